@@ -1,0 +1,65 @@
+/** One instance of a node. */
+export type InstanceAddress = {
+  readonly node: string;
+  /** Its index at each level of containment or grouping whose count is not one, outermost first. */
+  readonly indexes: readonly number[];
+  /**
+   * Its index at every level, without leading zeros. Unlike `indexes`, this stays the same when a
+   * count changes to or from one, so it tells which stored instance this is.
+   */
+  readonly slot: readonly number[];
+};
+
+export type Mode = 'managed' | 'data';
+
+/** One of the resources that an instance becomes. */
+export type ResourceAddress = {
+  readonly mode: Mode;
+  readonly type: string;
+  readonly instance: InstanceAddress;
+  /** Tells apart an instance's resources of one type. Empty for the main one. */
+  readonly part: string;
+};
+
+/** What stands between the brackets of an address. */
+export function keyOf(instance: InstanceAddress, part = ''): string | number | undefined {
+  if (part === '' && instance.indexes.length <= 1) return instance.indexes[0];
+  return [...instance.indexes, ...(part === '' ? [] : [part])].join('/');
+}
+
+/** `web`, `web[1]`, `web["1/0"]`: the canonical text of an instance. */
+export function formatInstance(instance: InstanceAddress, part = ''): string {
+  const key = keyOf(instance, part);
+  return key === undefined ? instance.node : `${instance.node}[${JSON.stringify(key)}]`;
+}
+
+/** `aws_vpc.main`, `data.aws_ami.image[0]`: the canonical text of a resource. */
+export function formatAddress(address: ResourceAddress): string {
+  return `${formatType(address)}.${formatInstance(address.instance, address.part)}`;
+}
+
+/** The address without its key, which all the node's instances share. */
+export function formatDeclaration(address: ResourceAddress): string {
+  return `${formatType(address)}.${address.instance.node}`;
+}
+
+/** The type as a blueprint spells it. */
+export function formatType({ mode, type }: Pick<ResourceAddress, 'mode' | 'type'>): string {
+  return mode === 'data' ? `data.${type}` : type;
+}
+
+/** Equal for two addresses that name one resource before and after a change of counts. */
+export function slotOf(address: ResourceAddress, node = address.instance.node): string {
+  return JSON.stringify([formatType(address), node, address.instance.slot, address.part]);
+}
+
+/** Every name by which a user may mean this resource, from the narrowest to the node's own. */
+export function namesOf(address: ResourceAddress): string[] {
+  const { instance } = address;
+  return [
+    formatAddress(address),
+    formatDeclaration(address),
+    formatInstance(instance),
+    instance.node,
+  ];
+}

@@ -1,0 +1,130 @@
+import type { Mode } from './address.js';
+import type { Diagnostic } from './diagnostic.js';
+import type { Expression, ExpressionMap } from './expression.js';
+import type { Path } from './path.js';
+import type { Value, ValueMap } from './value.js';
+
+/**
+ * Knows how to make one family of resources. Replacement and ordering belong to the engine.
+ *
+ * A method that cannot do its job throws a `TopoplanError`, whose diagnostics give a `path` into
+ * the inputs or settings where there is one. The engine adds the address and the location, and
+ * redacts secrets from all text.
+ */
+export interface Driver {
+  readonly origin: Origin;
+  /** Whether reading a resource tells how an interrupted update or delete of it ended. */
+  readonly readsBack: boolean;
+  /**
+   * Checks inputs, which may be unknown, without credentials. Returns them in the form that `plan`,
+   * `preview` and `lookUp` take, with whatever the driver knows to be sensitive concealed.
+   */
+  validate(subject: Subject, inputs: ValueMap, ignoreChanges: readonly Path[]): Promise<ValueMap>;
+  /**
+   * Checks settings, which may be unknown, and picks out those that say *where* resources live: the
+   * account, region or server, as against credentials and tuning. They come back fit for `open`,
+   * and equal whenever they mean the same. Those that are unset are left out.
+   */
+  identify(settings: ValueMap): ValueMap;
+  /** The value that a new resource, or a look-up, will have, as far as its inputs tell. */
+  preview(subject: Subject, inputs: ValueMap): ValueMap;
+  /** The paths at which a value planned at apply departs from the one that the plan showed. */
+  brokenPromises(subject: Subject, promised: ValueMap, planned: ValueMap): readonly Path[];
+  /** Settings are wholly known here. */
+  open(settings: ValueMap, warn: Warn): Promise<Session>;
+  /** Ends every session and process. Never throws. */
+  close(): Promise<void>;
+}
+
+export type Origin = {
+  /** As plan JSON names it: `registry.opentofu.org/hashicorp/aws`. */
+  readonly name: string;
+  readonly version: string;
+  /** Changes whenever the code does. A saved plan is stale once this differs. */
+  readonly digest: string;
+};
+
+export type Warn = (diagnostic: Diagnostic) => void;
+
+/** The resource that a call is about. */
+export interface Subject {
+  readonly address: string;
+  readonly mode: Mode;
+  readonly type: string;
+  readonly warn: Warn;
+}
+
+/** A resource as its driver sees it. State gives a concealed null back as a plain one. */
+export type ResourceObject = {
+  /** The validated inputs, without any that must not be stored. */
+  readonly inputs: ValueMap;
+  /** What plans show and references read. Equal values mean no change, so sets have one order. */
+  readonly value: ValueMap;
+  /** The driver's own notes. It conceals those that may hold a secret. */
+  readonly memo: ValueMap;
+  /** The version of the schema that `value` follows. */
+  readonly schemaVersion: number;
+};
+
+export interface Session {
+  /** Brings a stored object up to the driver's current schema, without asking the world. */
+  upgrade(subject: Subject, stored: ResourceObject): Promise<ResourceObject>;
+  /** What an upgraded object is now, or null if it is gone. */
+  read(subject: Subject, prior: ResourceObject): Promise<ResourceObject | null>;
+  /** Reads a data source. */
+  lookUp(subject: Subject, inputs: ValueMap): Promise<ResourceObject>;
+  /** Reads a resource that exists but is not in state. */
+  import(subject: Subject, id: string): Promise<ResourceObject>;
+  /** Changes nothing. After `replacePaths`, the engine plans again with no prior. */
+  plan(subject: Subject, request: PlanRequest): Promise<Planned>;
+  /**
+   * Creates when there is no prior, and deletes when nothing is planned. A failure is a diagnostic
+   * in the result. Throwing means that the outcome is not known, and leaves a pending operation.
+   */
+  apply(subject: Subject, request: ApplyRequest, context: StepContext): Promise<Applied>;
+}
+
+export interface PlanRequest {
+  readonly prior: ResourceObject | null;
+  readonly inputs: ValueMap;
+  /** Paths into the inputs at which the prior stands. The empty path stands for all. */
+  readonly ignoreChanges: readonly Path[];
+}
+
+export interface Planned {
+  /** Its value may hold unknowns. If it equals the prior's, the engine never calls `apply`. */
+  readonly object: ResourceObject;
+  /** The changes that cannot be made in place. */
+  readonly replacePaths: readonly Path[];
+}
+
+export interface ApplyRequest {
+  readonly prior: ResourceObject | null;
+  /** The request that gave `object` a moment ago, with known inputs. Null for a delete. */
+  readonly planned: (PlanRequest & { readonly object: ResourceObject }) | null;
+  /** The resource's `late`: the declared one, or for a delete the stored one. */
+  readonly late: ExpressionMap;
+}
+
+export interface Applied {
+  /** What exists now, with no unknowns, or null if nothing does. */
+  readonly object: ResourceObject | null;
+  readonly diagnostics: readonly Diagnostic[];
+  /** Whether a failed create left something that can only be replaced. */
+  readonly tainted?: boolean;
+}
+
+export interface StepContext {
+  /** Fires when the step must stop at once. */
+  readonly signal: AbortSignal;
+  /** One line of progress. */
+  log(line: string, level?: LogLevel): void;
+  /** Durably records how far the step has come. References then read this object. */
+  checkpoint(object: ResourceObject): Promise<void>;
+  /** Works out a part of `late` against the resources as they are at this moment. */
+  evaluate(expression: Expression): Value;
+  /** Durably writes on one of the resources in `amends`, for `amended` references to read. */
+  amend(address: string, path: Path, value: Value): Promise<void>;
+}
+
+export type LogLevel = 'debug' | 'info' | 'warning' | 'error';

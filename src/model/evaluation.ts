@@ -1,0 +1,82 @@
+import { failure, TopoplanError } from './diagnostic.js';
+import {
+  Call,
+  isConstant,
+  isExpressionList,
+  isExpressionMap,
+  mapOperands,
+  Reference,
+  type Expression,
+  type ExpressionMap,
+} from './expression.js';
+import { pureFunctions, select } from './functions.js';
+import { parseJson } from './json.js';
+import { pythonText } from './python-text.js';
+import { conceal, lift } from './secret.js';
+import { mapMembers, type Value, type ValueMap } from './value.js';
+
+/** What an expression can read. Either method throws a `TopoplanError` for what does not exist. */
+export interface Scope {
+  read(reference: Reference): Value;
+  secret(name: string): string;
+}
+
+/** Works an expression out. A mistake throws a `TopoplanError` that points at the call. */
+export function evaluate(expression: ExpressionMap, scope: Scope): ValueMap;
+export function evaluate(expression: Expression, scope: Scope): Value;
+export function evaluate(expression: Expression, scope: Scope): Value {
+  if (expression instanceof Reference) return at(expression, () => scope.read(expression));
+  if (expression instanceof Call) {
+    const args = expression.args.map((argument) => evaluate(argument, scope));
+    if (expression.name !== 'get_secret') return applyPure(expression, args);
+    return at(expression, () => readSecret(args, scope));
+  }
+  if (isExpressionList(expression)) return expression.map((item) => evaluate(item, scope));
+  if (isExpressionMap(expression)) return mapMembers(expression, (item) => evaluate(item, scope));
+  return expression;
+}
+
+/** Works out every part that needs no scope, and leaves the rest. Input labels are dropped. */
+export function fold(expression: ExpressionMap): ExpressionMap;
+export function fold(expression: Expression): Expression;
+export function fold(expression: Expression): Expression {
+  const folded = mapOperands(expression, fold);
+  if (!(folded instanceof Call)) return folded;
+  if (folded.name === 'input') return folded.args[1] ?? null;
+  const { args } = folded;
+  return pureFunctions.has(folded.name) && args.every(isConstant)
+    ? applyPure(folded, args)
+    : folded;
+}
+
+function applyPure(call: Call, args: readonly Value[]): Value {
+  return at(call, () => {
+    const compute = pureFunctions.get(call.name);
+    if (!compute) throw failure('unsupported-function', `${call.name} is not supported.`);
+    return compute(args);
+  });
+}
+
+/** With a path, the secret's text is read as JSON. */
+function readSecret([name = null, ...path]: readonly Value[], scope: Scope): Value {
+  const content = lift([name], ([plainName = null]) => {
+    const text = scope.secret(pythonText(plainName));
+    if (path.length === 0) return text;
+    try {
+      return parseJson(text);
+    } catch {
+      throw failure('invalid-secret', `Secret "${pythonText(name)}" has no keys: it is not JSON.`);
+    }
+  });
+  return select(conceal(content), path);
+}
+
+function at(term: Call | Reference, compute: () => Value): Value {
+  try {
+    return compute();
+  } catch (thrown) {
+    if (!(thrown instanceof TopoplanError)) throw thrown;
+    const location = term.locate?.();
+    throw new TopoplanError(thrown.diagnostics.map((found) => ({ ...location, ...found })));
+  }
+}

@@ -1,0 +1,56 @@
+import type { ResourceAddress } from './address.js';
+import type { Locate } from './diagnostic.js';
+import type { Expression, ExpressionMap } from './expression.js';
+import type { ValueType } from './shape.js';
+import type { Lifecycle } from './topology.js';
+
+/** Everything that should exist: what the catalog hands to the engine. Its graph has no cycle. */
+export interface Desired {
+  /** By canonical address. */
+  readonly resources: ReadonlyMap<string, Resource>;
+  /** Every connection that the blueprint declares, used or not. */
+  readonly connections: readonly Connection[];
+  readonly outputs: readonly Output[];
+}
+
+/** One thing that a driver owns. */
+export interface Resource {
+  readonly address: ResourceAddress;
+  readonly connection: Connection;
+  /** Worked out at plan, and again at apply. */
+  readonly inputs: ExpressionMap;
+  /**
+   * What the driver needs only when a step runs. It is stored as it is, for deletion, and the
+   * driver evaluates the parts that it wants. Its references order nothing.
+   */
+  readonly late: ExpressionMap;
+  /** The resources that come first, with all that `inputs` and the connection refer to. */
+  readonly dependencies: readonly string[];
+  /** The dependencies whose replacement replaces this too. */
+  readonly replaceWith: readonly string[];
+  /** The resources on which this one's steps may write. */
+  readonly amends: readonly string[];
+  /** Here `ignoreChanges` holds paths into `inputs`. */
+  readonly lifecycle: Lifecycle;
+  /** Takes a path into `inputs`. */
+  readonly locate: Locate;
+}
+
+/** A driver with its settings. Resources whose settings come out equal share one session. */
+export interface Connection {
+  /** `operation`, or `provider:SOURCE`. */
+  readonly driver: string;
+  /** The node that has settings of its own, or empty for the driver's default ones. */
+  readonly name: string;
+  readonly settings: ExpressionMap;
+  /** Takes a path into `settings`. */
+  readonly locate?: Locate;
+}
+
+export interface Output {
+  readonly name: string;
+  readonly kind: 'output' | 'capability';
+  readonly value: Expression;
+  /** What is known of the type before the value is. The value fills in each `dynamic`. */
+  readonly type: ValueType;
+}

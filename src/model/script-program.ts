@@ -1,0 +1,79 @@
+import type { Expression, ExpressionMap, Reference } from './expression.js';
+
+/** The contract between the catalog, which decides what scripts run, and the operation driver. */
+export const operationDriver = 'operation';
+export const operationType = 'topoplan_operation';
+
+/** The member of a `topoplan_operation`'s value that holds what its scripts have set. */
+export const runtimeProperties = 'runtime_properties';
+
+/** The inputs of a `topoplan_operation`: all that a plan compares. */
+export type ScriptInputs = {
+  readonly node_type: string;
+  /** The id of the instance that contains this one. */
+  readonly contained_in: string | null;
+  readonly properties: ExpressionMap;
+  /** Each phase's operations, by `ScriptStep.key`. */
+  readonly install: ScriptSummaries;
+  readonly update: ScriptSummaries;
+  readonly uninstall: ScriptSummaries;
+};
+
+export type ScriptSummaries = {
+  readonly [key: string]: {
+    readonly script: string;
+    readonly sha256: string;
+    readonly inputs: ExpressionMap;
+  };
+};
+
+/** The `late` of a `topoplan_operation`: all that running its scripts needs. State stores it. */
+export type ScriptProgram = {
+  readonly deployment: string;
+  readonly blueprint: string;
+  /** The instance that the resource belongs to. It is the source of every relationship. */
+  readonly self: ScriptParty;
+  /** The targets of relationships that have operations, by instance id. */
+  readonly targets: { readonly [id: string]: ScriptParty };
+  /** Script text by `sha256`, with LF line ends and no byte-order mark. */
+  readonly scripts: { readonly [sha256: string]: string };
+  /** Each phase's operations, in the order in which they run. */
+  readonly install: readonly ScriptStep[];
+  readonly update: readonly ScriptStep[];
+  readonly uninstall: readonly ScriptStep[];
+};
+
+/** An instance as `ctx` shows it. */
+export type ScriptParty = {
+  readonly node: string;
+  readonly type: string;
+  readonly hierarchy: readonly string[];
+  readonly id: string;
+  readonly index: number;
+  readonly properties: Expression;
+  /** All its runtime properties as of the last checkpoint, a provider's attributes included. */
+  readonly attributes: Expression;
+  readonly hostIp: Expression;
+  /** For a target: the runtime properties that a relationship's scripts amend. */
+  readonly holder: Reference | null;
+};
+
+export type ScriptStep = {
+  /** Unique within its phase, and stable: `create`, `validation.create`, `establish:db_1a2b3c:source`. */
+  readonly key: string;
+  /** `cloudify.interfaces.lifecycle.create`. */
+  readonly operation: string;
+  /** The path as the blueprint gives it, or `(inline)`. */
+  readonly script: string;
+  readonly sha256: string;
+  /** To be evaluated just before the script runs. */
+  readonly inputs: ExpressionMap;
+  /** For a relationship's operation: the key in `targets`, and whose interface it is in. */
+  readonly relationship: { readonly target: string; readonly side: 'source' | 'target' } | null;
+  /** Negative for no limit. */
+  readonly maxRetries: number;
+  /** In seconds, as is `timeout`. */
+  readonly retryInterval: number;
+  readonly timeout: number | null;
+  readonly timeoutRecoverable: boolean;
+};
