@@ -1,0 +1,27 @@
+import { createHash } from 'node:crypto';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+/** The conda-forge packages of each prefix. moto has its own, since it brings a whole Python. */
+export const packages = {
+  providers: [
+    'opentofu=1.11.5',
+    'terraform-provider-aws=6.46.0',
+    'terraform-provider-kubernetes=3.1.0',
+    'terraform-provider-local=2.9.0',
+    'terraform-provider-null=3.3.0',
+    'terraform-provider-random=3.9.0',
+    'terraform-provider-tls=4.3.0',
+  ],
+  moto: ['moto=5.1.22', 'flask', 'flask-cors'],
+};
+
+export const cacheDirectory =
+  process.env.TOPOPLAN_TEST_CACHE ||
+  join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'topoplan-test');
+
+/** Where a prefix is once it is complete. Checkouts with different pins do not share one. */
+export function prefixOf(name) {
+  const digest = createHash('sha256').update(packages[name].join('\n')).digest('hex');
+  return join(cacheDirectory, `${name}-${digest.slice(0, 8)}`);
+}

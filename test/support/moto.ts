@@ -1,0 +1,67 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { ValueMap } from '../../src/model/value.js';
+import { moto } from './programs.js';
+
+export interface Moto {
+  readonly url: string;
+  /** Sends every AWS call to moto with made-up keys, and switches off all other look-ups. */
+  readonly environment: Readonly<Record<string, string>>;
+  /** Settings for the aws provider. */
+  readonly settings: ValueMap;
+  stop(): Promise<void>;
+}
+
+/** An image that moto knows. */
+export const motoImage = 'ami-12c6146b';
+
+/** Starts moto's imitation of AWS on a free loopback port. */
+export async function startMoto(): Promise<Moto> {
+  const child = spawn(moto, ['-H', '127.0.0.1', '-p', '0'], {
+    env: { PATH: process.env['PATH'], PYTHONUNBUFFERED: '1', AWS_EC2_METADATA_DISABLED: 'true' },
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  const kill = (): void => void child.kill('SIGKILL');
+  process.once('exit', kill);
+
+  const url = await new Promise<string>((resolve, reject) => {
+    let log = '';
+    const watch = (chunk: string): void => {
+      log += chunk;
+      const [, found] = /Running on (http:\/\/127\.0\.0\.1:\d+)\D/.exec(log) ?? [];
+      if (found === undefined) return;
+      child.stderr.off('data', watch).resume();
+      resolve(found);
+    };
+    child.stderr.setEncoding('utf8').on('data', watch);
+    child.once('error', reject);
+    child.once('close', () => reject(new Error(`moto did not start:\n${log}`)));
+  });
+
+  return {
+    url,
+    environment: {
+      AWS_ENDPOINT_URL: url,
+      AWS_ACCESS_KEY_ID: 'testing',
+      AWS_SECRET_ACCESS_KEY: 'testing',
+      AWS_EC2_METADATA_DISABLED: 'true',
+      AWS_CONFIG_FILE: '/dev/null',
+      AWS_SHARED_CREDENTIALS_FILE: '/dev/null',
+      CHECKPOINT_DISABLE: '1',
+    },
+    settings: {
+      region: 'us-east-1',
+      skip_credentials_validation: true,
+      skip_metadata_api_check: true,
+      skip_requesting_account_id: true,
+      s3_use_path_style: true,
+      max_retries: 1,
+    },
+    async stop() {
+      process.off('exit', kill);
+      if (child.exitCode !== null || child.signalCode !== null) return;
+      kill();
+      await once(child, 'exit');
+    },
+  };
+}
