@@ -1,0 +1,114 @@
+import { parseEvents, YAMLException, type Event } from 'js-yaml';
+import { failure, type Location, type TopoplanError } from '../../model/diagnostic.js';
+import { limitExceeded, limits } from '../limits.js';
+
+/** A file's YAML events. Their offsets count in `source`. */
+export interface Events {
+  readonly source: string;
+  readonly events: readonly Event[];
+  /** Where an offset is in the file as it was written. */
+  readonly locationAt: (offset: number) => Location;
+}
+
+/** Characters that may be read again while repairing one file. */
+const repairBudget = 8_000_000;
+
+/**
+ * PyYAML lets brackets and quotes continue on lines that are not indented, and YAML 1.2 does not.
+ * Indentation means nothing there, so each such line is indented and the file is read again.
+ */
+export function readEvents(text: string, file: string): Events {
+  if (text.length > limits.fileSize) {
+    const start = { file, line: 1, column: 1 };
+    throw limitExceeded(limits.fileSize, 'characters in this file', () => start);
+  }
+  let source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const padding = new Map<number, number>();
+  for (let spent = 0; ; spent += source.length) {
+    try {
+      // js-yaml counts a level for the document and for the scalar too.
+      const events = parseEvents(source, { maxDepth: limits.nesting + 3 });
+      return { source, events, locationAt: locator(source, file, padding) };
+    } catch (thrown) {
+      if (!(thrown instanceof YAMLException)) throw thrown;
+      const { position = 0, column = 0, line = 0 } = thrown.mark ?? {};
+      const isRepairable = thrown.reason === 'deficient indentation' && position < source.length;
+      if (!isRepairable || spent > repairBudget) {
+        throw syntaxError(thrown.reason, locator(source, file, padding)(position), padding);
+      }
+      const start = position - column;
+      const width = indentationBefore(source, start) + 2;
+      padding.set(line + 1, (padding.get(line + 1) ?? 0) + width);
+      source = source.slice(0, start) + ' '.repeat(width) + source.slice(start);
+    }
+  }
+}
+
+/** The column at which the last line with text starts, list dashes included. Never past 200. */
+function indentationBefore(source: string, lineStart: number): number {
+  const before = source.slice(0, lineStart).trimEnd();
+  const line = before.slice(before.lastIndexOf('\n') + 1);
+  return Math.min(200, /^[ -]*/.exec(line)?.[0].length ?? 0);
+}
+
+function syntaxError(
+  reason: string,
+  location: Location,
+  padding: ReadonlyMap<number, number>,
+): TopoplanError {
+  if (reason.includes('maxDepth')) {
+    return limitExceeded(limits.nesting, 'levels of nesting here', () => location);
+  }
+  const isUnclosed = /end of the stream within|deficient/.test(reason);
+  if (padding.has(location.line) || isUnclosed) {
+    const line = firstRepairBefore(location.line, padding);
+    const message = 'A bracket or quote that opens before this point is not closed.';
+    return failure('invalid-yaml', message, {
+      ...(line === undefined ? location : { ...location, line, column: 1 }),
+      hint: 'Close it, and indent the lines that continue it.',
+    });
+  }
+  // What follows a colon or stands in quotes is the user's text, which may be a secret.
+  const cause = reason.replace(/: .*| ".*/s, '');
+  return failure('invalid-yaml', `This is not valid YAML: ${cause}.`, {
+    ...location,
+    hint: cause.includes('tab') ? 'Indent with spaces.' : undefined,
+  });
+}
+
+/** Where the run of repaired lines that leads up to `line` starts. It may skip some lines. */
+function firstRepairBefore(line: number, padding: ReadonlyMap<number, number>): number | undefined {
+  let first: number | undefined;
+  for (const repaired of [...padding.keys()].toReversed()) {
+    if ((first ?? line) - repaired > 30) break;
+    first = repaired;
+  }
+  return first;
+}
+
+function locator(
+  source: string,
+  file: string,
+  padding: ReadonlyMap<number, number>,
+): (offset: number) => Location {
+  let starts: number[] | undefined;
+  return (offset) => {
+    starts ??= lineStarts(source);
+    let [low, high] = [0, starts.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if ((starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    const column = offset - (starts[low] ?? 0) - (padding.get(low + 1) ?? 0) + 1;
+    return { file, line: low + 1, column: Math.max(1, column) };
+  };
+}
+
+function lineStarts(source: string): number[] {
+  const starts = [0];
+  for (let at = source.indexOf('\n'); at >= 0; at = source.indexOf('\n', at + 1)) {
+    starts.push(at + 1);
+  }
+  return starts;
+}

@@ -1,0 +1,13 @@
+/**
+ * How a blueprint's files are reached. A path is normalized and `/`-separated. It is relative to
+ * the main blueprint's folder (and may start with `../`), absolute, or a URL.
+ */
+export interface Files {
+  /**
+   * `undefined` when there is no such file. Any other trouble, such as text that is not UTF-8,
+   * throws a `TopoplanError`.
+   */
+  read(path: string): Promise<string | undefined>;
+  /** Whether the path is a file. A folder is not one. */
+  exists(path: string): Promise<boolean>;
+}
