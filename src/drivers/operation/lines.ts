@@ -1,0 +1,46 @@
+const newline = 0x0a;
+
+const longestLine = 1024 * 1024;
+
+/**
+ * Gathers bytes into lines. A line is passed on whole or not at all, since a secret that had been
+ * cut in two could not be redacted.
+ */
+export class Lines {
+  readonly #onLine: (line: string) => void;
+  #parts: Buffer[] = [];
+  #size = 0;
+
+  constructor(onLine: (line: string) => void) {
+    this.#onLine = onLine;
+  }
+
+  write(bytes: Buffer): void {
+    let start = 0;
+    for (let end = bytes.indexOf(newline); end >= 0; end = bytes.indexOf(newline, start)) {
+      this.#keep(bytes.subarray(start, end));
+      this.#emit();
+      start = end + 1;
+    }
+    this.#keep(bytes.subarray(start));
+  }
+
+  end(): void {
+    if (this.#size > 0) this.#emit();
+  }
+
+  #keep(bytes: Buffer): void {
+    this.#size += bytes.length;
+    if (this.#size <= longestLine) this.#parts.push(Buffer.from(bytes));
+  }
+
+  #emit(): void {
+    const line =
+      this.#size > longestLine
+        ? `(a line of ${this.#size} bytes is not shown)`
+        : Buffer.concat(this.#parts).toString().replace(/\r$/, '');
+    this.#parts = [];
+    this.#size = 0;
+    this.#onLine(line);
+  }
+}

@@ -1,0 +1,41 @@
+import type { ScriptStep } from '../../model/script-program.js';
+import type { Verdict } from './ctx/context.js';
+import type { Ending } from './process-group.js';
+
+/** Why one run of a script did not succeed. */
+export interface Setback {
+  readonly code: string;
+  /** Follows the operation's name in a sentence. */
+  readonly reason: string;
+  /** The seconds to wait before another attempt, or absent if there must be none. */
+  readonly retryAfter?: number;
+}
+
+export const cancellation: Setback = { code: 'operation-cancelled', reason: 'was cancelled' };
+
+/** What a script asked for through `ctx` counts for more than its exit code, as in Cloudify. */
+export function setbackOf(
+  step: ScriptStep,
+  ending: Ending,
+  verdict: Verdict | undefined,
+): Setback | undefined {
+  const retryAfter = step.retryInterval;
+  const saying = (message: string): string => (message === '' ? '' : ` (${message})`);
+  if (ending.kind === 'cancelled') return cancellation;
+  if (verdict?.kind === 'abort') {
+    return { code: 'operation-aborted', reason: `was aborted${saying(verdict.message)}` };
+  }
+  if (ending.kind === 'timeout') {
+    const setback = { code: 'operation-timeout', reason: `timed out after ${step.timeout} s` };
+    return step.timeoutRecoverable ? { ...setback, retryAfter } : setback;
+  }
+  const code = 'operation-failed';
+  if (verdict?.kind === 'retry') {
+    const reason = `asked to be retried${saying(verdict.message)}`;
+    return { code, reason, retryAfter: verdict.after ?? retryAfter };
+  }
+  if (ending.kind === 'signal')
+    return { code, reason: `was ended by ${ending.signal}`, retryAfter };
+  if (ending.code === 0) return undefined;
+  return { code, reason: `failed with exit code ${ending.code}`, retryAfter };
+}
