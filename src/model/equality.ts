@@ -1,6 +1,13 @@
+import {
+  Call,
+  isExpressionList,
+  isExpressionMap,
+  Reference,
+  type Expression,
+} from './expression.js';
 import type { Path } from './path.js';
 import { pythonText } from './python-text.js';
-import { reveal } from './secret.js';
+import { holdsSecret, reveal } from './secret.js';
 import { ExactNumber, isList, isMap, Literal, member, Unknown, type Value } from './value.js';
 
 /**
@@ -26,6 +33,31 @@ function canonical(value: Value): string {
 /** Whether two values mean the same, whichever parts are secret. Two unknowns count as the same. */
 export function sameValue(a: Value, b: Value): boolean {
   return a === b || canonicalText(a) === canonicalText(b);
+}
+
+/** Whether two expressions would be stored alike: the same terms, values and secrets. */
+export function sameExpression(a: Expression, b: Expression | undefined): boolean {
+  if (a === b) return true;
+  if (b === undefined) return false;
+  if (a instanceof Call || b instanceof Call) {
+    const areCalls = a instanceof Call && b instanceof Call;
+    return areCalls && a.name === b.name && sameExpression(a.args, b.args);
+  }
+  if (a instanceof Reference || b instanceof Reference) {
+    if (!(a instanceof Reference && b instanceof Reference)) return false;
+    return a.address === b.address && a.reading === b.reading && sameValue(a.path, b.path);
+  }
+  if (isExpressionList(a) || isExpressionList(b)) {
+    if (!isExpressionList(a) || !isExpressionList(b) || a.length !== b.length) return false;
+    return a.every((item, index) => sameExpression(item, b[index]));
+  }
+  if (isExpressionMap(a) || isExpressionMap(b)) {
+    if (!isExpressionMap(a) || !isExpressionMap(b)) return false;
+    const members = Object.entries<Expression>(a);
+    if (members.length !== Object.keys(b).length) return false;
+    return members.every(([key, item]) => sameExpression(item, member<Expression>(b, key)));
+  }
+  return holdsSecret(a) === holdsSecret(b) && sameValue(a, b);
 }
 
 /** The paths at which `actual` differs from what was known of `promised`. */

@@ -1,0 +1,140 @@
+import { formatAddress } from '../model/address.js';
+import { error, failure, type Diagnostic } from '../model/diagnostic.js';
+import type { ResourceObject } from '../model/driver.js';
+import { sameExpression, sameValue } from '../model/equality.js';
+import { evaluate, fold, type Scope } from '../model/evaluation.js';
+import { formatPath, type Path } from '../model/path.js';
+import type { Change } from '../model/plan.js';
+import type { Desired, Resource } from '../model/resource.js';
+import { objectKey, recordEntry, type StoredResource } from '../model/state.js';
+import type { Journal } from '../model/store.js';
+import { mapOf } from '../model/value.js';
+import type { Connections, Link } from './connections.js';
+import { propose } from './plan-declared.js';
+import { subjectOf, type Run } from './run.js';
+import { storedScope } from './scope.js';
+import { concealEchoes } from './secrecy.js';
+import { perform } from './side-effect.js';
+
+/** Carries out single steps. Each method returns its diagnostics or throws them. */
+export class Executor {
+  readonly scope: Scope;
+  readonly #run: Run;
+  readonly #connections: Connections;
+  readonly #journal: Journal;
+  readonly #desired: Desired;
+
+  constructor(run: Run, connections: Connections, journal: Journal, desired: Desired) {
+    this.#run = run;
+    this.#connections = connections;
+    this.#journal = journal;
+    this.#desired = desired;
+    this.scope = storedScope(run, journal.ledger);
+  }
+
+  async make(change: Change): Promise<readonly Diagnostic[]> {
+    const resource = this.#desired.resources.get(formatAddress(change.address));
+    if (!resource || !change.planned) throw new Error('The plan does not match its blueprint.');
+    const subject = subjectOf(this.#run, resource);
+    const link = this.#connections.declared(resource.connection, this.scope);
+    const isNew = change.action === 'create' || change.action === 'replace';
+    const prior = isNew ? undefined : this.#journal.ledger.current(subject.address);
+    const recordOf = (object: ResourceObject): StoredResource =>
+      this.#record(resource, link, prior, object);
+    if (change.action === 'no-op') return this.#keep(recordOf(change.planned));
+
+    const given = evaluate(resource.inputs, this.scope);
+    this.#run.redactor.learn(given);
+    const inputs = await link.driver.validate(subject, given, resource.lifecycle.ignoreChanges);
+    if (change.action === 'read') {
+      const found = await (await link.open()).lookUp(subject, inputs);
+      return this.#keep(recordOf(concealEchoes(found, [inputs, link.settings])));
+    }
+
+    // The values that were unknown are known now, so the driver plans again, and is held to its word.
+    const before = prior?.object ?? null;
+    const { object, replacePaths } = await propose({ resource, subject, link, inputs }, before);
+    if (prior && replacePaths.length > 0) {
+      return [
+        departure('The plan showed an update, but it must now be replaced for', replacePaths),
+      ];
+    }
+    const broken = change.previewed
+      ? []
+      : link.driver.brokenPromises(subject, change.planned.value, object.value);
+    if (broken.length > 0) return [departure('It would now differ from the plan in', broken)];
+    if (before && sameValue(before.value, object.value)) {
+      return this.#keep(recordOf({ ...before, inputs: object.inputs, value: object.value }));
+    }
+
+    const record = recordOf(object);
+    const ignoreChanges = prior ? resource.lifecycle.ignoreChanges : [];
+    const planned = { prior: before, inputs, ignoreChanges, object };
+    const request = { prior: before, planned, late: resource.late };
+    const operation = prior ? 'update' : 'create';
+    return perform(this.#run, this.#journal, { operation, subject, link, request, record });
+  }
+
+  async unmake(change: Change): Promise<readonly Diagnostic[]> {
+    const { ledger } = this.#journal;
+    const stored = change.prior && ledger.find(change.prior.key);
+    if (!stored) throw failure('missing-resource', 'It is no longer in state.');
+    if (change.action === 'forget') {
+      await this.#journal.append(recordEntry({ remove: [objectKey(stored)] }));
+      return [];
+    }
+    const resource = this.#desired.resources.get(formatAddress(change.address));
+    return perform(this.#run, this.#journal, {
+      operation: 'delete',
+      subject: subjectOf(this.#run, resource ?? stored),
+      link: this.#connections.stored(stored.connection, storedScope(this.#run, ledger, stored)),
+      request: {
+        prior: stored.object,
+        planned: null,
+        late: stored.deleteFailed && resource ? resource.late : stored.late,
+      },
+      record: stored,
+    });
+  }
+
+  /** Stores a record that needed no side effect, unless state has it already. */
+  async #keep(record: StoredResource): Promise<readonly Diagnostic[]> {
+    this.#run.redactor.learn(record.object.value);
+    if (!sameExpression(record, this.#journal.ledger.find(objectKey(record)))) {
+      await this.#journal.append(recordEntry({ put: [record] }));
+    }
+    return [];
+  }
+
+  #record(
+    resource: Resource,
+    link: Link,
+    prior: StoredResource | undefined,
+    object: ResourceObject,
+  ): StoredResource {
+    const { ledger, revision } = this.#journal;
+    return {
+      address: resource.address,
+      born: prior?.born ?? revision,
+      connection: link.stored,
+      object,
+      late: fold(resource.late),
+      dependencies: mapOf(
+        resource.dependencies.map((address) => [address, ledger.current(address)?.born ?? 0]),
+      ),
+      amends: resource.amends,
+      amendments: prior?.amendments ?? [],
+      protect: resource.lifecycle.protect ?? false,
+      deposed: false,
+      tainted: false,
+      deleteFailed: false,
+    };
+  }
+}
+
+function departure(lead: string, paths: readonly Path[]): Diagnostic {
+  return error('plan-broken', `${lead} ${paths.map(formatPath).join(', ')}. It was left alone.`, {
+    path: paths[0] ?? [],
+    hint: 'Plan again, to see the change as it is now.',
+  });
+}

@@ -1,0 +1,54 @@
+import { diagnosticsOf, type Diagnostic } from '../model/diagnostic.js';
+import { compareText, sameExpression } from '../model/equality.js';
+import { evaluate, type Scope } from '../model/evaluation.js';
+import { referencesOf } from '../model/expression.js';
+import type { OutputChange } from '../model/plan.js';
+import type { Output } from '../model/resource.js';
+import { conceal, holdsSecret, isKnown, isMarked, reveal } from '../model/secret.js';
+import type { StoredOutput, StoredOutputs } from '../model/state.js';
+import { completeType } from '../model/value-type.js';
+import { mapOf, member } from '../model/value.js';
+
+/** Works out the outputs. One that reads an unsettled resource keeps the value that it had. */
+export function evaluateOutputs(
+  outputs: readonly Output[],
+  before: StoredOutputs,
+  scope: Scope,
+  isSettled: (address: string) => boolean,
+): { outputs: StoredOutputs; problems: Diagnostic[] } {
+  const problems: Diagnostic[] = [];
+  const entries = outputs.flatMap((output): [string, StoredOutput][] => {
+    const previous = member(before, output.name);
+    const kept: [string, StoredOutput][] = previous ? [[output.name, previous]] : [];
+    if (!referencesOf(output.value).every(({ address }) => isSettled(address))) return kept;
+    try {
+      const found = evaluate(output.value, scope);
+      // An output is sensitive as a whole or not at all, and only if it has something to hide.
+      const value = holdsSecret(found)
+        ? conceal(found)
+        : isMarked(found)
+          ? reveal(found).value
+          : found;
+      return [[output.name, { kind: output.kind, value, type: completeType(output.type, value) }]];
+    } catch (thrown) {
+      problems.push(...diagnosticsOf(thrown));
+      return kept;
+    }
+  });
+  return { outputs: mapOf(entries), problems };
+}
+
+export function compareOutputs(before: StoredOutputs, after: StoredOutputs): OutputChange[] {
+  return Object.keys({ ...before, ...after })
+    .toSorted(compareText)
+    .map((name) => {
+      const [was, is] = [member(before, name) ?? null, member(after, name) ?? null];
+      return { name, action: actionOf(was, is), before: was, after: is };
+    });
+}
+
+function actionOf(before: StoredOutput | null, after: StoredOutput | null): OutputChange['action'] {
+  if (!before) return 'create';
+  if (!after) return 'delete';
+  return isKnown(after.value) && sameExpression(before.value, after.value) ? 'no-op' : 'update';
+}

@@ -1,0 +1,49 @@
+import { formatAddress, type ResourceAddress } from '../model/address.js';
+import type { Diagnostic, Locate } from '../model/diagnostic.js';
+import type { Driver, Subject } from '../model/driver.js';
+import type { Occurrence } from '../model/event.js';
+import type { Redactor } from '../model/redaction.js';
+
+/** What the engine is given for the length of one command. */
+export interface Run {
+  /** Every driver that the blueprint or state names, by the name that connections use. */
+  readonly drivers: ReadonlyMap<string, Driver>;
+  readonly parallelism: number;
+  /** Fires when no further step may start. */
+  readonly stop: AbortSignal;
+  /** Fires when the steps in flight must end at once. */
+  readonly abort: AbortSignal;
+  /** The engine teaches it each secret before anything can repeat that secret. */
+  readonly redactor: Redactor;
+  /** The value behind `get_secret`. Throws a `TopoplanError` if there is none. */
+  secret(name: string): string;
+  emit(occurrence: Occurrence): void;
+}
+
+export function driverOf(run: Run, name: string): Driver {
+  const driver = run.drivers.get(name);
+  if (!driver) throw new Error(`The driver ${name} was not loaded.`);
+  return driver;
+}
+
+/** Something that diagnostics can be about. */
+export interface Owner {
+  readonly address: ResourceAddress;
+  readonly locate?: Locate;
+}
+
+/** Gives a diagnostic the address and location that it lacks. */
+export function about(owner: Owner, diagnostic: Diagnostic): Diagnostic {
+  if (diagnostic.address !== undefined) return diagnostic;
+  const location = diagnostic.file === undefined ? owner.locate?.(diagnostic.path) : undefined;
+  return { ...diagnostic, ...location, address: formatAddress(owner.address) };
+}
+
+export function subjectOf(run: Run, owner: Owner): Subject {
+  return {
+    address: formatAddress(owner.address),
+    mode: owner.address.mode,
+    type: owner.address.type,
+    warn: (diagnostic) => run.emit({ kind: 'diagnostic', diagnostic: about(owner, diagnostic) }),
+  };
+}

@@ -1,0 +1,91 @@
+import { formatAddress, namesOf, type ResourceAddress } from '../model/address.js';
+import { error, TopoplanError } from '../model/diagnostic.js';
+import { reachable, reversed, type Edges } from '../model/graph.js';
+import type { Ledger } from '../model/ledger.js';
+import type { Goal } from '../model/plan.js';
+import type { Desired } from '../model/resource.js';
+import { suggest } from '../model/suggestion.js';
+
+/** Addresses or node names, as the user gave them. */
+export interface Filters {
+  readonly target: readonly string[];
+  readonly exclude: readonly string[];
+  readonly replace: readonly string[];
+}
+
+/** Canonical addresses. */
+export interface Selection {
+  /** What the plan covers. Each declared resource in it has its dependencies in it too. */
+  readonly covered: ReadonlySet<string>;
+  readonly excluded: ReadonlySet<string>;
+  readonly replaced: ReadonlySet<string>;
+}
+
+export function select(goal: Goal, filters: Filters, desired: Desired, ledger: Ledger): Selection {
+  const declared = goal === 'converge' ? desired.resources : new Map<string, never>();
+  const known = [...desired.resources.values(), ...ledger.resources].map(({ address }) => address);
+  const [targets, excludes, replaced] = matchAll(filters, known);
+
+  const dependencies: Edges<string> = (address) => declared.get(address)?.dependencies ?? [];
+  const excluded = reachable(excludes, reversed(declared.keys(), dependencies));
+  // To delete a target, all that still depends on it must be deleted or changed first.
+  const doomed = [...targets].filter((address) => goal !== 'inspect' && !declared.has(address));
+  const wanted =
+    filters.target.length === 0
+      ? known.map(formatAddress)
+      : reachable([...targets, ...storedDependents(ledger, doomed)], dependencies);
+  const covered = new Set([...wanted].filter((address) => !excluded.has(address)));
+
+  const lost = [...replaced].filter((address) => !covered.has(address) || !declared.has(address));
+  if (lost.length > 0) {
+    throw new TopoplanError(
+      lost.map((address) =>
+        error('invalid-replace', `${address} cannot be replaced: this plan does not keep it.`, {
+          hint: 'It must be in the blueprint, within --target and outside --exclude.',
+        }),
+      ),
+    );
+  }
+  return { covered, excluded, replaced };
+}
+
+/** The addresses, and those of all that depends on them in state. */
+export function storedDependents(ledger: Ledger, addresses: readonly string[]): Set<string> {
+  const starts = new Set(addresses);
+  const { resources } = ledger;
+  const found = reachable(
+    resources.filter(({ address }) => starts.has(formatAddress(address))),
+    reversed(resources, (resource) => ledger.dependenciesOf(resource)),
+  );
+  return new Set([...found].map(({ address }) => formatAddress(address)));
+}
+
+function matchAll(
+  filters: Filters,
+  known: readonly ResourceAddress[],
+): [Set<string>, Set<string>, Set<string>] {
+  const { target, exclude, replace } = filters;
+  requireMatches([...target, ...exclude, ...replace], known);
+  const matching = (names: readonly string[]): Set<string> =>
+    new Set(known.filter(isNamedBy(names)).map(formatAddress));
+  return [matching(target), matching(exclude), matching(replace)];
+}
+
+export function isNamedBy(names: readonly string[]): (address: ResourceAddress) => boolean {
+  const wanted = new Set(names);
+  return (address) => wanted.size > 0 && namesOf(address).some((name) => wanted.has(name));
+}
+
+/** A misspelt name must not pass for an empty selection. */
+export function requireMatches(names: readonly string[], known: readonly ResourceAddress[]): void {
+  if (names.length === 0) return;
+  const valid = new Set(known.flatMap(namesOf));
+  const problems = names
+    .filter((name) => !valid.has(name))
+    .map((name) =>
+      error('unknown-address', `No resource matches "${name}".`, {
+        hint: suggest(name, valid) ?? 'Give an address, or the name of a node that has resources.',
+      }),
+    );
+  if (problems.length > 0) throw new TopoplanError(problems);
+}

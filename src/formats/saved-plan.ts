@@ -1,0 +1,92 @@
+import type { Configuration } from '../model/configuration.js';
+import { failure } from '../model/diagnostic.js';
+import { formatJson, parseJson } from '../model/json.js';
+import type { Plan } from '../model/plan.js';
+import type { Decisions } from '../model/state.js';
+import { isMap, type Value, type ValueMap } from '../model/value.js';
+import { decodeProperty, encodeProperty, type Sealer } from './property-values.js';
+import { sha256 } from './pulumi-names.js';
+
+const planFormat = 1;
+const signature = '{"topoplan_plan":';
+
+/** A plan with all that it takes to show it, and to apply it with the project's files gone. */
+export type SavedPlan = {
+  readonly plan: Plan;
+  readonly configuration: Configuration;
+  readonly decisions: Decisions;
+  /** ISO 8601. */
+  readonly time: string;
+  /** Of topoplan. */
+  readonly version: string;
+  readonly basis: Basis;
+  readonly sources: Sources | null;
+};
+
+/** What a plan rests on. It is stale once any of this has changed. */
+export type Basis = {
+  readonly deployment: string;
+  readonly store: string;
+  readonly lineage: string | null;
+  readonly revision: number;
+  /** How many journal entries lay on top of that revision. */
+  readonly entries: number;
+  /** What `get_secret` gave, concealed. */
+  readonly secrets: ValueMap;
+};
+
+/** What the blueprint's resources are worked out from. */
+export type Sources = {
+  /** The main file, relative to the project. */
+  readonly blueprint: string;
+  readonly name: string;
+  /** The text of each file that was read, `true` if it was only looked for. May be concealed. */
+  readonly files: Value;
+  readonly inputs: readonly {
+    readonly name: string;
+    readonly value: Value;
+    readonly isText: boolean;
+  }[];
+  readonly sensitiveInputs: readonly string[];
+  readonly blueprints: { readonly [id: string]: string };
+};
+
+export function isSavedPlan(text: string): boolean {
+  return text.startsWith(signature);
+}
+
+/** A line of header, then a line of body. */
+export function writeSavedPlan(
+  saved: SavedPlan,
+  cipher: Sealer & { readonly salt?: string },
+): string {
+  const body = formatJson(encodeProperty(saved, cipher));
+  const header = { topoplan_plan: planFormat, salt: cipher.salt ?? null, sha256: sha256(body) };
+  return `${JSON.stringify(header)}\n${body}\n`;
+}
+
+export function readSavedPlan(
+  text: string,
+  file: string,
+  sealerFor: (salt: string | undefined) => Sealer,
+): SavedPlan {
+  const [first = '', body = ''] = text.split(/\r?\n/);
+  const header = isSavedPlan(first) && first.endsWith('}') ? parseJson(first) : null;
+  if (!isMap(header)) {
+    throw failure('invalid-plan', `${file} is not a saved plan.`, {
+      hint: '"topoplan plan --out FILE" writes one.',
+    });
+  }
+  if (header.topoplan_plan !== planFormat) {
+    throw failure('newer-format', `${file} was written by a later topoplan.`, {
+      hint: 'Upgrade, or plan again with this one.',
+    });
+  }
+  if (header.sha256 !== sha256(body)) {
+    throw failure('invalid-plan', `${file} is damaged or has been edited.`, {
+      hint: 'Plan again.',
+    });
+  }
+  const sealer = sealerFor(typeof header.salt === 'string' ? header.salt : undefined);
+  return decodeProperty(parseJson(body), sealer) as SavedPlan;
+}

@@ -1,0 +1,36 @@
+import type { Diagnostic } from './diagnostic.js';
+import type { LogLevel } from './driver.js';
+import type { Summary } from './plan.js';
+
+/** Something that happened during a command. It is plain JSON, with secrets already redacted. */
+export type Event = Occurrence & { readonly sequence: number };
+
+export type Occurrence =
+  | { readonly kind: 'diagnostic'; readonly diagnostic: Diagnostic }
+  | { readonly kind: 'download'; readonly provider: string; readonly version: string }
+  | { readonly kind: 'planned'; readonly summary: Summary }
+  | { readonly kind: 'step-started'; readonly address: string; readonly action: StepAction }
+  | {
+      readonly kind: 'step-finished';
+      readonly address: string;
+      readonly action: StepAction;
+      readonly outcome: Outcome;
+    }
+  | {
+      readonly kind: 'log';
+      readonly address: string;
+      readonly level: LogLevel;
+      readonly line: string;
+    }
+  | {
+      readonly kind: 'finished';
+      readonly done: Summary;
+      readonly failed: readonly string[];
+      readonly skipped: readonly string[];
+      readonly deferred: readonly string[];
+    };
+
+export type StepAction = 'create' | 'update' | 'delete' | 'read';
+
+/** A step is skipped when one that it needs has failed, or when the run was told to stop. */
+export type Outcome = 'done' | 'failed' | 'skipped';

@@ -1,0 +1,112 @@
+import type { ResourceAddress } from './address.js';
+import type { Origin, ResourceObject } from './driver.js';
+import type { Path } from './path.js';
+import type { StoredOutput, StoredResource } from './state.js';
+import type { ValueMap } from './value.js';
+
+/** What would change, as plain data. Steps are derived from it, and plan JSON is an export of it. */
+export type Plan = {
+  readonly goal: Goal;
+  /** The drivers that made it, by the name that connections use. */
+  readonly drivers: { readonly [driver: string]: Origin };
+  /** State as it was found: moved, upgraded and refreshed. Apply records this first. */
+  readonly prior: readonly StoredResource[];
+  /** The pending operations that the refresh has settled, by `objectKey`. */
+  readonly settled: readonly string[];
+  readonly moves: readonly { readonly from: string; readonly to: string }[];
+  readonly drift: readonly Drift[];
+  /** In address order, with the resources that stay as they are. */
+  readonly changes: readonly Change[];
+  /** What cannot be planned until the rest is applied. */
+  readonly deferred: readonly Deferral[];
+  readonly outputs: readonly OutputChange[];
+};
+
+/** Match the blueprint, delete everything, or only compare state with the world. */
+export type Goal = 'converge' | 'destroy' | 'inspect';
+
+/** `read` is a look-up left until apply, and `forget` drops a look-up from state. */
+export type Action = 'no-op' | 'create' | 'update' | 'replace' | 'delete' | 'read' | 'forget';
+
+export type Change = {
+  readonly address: ResourceAddress;
+  readonly driver: string;
+  readonly action: Action;
+  /** The object in `Plan.prior` that this is about. */
+  readonly prior: {
+    readonly key: string;
+    readonly value: ValueMap;
+    readonly deposed: boolean;
+    readonly protect: boolean;
+  } | null;
+  readonly planned: ResourceObject | null;
+  readonly reason: Reason | null;
+  readonly replacePaths: readonly Path[];
+  /** For a replacement: whether the old object is deleted last. */
+  readonly createFirst: boolean;
+  /** Whether `planned` was made without the driver's word, as its settings were not known. */
+  readonly previewed: boolean;
+  readonly protect: boolean;
+};
+
+export type Reason =
+  | { readonly kind: 'cannot-update' | 'tainted' | 'requested' }
+  | { readonly kind: 'replaced-with'; readonly address: string }
+  | { readonly kind: 'relocated'; readonly settings: readonly string[] }
+  | { readonly kind: 'undeclared' | 'scaled-down' | 'inputs-unknown' | 'dependency-pending' };
+
+export type Drift = {
+  readonly address: ResourceAddress;
+  readonly driver: string;
+  readonly before: ValueMap;
+  /** Null when the resource is gone. */
+  readonly after: ValueMap | null;
+};
+
+export type Deferral = { readonly address: string; readonly reason: string };
+
+export type OutputChange = {
+  readonly name: string;
+  readonly action: 'no-op' | 'create' | 'update' | 'delete';
+  readonly before: StoredOutput | null;
+  /** Its value may be unknown. */
+  readonly after: StoredOutput | null;
+};
+
+/** How many resources each action touches. */
+export interface Summary {
+  readonly create: number;
+  readonly update: number;
+  readonly replace: number;
+  readonly delete: number;
+}
+
+export function summarize(changes: readonly Change[]): Summary {
+  const count = (action: Action): number => changes.filter((c) => c.action === action).length;
+  return {
+    create: count('create'),
+    update: count('update'),
+    replace: count('replace'),
+    delete: count('delete'),
+  };
+}
+
+/** Whether a change is more than book-keeping. */
+export function isEffective({ action }: Change): boolean {
+  return action !== 'no-op' && action !== 'forget';
+}
+
+export function changesProtection({ action, prior, protect }: Change): boolean {
+  return (action === 'no-op' || action === 'update') && prior !== null && prior.protect !== protect;
+}
+
+/** Whether there is anything for a person to look at. */
+export function hasChanges(plan: Plan): boolean {
+  if (plan.goal === 'inspect') return plan.drift.length > 0;
+  return (
+    plan.changes.some((change) => isEffective(change) || changesProtection(change)) ||
+    plan.outputs.some(({ action }) => action !== 'no-op') ||
+    plan.moves.length > 0 ||
+    plan.deferred.length > 0
+  );
+}

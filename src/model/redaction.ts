@@ -1,0 +1,93 @@
+import type { Diagnostic } from './diagnostic.js';
+import { operandsOf, type Expression } from './expression.js';
+import { pythonText } from './python-text.js';
+import { reveal } from './secret.js';
+import {
+  childrenOf,
+  isList,
+  isMap,
+  Literal,
+  meaningOf,
+  redactedText,
+  Secret,
+  Unknown,
+  type Value,
+} from './value.js';
+
+/** Shorter text turns up by chance, and hiding it everywhere would garble more than it guards. */
+const shortestSecret = 4;
+
+/** The text of each string and number that is enclosed in a secret. */
+export function secretTexts(expression: Expression): string[] {
+  if (expression instanceof Secret) return plainTexts(reveal(expression).value);
+  return operandsOf(expression).flatMap(secretTexts);
+}
+
+/** The text of each string and number that is not. */
+export function plainTexts(value: Value): string[] {
+  if (isList(value) || isMap(value)) return childrenOf(value).flatMap(plainTexts);
+  if (value === null || value === '' || typeof meaningOf(value) === 'boolean') return [];
+  if (value instanceof Secret || value instanceof Unknown) return [];
+  return value instanceof Literal ? [value.text, pythonText(value)] : [pythonText(value)];
+}
+
+/** The forms in which a secret tends to come back: as it is, by lines, quoted and encoded. */
+export function spellingsOf(secret: string): string[] {
+  if (secret.length < shortestSecret) return [];
+  const spellings = new Set([
+    secret,
+    ...secret.split('\n').map((line) => line.trim()),
+    JSON.stringify(secret).slice(1, -1),
+    new URLSearchParams({ s: secret }).toString().slice(2),
+    Buffer.from(secret).toString('base64'),
+  ]);
+  return [...spellings].filter(({ length }) => length >= shortestSecret);
+}
+
+/** Remembers every secret that a command has seen, and keeps them out of its text. */
+export class Redactor {
+  readonly #secrets = new Set<string>();
+  /** Spellings by their first characters, so that cost follows the text and not the secrets. */
+  readonly #spellings = new Map<string, Set<string>>();
+
+  get knowsSecrets(): boolean {
+    return this.#secrets.size > 0;
+  }
+
+  learn(expression: Expression): void {
+    for (const secret of secretTexts(expression)) {
+      if (this.#secrets.has(secret)) continue;
+      this.#secrets.add(secret);
+      for (const spelling of spellingsOf(secret)) {
+        const start = spelling.slice(0, shortestSecret);
+        this.#spellings.set(start, (this.#spellings.get(start) ?? new Set<string>()).add(spelling));
+      }
+    }
+  }
+
+  redact(text: string): string {
+    if (this.#spellings.size === 0) return text;
+    let result = '';
+    let hiddenUntil = 0;
+    for (let index = 0; index < text.length; index++) {
+      const wasHidden = index < hiddenUntil;
+      for (const spelling of this.#spellings.get(text.slice(index, index + shortestSecret)) ?? []) {
+        if (!text.startsWith(spelling, index)) continue;
+        hiddenUntil = Math.max(hiddenUntil, index + spelling.length);
+      }
+      if (index >= hiddenUntil) result += text.charAt(index);
+      else if (!wasHidden) result += redactedText;
+    }
+    return result;
+  }
+
+  redactDiagnostic(diagnostic: Diagnostic): Diagnostic {
+    const { message, hint, excerpt } = diagnostic;
+    return {
+      ...diagnostic,
+      message: this.redact(message),
+      ...(hint !== undefined && { hint: this.redact(hint) }),
+      ...(excerpt !== undefined && { excerpt: this.redact(excerpt) }),
+    };
+  }
+}

@@ -1,0 +1,100 @@
+import { formatAddress, type ResourceAddress } from './address.js';
+import type { ResourceObject } from './driver.js';
+import type { ExpressionMap } from './expression.js';
+import type { Path } from './path.js';
+import type { ValueType } from './shape.js';
+import type { Value, ValueMap } from './value.js';
+
+/** All that is remembered of one deployment. It is enough to delete everything in it. */
+export type State = {
+  /** Tells this deployment from any other of its name. Null until something is stored. */
+  readonly lineage: string | null;
+  readonly revision: number;
+  readonly resources: readonly StoredResource[];
+  readonly pending: readonly PendingOperation[];
+  readonly outputs: StoredOutputs;
+  readonly decisions: Decisions;
+};
+
+export const emptyState: State = {
+  lineage: null,
+  revision: 0,
+  resources: [],
+  pending: [],
+  outputs: {},
+  decisions: { instanceIds: {} },
+};
+
+export type StoredResource = {
+  readonly address: ResourceAddress;
+  /** The revision that created it. With the address, this tells an object from its replacement. */
+  readonly born: number;
+  readonly connection: StoredConnection;
+  readonly object: ResourceObject;
+  readonly late: ExpressionMap;
+  /** The `born` of each dependency, by address. */
+  readonly dependencies: { readonly [address: string]: number };
+  readonly amends: readonly string[];
+  /** What other resources' steps have written over `object.value`. */
+  readonly amendments: readonly { readonly path: Path; readonly value: Value }[];
+  readonly protect: boolean;
+  /** Its replacement exists, and it waits to be deleted. */
+  readonly deposed: boolean;
+  /** Its creation failed part way, so it can only be replaced. */
+  readonly tainted: boolean;
+  /** The next attempt takes `late` from the blueprint, so that a broken teardown can be mended. */
+  readonly deleteFailed: boolean;
+};
+
+export type StoredConnection = {
+  readonly driver: string;
+  readonly name: string;
+  /** Of the driver. */
+  readonly version: string;
+  /** Where the resource lives, by value. */
+  readonly identity: ValueMap;
+  /** The other settings. Secrets' names and references stay in them, as credentials rotate. */
+  readonly settings: ExpressionMap;
+};
+
+/** A side effect that was begun, and whose end was not recorded. */
+export type PendingOperation = {
+  readonly operation: 'create' | 'update' | 'delete';
+  readonly resource: StoredResource;
+};
+
+export type StoredOutputs = { readonly [name: string]: StoredOutput };
+
+export type StoredOutput = {
+  readonly kind: 'output' | 'capability';
+  readonly value: Value;
+  readonly type: ValueType;
+};
+
+/** Choices that one plan makes and the next must keep. Apply stores them. */
+export type Decisions = {
+  /** The instance ids that cannot be derived from today's address, by node and slot. */
+  readonly instanceIds: { readonly [instance: string]: string };
+};
+
+/** One atomic change to state. */
+export type Entry =
+  | { readonly kind: 'begin'; readonly pending: PendingOperation }
+  | {
+      readonly kind: 'record';
+      /** By `objectKey`, as is `settle`. Removal comes first. */
+      readonly remove: readonly string[];
+      readonly put: readonly StoredResource[];
+      /** The pending operations that this ends. */
+      readonly settle: readonly string[];
+    }
+  | { readonly kind: 'outputs'; readonly outputs: StoredOutputs }
+  | { readonly kind: 'decisions'; readonly decisions: Decisions };
+
+export function recordEntry(parts: Partial<Omit<Entry & { kind: 'record' }, 'kind'>>): Entry {
+  return { kind: 'record', remove: [], put: [], settle: [], ...parts };
+}
+
+export function objectKey({ address, born }: Pick<StoredResource, 'address' | 'born'>): string {
+  return `${formatAddress(address)}#${born}`;
+}

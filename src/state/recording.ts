@@ -1,0 +1,95 @@
+import { randomUUID } from 'node:crypto';
+import type { StackName } from '../formats/pulumi-names.js';
+import { writeDeployment } from '../formats/pulumi-writer.js';
+import { failure, messageOf } from '../model/diagnostic.js';
+import { Ledger } from '../model/ledger.js';
+import type { Entry, State } from '../model/state.js';
+import type { Journal, Lease } from '../model/store.js';
+import type { Cipher } from './cipher.js';
+import { integrityFaults } from './integrity.js';
+import { writeLine } from './journal-line.js';
+import type { Replayed } from './replay.js';
+
+export interface Author extends StackName {
+  /** Of topoplan. */
+  readonly version: string;
+  now(): Date;
+}
+
+/** The journal of one run. Entries that are appended while a write is under way share the next. */
+export class Recording implements Journal {
+  readonly ledger: Ledger;
+  readonly revision: number;
+  readonly signal: AbortSignal;
+  readonly #lease: Lease;
+  readonly #author: Author;
+  readonly #cipher: Cipher;
+  readonly #broken = new AbortController();
+  #storedSalt: string | undefined;
+  #count = 0;
+  #batch: string[] | undefined;
+  #written: Promise<void> = Promise.resolve();
+
+  private constructor(lease: Lease, author: Author, cipher: Cipher, base: State) {
+    this.#lease = lease;
+    this.#author = author;
+    this.#cipher = cipher;
+    this.ledger = new Ledger(base);
+    this.revision = base.revision + 1;
+    this.signal = AbortSignal.any([lease.signal, this.#broken.signal]);
+  }
+
+  /** What an interrupted run left in the journal first becomes a revision of its own. */
+  static async start(lease: Lease, author: Author, loaded: Replayed): Promise<Recording> {
+    const { state, entries, cipher } = loaded;
+    const base = entries === 0 ? state : await commit(lease, author, cipher, state);
+    return new Recording(lease, author, cipher, base);
+  }
+
+  async append(entry: Entry): Promise<void> {
+    // No step may begin now, but the result of one in flight is kept for `finish` to try again.
+    if (entry.kind === 'begin') this.signal.throwIfAborted();
+    const position = { revision: this.revision - 1, index: this.#count };
+    const line = writeLine(entry, position, this.#cipher, this.#storedSalt);
+    this.#storedSalt = this.#cipher.salt;
+    this.#count++;
+    this.ledger.play(entry);
+    if (!this.#batch) {
+      const batch: string[] = (this.#batch = []);
+      this.#written = this.#written.then(() => this.#write(batch));
+    }
+    this.#batch.push(line);
+    await this.#written;
+  }
+
+  async #write(batch: readonly string[]): Promise<void> {
+    // Lets the other steps whose turn has come add their entries first.
+    await new Promise((resolve) => setImmediate(resolve));
+    this.#batch = undefined;
+    try {
+      await this.#lease.append(this.revision - 1, batch);
+    } catch (cause) {
+      const message = `State could not be written: ${messageOf(cause)}`;
+      this.#broken.abort(failure('store-failed', message, { cause }));
+      throw this.#broken.signal.reason;
+    }
+  }
+
+  /** Folds this run's entries into a new snapshot. A run that recorded nothing writes nothing. */
+  async finish(): Promise<State> {
+    await this.#written.catch(() => {});
+    const state = this.ledger.toState();
+    return this.#count === 0 ? state : commit(this.#lease, this.#author, this.#cipher, state);
+  }
+}
+
+async function commit(lease: Lease, author: Author, cipher: Cipher, state: State): Promise<State> {
+  const next = { ...state, lineage: state.lineage ?? randomUUID(), revision: state.revision + 1 };
+  const faults = integrityFaults(next);
+  if (faults.length > 0) throw new Error(`State would be invalid. ${faults.join(' ')}`);
+  await lease.commit(
+    next.revision,
+    writeDeployment(next, { ...author, time: author.now(), cipher }),
+  );
+  return next;
+}

@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import { link, mkdir, open, readdir, readFile, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { systemCodeOf } from '../../model/diagnostic.js';
+
+/** Writes a file whole and durably, unless it exists. Tells whether it did. */
+export async function createFile(path: string, text: string): Promise<boolean> {
+  const temporary = join(dirname(path), `.${randomUUID()}.tmp`);
+  try {
+    const file = await open(temporary, 'wx');
+    try {
+      await file.writeFile(text);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    // Unlike a rename, a link fails when the name is taken.
+    await link(temporary, path);
+  } catch (thrown) {
+    if (systemCodeOf(thrown) === 'EEXIST') return false;
+    throw thrown;
+  } finally {
+    await rm(temporary, { force: true });
+  }
+  await syncFolder(dirname(path));
+  return true;
+}
+
+/** A new name is durable only once the folder that holds it is synced. */
+export async function syncFolder(path: string): Promise<void> {
+  const folder = await open(path, 'r');
+  try {
+    await folder.sync();
+  } finally {
+    await folder.close();
+  }
+}
+
+export async function createFolder(path: string): Promise<void> {
+  const first = await mkdir(path, { recursive: true });
+  if (first === undefined) return;
+  for (let made = path; made.length >= first.length; made = dirname(made)) {
+    await syncFolder(dirname(made));
+  }
+}
+
+export function readIfPresent(path: string): Promise<string | undefined> {
+  return orAbsent(readFile(path, 'utf8'));
+}
+
+/** The numbers that name a folder's files with this ending, from the lowest. */
+export async function numberedFiles(folder: string, ending: string): Promise<number[]> {
+  const names = (await orAbsent(readdir(folder))) ?? [];
+  return names
+    .filter((name) => name.endsWith(ending) && /^\d+$/.test(name.slice(0, -ending.length)))
+    .map((name) => Number.parseInt(name, 10))
+    .toSorted((a, b) => a - b);
+}
+
+export function numberedPath(folder: string, number: number, ending: string): string {
+  return join(folder, String(number).padStart(8, '0') + ending);
+}
+
+export async function orAbsent<T>(action: Promise<T>): Promise<T | undefined> {
+  try {
+    return await action;
+  } catch (thrown) {
+    if (systemCodeOf(thrown) === 'ENOENT') return undefined;
+    throw thrown;
+  }
+}
