@@ -1,10 +1,11 @@
-import { valueAt, withValueAt, type Path } from './path.js';
+import { startsWithPath, valueAt, withValueAt, type Path } from './path.js';
 import { concealAt, reveal } from './secret.js';
-import { isMap, mapOf, type Value, type ValueMap } from './value.js';
+import { isMap, mapOf, Unknown, type Value, type ValueMap } from './value.js';
 
 /**
- * Inputs in which each ignored path has the prior's value. A map key that the prior lacks is taken
- * out, and a path into a list item that either side lacks changes nothing.
+ * Inputs in which each ignored path has the prior's value, secret if it is on either side. A map
+ * key that the prior lacks is taken out. A path into an unknown, or into a list item that either
+ * side lacks, changes nothing.
  */
 export function keepPrior(inputs: ValueMap, prior: ValueMap, ignored: readonly Path[]): ValueMap {
   if (ignored.length === 0) return inputs;
@@ -13,7 +14,10 @@ export function keepPrior(inputs: ValueMap, prior: ValueMap, ignored: readonly P
     path.length === 0 ? Object.keys(inputs).map((key) => [key]) : [path],
   );
   const kept = paths.reduce<Value>((value, path) => keep(value, stored.value, path), wanted.value);
-  return isMap(kept) ? concealAt(kept, [...wanted.paths, ...stored.paths]) : inputs;
+  const keptSecrets = stored.paths.filter((secret) =>
+    paths.some((path) => startsWithPath(path, secret) || startsWithPath(secret, path)),
+  );
+  return isMap(kept) ? concealAt(kept, [...wanted.paths, ...keptSecrets]) : inputs;
 }
 
 function keep(inputs: Value, prior: Value, path: Path): Value {
@@ -21,11 +25,12 @@ function keep(inputs: Value, prior: Value, path: Path): Value {
   if (valueAt(inputs, lastItem) === undefined || valueAt(prior, lastItem) === undefined) {
     return inputs;
   }
-  const before = valueAt(prior, path);
-  if (before !== undefined) return withValueAt(inputs, path, before);
-
   const parentPath = path.slice(0, -1);
   const parent = valueAt(inputs, parentPath);
+  if (parent instanceof Unknown) return inputs;
+
+  const before = valueAt(prior, path);
+  if (before !== undefined) return withValueAt(inputs, path, before);
   if (!isMap(parent)) return inputs;
   const others = Object.entries(parent).filter(([key]) => key !== path.at(-1));
   const wasUnset = others.length === 0 && valueAt(prior, parentPath) === null;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { packages, prefixOf } from '../../scripts/program-cache.mjs';
 
 export type ProviderName = 'aws' | 'kubernetes' | 'local' | 'null' | 'random' | 'tls';
@@ -34,14 +34,16 @@ function pathOf(program: Program): string {
 /** Declares a suite that is skipped, by name, when a program is missing. With `CI=true` it fails. */
 export function describeWith(programs: readonly Program[], name: string, suite: () => void): void {
   const missing = programs.filter((program) => !existsSync(pathOf(program)));
-  if (missing.length === 0) {
-    describe(`${name}`, () => suite());
-    return;
-  }
-  const reason = `"${name}" needs ${missing.join(', ')}, which scripts/programs.mjs installs`;
-  const mustRun = process.env['CI'] === 'true';
-  if (!mustRun) process.stderr.write(`Skipped: ${reason}.\n`);
-  it.skipIf(!mustRun)(`${name}`, () => {
-    throw new Error(`${reason}.`);
+  const isSkipped = missing.length > 0 && process.env['CI'] !== 'true';
+  if (isSkipped) process.stderr.write(`Skipped "${name}": it needs ${missing.join(', ')}.\n`);
+  const declare = missing.length === 0 ? suite : () => demand(missing);
+  describe.skipIf(isSkipped)(`${name}`, () => {
+    declare();
+  });
+}
+
+function demand(missing: readonly Program[]): void {
+  it('has the programs that scripts/programs.mjs installs', () => {
+    expect(missing).toEqual([]);
   });
 }
