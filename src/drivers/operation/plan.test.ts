@@ -1,0 +1,103 @@
+import { describe, expect, it } from 'vitest';
+import type { Diagnostic } from '../../model/diagnostic.js';
+import { formatPath, type Path } from '../../model/path.js';
+import { conceal } from '../../model/secret.js';
+import { unknown, type ValueMap } from '../../model/value.js';
+import { objectOf, type Unfinished } from './object.js';
+import { planScripts } from './plan.js';
+import { workFor } from './work.js';
+
+const old = { script: 'a.sh', sha256: 'old', inputs: {} };
+const edited = { ...old, sha256: 'new' };
+const install = { create: old, configure: old, start: old };
+const update = { preupdate: old, update: old };
+const plain = {
+  node_type: 'app',
+  contained_in: 'vm_1',
+  properties: { port: 80 },
+  install,
+  update: {},
+  uninstall: { delete: old },
+};
+const updatable = { ...plain, update };
+
+function outcome(before: ValueMap, edit: ValueMap, unfinished?: Unfinished): string {
+  const work = workFor(objectOf(before, {}, {}, unfinished), { ...before, ...edit });
+  return `${work.kind} ${(work.kind === 'run' ? work.due : work.paths.map(formatPath)).join(' ')}`.trim();
+}
+
+describe('an edit of an installed node', () => {
+  it.each<[ValueMap, string, string]>([
+    [{}, 'run', 'run'],
+    [{ uninstall: { delete: edited } }, 'run', 'run'],
+    [{ update: { update: { ...old, inputs: { a: unknown } } } }, 'run', 'run'],
+    [{ properties: { port: conceal(80) } }, 'run', 'run'],
+    [{ properties: { port: 81 } }, 'replace properties.port', 'run preupdate update'],
+    [{ properties: { port: unknown } }, 'replace properties.port', 'run preupdate update'],
+    [{ properties: conceal({ hidden: 1 }) }, 'replace properties', 'run preupdate update'],
+    [{ install: { ...install, start: edited } }, 'replace install.start', 'run preupdate update'],
+    [{ node_type: 'other' }, 'replace node_type', 'replace node_type'],
+    [{ contained_in: null }, 'replace contained_in', 'replace contained_in'],
+  ])('%j plans "%s", or with update operations "%s"', (edit, without, withUpdate) => {
+    expect([outcome(plain, edit), outcome(updatable, edit)]).toEqual([without, withUpdate]);
+  });
+});
+
+describe('unfinished work', () => {
+  it.each<[ValueMap, string]>([
+    [{}, 'run configure start'],
+    [{ install: { ...install, configure: edited, start: edited } }, 'run configure start'],
+    [{ install: { create: old, poststart: old } }, 'run poststart'],
+    [{ install: { create: old } }, 'run'],
+    [{ install: { ...install, create: edited } }, 'replace install.create'],
+    [{ install: { configure: old, start: old } }, 'replace install.create'],
+    [{ install: { precreate: old, ...install } }, 'replace install.precreate'],
+    [{ properties: { port: 81 } }, 'replace properties.port'],
+  ])('of an install, with %j, plans "%s"', (edit, expected) => {
+    const unfinished = { phase: 'install', operation: 'configure', done: ['create'] } as const;
+    expect(outcome(updatable, edit, unfinished)).toBe(expected);
+  });
+
+  it.each<[ValueMap, string]>([
+    [{}, 'run update'],
+    [{ update: { ...update, update: edited } }, 'run update'],
+    [{ update: { ...update, preupdate: edited } }, 'run preupdate update'],
+    [{ properties: { port: 81 } }, 'run preupdate update'],
+    [{ update: {} }, 'replace unfinished'],
+  ])('of an update, with %j, plans "%s"', (edit, expected) => {
+    const unfinished = { phase: 'update', operation: 'update', done: ['preupdate'] } as const;
+    expect(outcome(updatable, edit, unfinished)).toBe(expected);
+  });
+
+  it('of an uninstall plans a replacement', () => {
+    const unfinished = { phase: 'uninstall', operation: 'delete', done: [] } as const;
+    expect(outcome(updatable, {}, unfinished)).toBe('replace unfinished');
+  });
+});
+
+describe('planScripts', () => {
+  const prior = objectOf(updatable, { id: 'x' }, {});
+  const plan = (edit: ValueMap, ignoreChanges: Path[] = []) => {
+    const warnings: Diagnostic[] = [];
+    const request = { prior, inputs: { ...updatable, ...edit }, ignoreChanges };
+    return { ...planScripts(request, (warning) => warnings.push(warning)), warnings };
+  };
+
+  it('leaves runtime properties unknown only when a script will run', () => {
+    expect(plan({ uninstall: {} }).object.value['runtime_properties']).toEqual({ id: 'x' });
+    expect(plan({ properties: {} }).object.value['runtime_properties']).toBe(unknown);
+  });
+
+  it('plans nothing for an ignored change', () => {
+    expect(plan({ properties: { port: 81 } }, [['properties', 'port']])).toEqual({
+      object: prior,
+      replacePaths: [],
+      warnings: [],
+    });
+  });
+
+  it('warns that an update in place will not establish a new relationship', () => {
+    const { warnings } = plan({ install: { ...install, 'establish:db_1:source': old } });
+    expect(warnings[0]?.message).toContain('establish:db_1:source');
+  });
+});
