@@ -1,5 +1,6 @@
 import { canonicalText, sameValue } from '../../../model/equality.js';
-import type { Path } from '../../../model/path.js';
+import { appendTo } from '../../../model/graph.js';
+import { valueAt, type Path } from '../../../model/path.js';
 import { isKnown, reveal } from '../../../model/secret.js';
 import type { ValueType } from '../../../model/shape.js';
 import { isList, isMap, member, Unknown, type Value, type ValueMap } from '../../../model/value.js';
@@ -46,13 +47,35 @@ function compare(
 /** Every item needs a counterpart. Unknown items may turn out equal, so a set can shrink. */
 function setsAgree(type: ValueType, promised: readonly Value[], actual: readonly Value[]): boolean {
   if (actual.length > promised.length) return false;
-  const fixed = new Set(promised.filter(isKnown).map(canonicalText));
-  const open = promised.filter((item) => !isKnown(item));
-  const found = new Map(actual.map((item) => [canonicalText(item), item]));
   const fits = (one: Value, other: Value): boolean => compare(type, one, other, []).length === 0;
-  return (
-    [...fixed].every((text) => found.has(text)) &&
-    open.every((item) => found.has(canonicalText(item)) || actual.some((it) => fits(item, it))) &&
-    [...found].every(([text, item]) => fixed.has(text) || open.some((it) => fits(it, item)))
-  );
+  const unclaimed = new Set(actual);
+
+  // A counterpart has the same value wherever the promise is known, so it can be looked up by that.
+  for (const alike of groupBy(promised, (item) => JSON.stringify(knownPaths(item))).values()) {
+    const paths = knownPaths(alike[0] ?? null);
+    const keyOf = (item: Value): string =>
+      canonicalText(paths.map((path) => valueAt(item, path) ?? null));
+    const found = groupBy(actual, keyOf);
+    for (const [key, items] of groupBy(alike, keyOf)) {
+      const candidates = found.get(key) ?? [];
+      if (!items.every((item) => candidates.some((other) => fits(item, other)))) return false;
+      for (const other of candidates) {
+        if (items.some((item) => fits(item, other))) unclaimed.delete(other);
+      }
+    }
+  }
+  return unclaimed.size === 0;
+}
+
+/** The whole item if it is known, or else those of its members that are. */
+function knownPaths(item: Value): Path[] {
+  if (isKnown(item)) return [[]];
+  const members = Object.entries(isMap(item) ? item : {});
+  return members.filter(([, value]) => isKnown(value)).map(([name]) => [name]);
+}
+
+function groupBy(items: readonly Value[], keyOf: (item: Value) => string): Map<string, Value[]> {
+  const groups = new Map<string, Value[]>();
+  for (const item of items) appendTo(groups, keyOf(item), item);
+  return groups;
 }

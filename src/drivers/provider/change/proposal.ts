@@ -1,4 +1,6 @@
 import { canonicalText, sameValue } from '../../../model/equality.js';
+import { appendTo } from '../../../model/graph.js';
+import { valueAt } from '../../../model/path.js';
 import {
   childrenOf,
   isList,
@@ -9,7 +11,6 @@ import {
   type Value,
   type ValueMap,
 } from '../../../model/value.js';
-import { valueAt } from '../../../model/path.js';
 import { isSingle, type Field, type Fields } from '../schema.js';
 import { kindOf } from '../values/type.js';
 
@@ -59,12 +60,7 @@ function proposeSet(fields: Fields, prior: Value, config: Value): Value {
   const keyOf = (item: ValueMap): string =>
     canonicalText(fixed.map(([name]) => member(item, name) ?? null));
   const unpaired = new Map<string, ValueMap[]>();
-  for (const item of prior.filter(isMap)) {
-    const key = keyOf(item);
-    const candidates = unpaired.get(key) ?? [];
-    candidates.push(item);
-    unpaired.set(key, candidates);
-  }
+  for (const item of prior.filter(isMap)) appendTo(unpaired, keyOf(item), item);
 
   return config.map((item) => {
     if (!isMap(item)) return item;

@@ -9,10 +9,10 @@ import {
 } from '../../../model/diagnostic.js';
 import type { Warn } from '../../../model/driver.js';
 import { childAt, formatPath, type Path } from '../../../model/path.js';
+import { Redactor } from '../../../model/redaction.js';
 import type { ValueType } from '../../../model/shape.js';
 import { isList, isMap, type Value, type ValueMap } from '../../../model/value.js';
 import type { Fields, Message } from '../../../plugin/protobuf.js';
-import { redact } from '../values/redaction.js';
 import { upToSecret } from '../values/sensitivity.js';
 import type { Method, ProviderClient, Reply } from './client.js';
 import { readDynamicValue } from './dynamic-value.js';
@@ -39,21 +39,28 @@ export async function ask(exchange: Exchange, method: Method, request: Fields): 
 }
 
 export function callFailure(exchange: Exchange, method: Method, cause: unknown): TopoplanError {
-  const { client, inputs, given } = exchange;
-  const reason = redact(messageOf(cause), [inputs, ...given]);
+  const { client } = exchange;
+  const reason = redact(exchange, messageOf(cause));
   return failure(
     'provider-failed',
     `${client.title} failed in ${client.nameOf(method)}: ${reason}`,
   );
 }
 
+/** Providers quote what they reject, and only the driver knows all that the schema calls secret. */
+function redact({ inputs, given }: Exchange, text: string): string {
+  const redactor = new Redactor();
+  redactor.learn([inputs, ...given]);
+  return redactor.redact(text);
+}
+
 const warningSeverity = 2;
 
-export function diagnosticsIn({ inputs, given }: Exchange, reply: Reply): Diagnostic[] {
+export function diagnosticsIn(exchange: Exchange, reply: Reply): Diagnostic[] {
   return reply.diagnostics.map((diagnostic) => {
     const parts = [diagnostic.text(2), diagnostic.text(3)].map((part) => part.trim());
-    const text = redact(parts.filter((part) => part !== '').join(': '), [inputs, ...given]);
-    const path = writtenPath(inputs, readPath(diagnostic.message(4)));
+    const text = redact(exchange, parts.filter((part) => part !== '').join(': '));
+    const path = writtenPath(exchange.inputs, readPath(diagnostic.message(4)));
     const details = path.length > 0 ? { path } : {};
     return diagnostic.integer(1) === warningSeverity
       ? warning('provider-warning', text, details)
@@ -69,7 +76,7 @@ export function readPath(path: Message): Path {
 }
 
 /** A provider's path, without the index of a block that was written as one map. */
-export function writtenPath(inputs: ValueMap, path: Path): Path {
+function writtenPath(inputs: ValueMap, path: Path): Path {
   let current: Value | undefined = inputs;
   const written = path.filter((step) => {
     if (step === 0 && isMap(current)) return false;

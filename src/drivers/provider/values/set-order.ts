@@ -99,7 +99,7 @@ function tenDigits(value: number): string {
 const needsEscape = /["\\]|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu;
 
 /** Go's `%q`. */
-export function goQuote(text: string): string {
+function goQuote(text: string): string {
   const escaped = text.replace(needsEscape, (character) => {
     if (character === '"' || character === '\\') return `\\${character}`;
     const code = character.codePointAt(0) ?? 0;

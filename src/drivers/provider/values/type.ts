@@ -1,12 +1,6 @@
 import type { ValueType } from '../../../model/shape.js';
-import {
-  ExactNumber,
-  isList,
-  isMap,
-  mapMembers,
-  member,
-  type Value,
-} from '../../../model/value.js';
+import { completeType, typeAt } from '../../../model/value-type.js';
+import { isList, isMap, mapMembers, type Value } from '../../../model/value.js';
 
 /** Reads a type from its JSON. An object's list of optional members is dropped. */
 export function parseType(json: Value | undefined): ValueType {
@@ -20,20 +14,12 @@ export function parseType(json: Value | undefined): ValueType {
 
 /** The type that HCL gives to a literal: a list is a tuple, and a map is an object. */
 export function inferType(value: Value): ValueType {
-  if (typeof value === 'string') return 'string';
-  if (typeof value === 'boolean') return 'bool';
-  if (typeof value === 'number' || value instanceof ExactNumber) return 'number';
-  if (isList(value)) return ['tuple', value.map(inferType)];
-  return isMap(value) ? ['object', mapMembers(value, inferType)] : 'dynamic';
+  return completeType('dynamic', value);
 }
 
 /** The type one step further in, if there is such a step. */
 export function childType(type: ValueType, step: string | number): ValueType | undefined {
-  if (typeof type === 'string') return type === 'dynamic' ? type : undefined;
-  if (type[0] === 'object') return member(type[1], String(step));
-  if (type[0] === 'map') return type[1];
-  if (typeof step !== 'number') return undefined;
-  return type[0] === 'tuple' ? type[1][step] : type[1];
+  return typeAt(type, [step]);
 }
 
 export function kindOf(
