@@ -21,7 +21,13 @@ export const limits = {
   resultDepth: 400,
   /** Values in the results of all functions together. */
   totalResultValues: 10_000_000,
+  /** Characters in the texts that functions make. */
+  totalResultCharacters: 100_000_000,
+  /** Values in the expressions that read attributes, over all instances. */
+  attributeValues: 3_000_000,
   instances: 100_000,
+  /** Indexes in all addresses together, which grow with the depth of containment. */
+  addressIndexes: 5_000_000,
   /** Relationships between instances. */
   links: 500_000,
   /** Errors that are reported, and warnings likewise. */

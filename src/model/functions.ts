@@ -2,6 +2,7 @@ import { failure } from './diagnostic.js';
 import { formatPath, valueAt, type Path } from './path.js';
 import { pythonText } from './python-text.js';
 import { conceal, isMarked, isNull, lift, reveal } from './secret.js';
+import { stringFunctions } from './string-functions.js';
 import { describeKind, isMap, mapOf, meaningOf, unknown, Unknown, type Value } from './value.js';
 
 type PureFunction = (args: readonly Value[]) => Value;
@@ -16,6 +17,7 @@ export const pureFunctions: ReadonlyMap<string, PureFunction> = new Map<string, 
   ['required', required],
   ['concat', (args) => lift(args, (parts) => parts.map(pythonText).join(''))],
   ['merge', merge],
+  ...stringFunctions,
 ]);
 
 export function select(value: Value, steps: readonly Value[]): Value {
