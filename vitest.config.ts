@@ -1,7 +1,10 @@
 import { defineConfig } from 'vitest/config';
 
+const patient = { testTimeout: 300_000, hookTimeout: 300_000 };
+
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     projects: [
       {
         test: { name: 'unit', include: ['src/**/*.test.ts'], testTimeout: 30_000, isolate: false },
@@ -10,10 +13,11 @@ export default defineConfig({
         test: {
           name: 'system',
           include: ['test/**/*.test.ts'],
-          testTimeout: 300_000,
-          hookTimeout: 300_000,
+          exclude: ['test/package/**'],
+          ...patient,
         },
       },
+      { test: { name: 'package', include: ['test/package/*.test.ts'], ...patient } },
     ],
   },
 });

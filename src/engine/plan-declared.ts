@@ -44,13 +44,15 @@ export class DeclaredPlanner {
   readonly changes = new Map<string, Change>();
   readonly deferred = new Map<string, string>();
   /** Reads values as they will be after apply. */
-  readonly scope: Scope;
+  scope: Scope;
   readonly #planning: Planning;
   readonly #amenders = new Map<string, string[]>();
+  /** The resources that a dependent's replacement replaces, with that dependent. */
+  readonly #dragged = new Map<string, string>();
 
   constructor(planning: Planning) {
     this.#planning = planning;
-    this.scope = scopeOver(planning.run, (address) => this.#readable(address));
+    this.scope = this.#newScope();
     for (const { address, amends } of [
       ...planning.desired.resources.values(),
       ...planning.ledger.resources,
@@ -59,7 +61,34 @@ export class DeclaredPlanner {
     }
   }
 
+  /** A replacement that takes a dependency with it changes what is known, so all is decided again. */
   async planAll(): Promise<void> {
+    do await this.#planOnce();
+    while (this.#planning.problems.length === 0 && this.#dragDependencies());
+  }
+
+  /** Tells whether any further resource must be replaced because one that comes after it is. */
+  #dragDependencies(): boolean {
+    const { desired, refresher } = this.#planning;
+    const gone = new Set(
+      refresher.drift.filter(({ after }) => !after).map(({ address }) => formatAddress(address)),
+    );
+    const isRemade = (address: string): boolean =>
+      this.changes.get(address)?.action === 'replace' || gone.has(address);
+    const before = this.#dragged.size;
+    for (const [address, { action }] of this.changes) {
+      if (action !== 'no-op' && action !== 'update') continue;
+      const { replaceWith = [], dependencies = [] } = desired.resources.get(address) ?? {};
+      const trigger = replaceWith.find((other) => isRemade(other) && !dependencies.includes(other));
+      if (trigger !== undefined) this.#dragged.set(address, trigger);
+    }
+    return this.#dragged.size > before;
+  }
+
+  async #planOnce(): Promise<void> {
+    this.changes.clear();
+    this.deferred.clear();
+    this.scope = this.#newScope();
     const { run, desired, selection, problems } = this.#planning;
     const covered = [...desired.resources].filter(([address]) => selection.covered.has(address));
     await walk({
@@ -76,6 +105,10 @@ export class DeclaredPlanner {
         return true;
       },
     });
+  }
+
+  #newScope(): Scope {
+    return scopeOver(this.#planning.run, (address) => this.#readable(address));
   }
 
   #readable(address: string): Readable {
@@ -170,14 +203,17 @@ export class DeclaredPlanner {
     if (prior.tainted) return { kind: 'tainted' };
     if (relocatedBy.length > 0) return { kind: 'relocated', settings: relocatedBy };
     if (selection.replaced.has(formatAddress(resource.address))) return { kind: 'requested' };
-    const trigger = resource.replaceWith.find((address) => {
-      const born = prior.dependencies[address];
-      if (born === undefined || !this.changes.has(address)) return false;
-      if (this.changes.get(address)?.address.mode === 'data') return false;
-      return (
-        this.changes.get(address)?.action === 'replace' || ledger.current(address)?.born !== born
-      );
-    });
+    const dragger = this.#dragged.get(formatAddress(resource.address));
+    const trigger =
+      dragger ??
+      resource.replaceWith.find((address) => {
+        const born = prior.dependencies[address];
+        if (born === undefined || !this.changes.has(address)) return false;
+        if (this.changes.get(address)?.address.mode === 'data') return false;
+        return (
+          this.changes.get(address)?.action === 'replace' || ledger.current(address)?.born !== born
+        );
+      });
     if (trigger !== undefined) return { kind: 'replaced-with', address: trigger };
     return cannotUpdate ? { kind: 'cannot-update' } : null;
   }

@@ -33,6 +33,7 @@ export class Refresher {
   readonly drift: Drift[] = [];
   /** The objects that were read from the world. */
   readonly readKeys = new Set<string>();
+  readonly #results = new Map<string, Promise<Refreshed>>();
   readonly #run: Run;
   readonly #connections: Connections;
   readonly #ledger: Ledger;
@@ -46,7 +47,14 @@ export class Refresher {
   }
 
   /** `declared` is the blueprint's link for the resource, if there is one and it is known. */
-  async refresh(stored: StoredResource, declared?: Link, resource?: Resource): Promise<Refreshed> {
+  refresh(stored: StoredResource, declared?: Link, resource?: Resource): Promise<Refreshed> {
+    const refreshed =
+      this.#results.get(objectKey(stored)) ?? this.#refresh(stored, declared, resource);
+    this.#results.set(objectKey(stored), refreshed);
+    return refreshed;
+  }
+
+  async #refresh(stored: StoredResource, declared?: Link, resource?: Resource): Promise<Refreshed> {
     const subject = subjectOf(this.#run, resource ?? stored);
     const { link, upgraded, object, relocatedBy } = await this.#find(stored, subject, declared);
     const { address, connection } = stored;
@@ -74,9 +82,8 @@ export class Refresher {
     const home = (): Link =>
       this.#connections.stored(stored.connection, storedScope(this.#run, this.#ledger, stored));
     const conflicts = declared ? conflictingSettings(stored.connection, declared.stored) : [];
-    if (!declared || conflicts.length > 0) {
-      return { ...(await this.#read(stored, subject, home())), relocatedBy: conflicts };
-    }
+    if (!declared) return this.#read(stored, subject, home());
+    if (conflicts.length > 0) return this.#compare(stored, subject, home, declared, conflicts);
     const isElsewhere = !sameValue(stored.connection.identity, declared.stored.identity);
     const found = await this.#read(stored, subject, declared, isElsewhere);
     if (found.object) return found;
@@ -91,6 +98,33 @@ export class Refresher {
       const message = `It seems gone, which its former provider settings cannot confirm: ${cause}`;
       subject.warn(warning('unconfirmed-absence', message));
       return found;
+    }
+  }
+
+  /**
+   * Two names may be one place: a profile is renamed, or a resource belongs to no region. The new
+   * name is believed only if it shows the very same object, and never when it shows none.
+   */
+  async #compare(
+    stored: StoredResource,
+    subject: Subject,
+    home: () => Link,
+    declared: Link,
+    relocatedBy: readonly string[],
+  ): Promise<Found> {
+    const quiet = { ...subject, warn: () => {} };
+    const there =
+      stored.connection.driver === declared.stored.driver
+        ? await this.#read(stored, quiet, declared, true).catch(() => undefined)
+        : undefined;
+    const shows = (expected: ResourceObject | null): boolean =>
+      !!there?.object && !differs(there.object.value, expected?.value ?? null);
+    try {
+      const here = await this.#read(stored, subject, home(), true);
+      return there && shows(here.object) ? there : { ...here, relocatedBy };
+    } catch (thrown) {
+      if (there && shows(there.upgraded)) return there;
+      throw thrown;
     }
   }
 

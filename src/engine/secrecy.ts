@@ -10,12 +10,13 @@ import { isMap, mapChildren, mapMembers, type Value, type ValueMap } from '../mo
  * `told`. Text that the inputs also give openly is no echo.
  */
 export function concealEchoes(object: ResourceObject, told: Value): ResourceObject {
-  const secrets = new Set(secretTexts([object.inputs, told]));
-  if (secrets.size === 0) return object;
-  const written = new Set(plainTexts(object.inputs));
+  const given = secretTexts([object.inputs, told]);
+  if (given.length === 0) return object;
+  const written = plainTexts(object.inputs);
+  const secrets = new Set(given.filter((secret) => !written.some((text) => text.includes(secret))));
   const spellings = [...secrets].flatMap(spellingsOf);
   const repeats = (text: string): boolean =>
-    !written.has(text) && (secrets.has(text) || spellings.some((secret) => text.includes(secret)));
+    secrets.has(text) || spellings.some((secret) => text.includes(secret));
 
   const hide = (value: Value): Value => {
     if (isMap(value) && Object.keys(value).some(repeats)) return conceal(value);

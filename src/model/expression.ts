@@ -121,11 +121,10 @@ export function unlabelled(expression: Expression): Expression {
 /** Makes the result secret, and with it the constants that the result is made from. */
 export function concealExpression(expression: Expression): Expression {
   if (isConstant(expression)) return conceal(expression);
+  if (expression instanceof Reference) return new Call('conceal', [expression]);
   if (!(expression instanceof Call)) return mapOperands(expression, concealExpression);
-  if (expression.name === 'concat' || expression.name === 'merge') {
-    return new Call('conceal', [mapOperands(expression, concealExpression)]);
-  }
-  return new Call('conceal', [expression]);
+  const joinsData = expression.name === 'concat' || expression.name === 'merge';
+  return new Call('conceal', [joinsData ? mapOperands(expression, concealExpression) : expression]);
 }
 
 /**

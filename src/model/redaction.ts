@@ -1,5 +1,6 @@
 import type { Diagnostic } from './diagnostic.js';
 import { operandsOf, type Expression } from './expression.js';
+import { pythonJson } from './python-json.js';
 import { pythonText } from './python-text.js';
 import { reveal } from './secret.js';
 import {
@@ -38,6 +39,8 @@ export function spellingsOf(secret: string): string[] {
     secret,
     ...secret.split('\n').map((line) => line.trim()),
     JSON.stringify(secret).slice(1, -1),
+    pythonJson(secret).slice(1, -1),
+    pythonText([secret]).slice(2, -2),
     new URLSearchParams({ s: secret }).toString().slice(2),
     Buffer.from(secret).toString('base64'),
   ]);

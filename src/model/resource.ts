@@ -13,6 +13,8 @@ export interface Desired {
   readonly outputs: readonly Output[];
 }
 
+export const nothingDesired: Desired = { resources: new Map(), connections: [], outputs: [] };
+
 /** One thing that a driver owns. */
 export interface Resource {
   readonly address: ResourceAddress;
@@ -26,7 +28,7 @@ export interface Resource {
   readonly late: ExpressionMap;
   /** The resources that come first, with all that `inputs` and the connection refer to. */
   readonly dependencies: readonly string[];
-  /** The dependencies whose replacement replaces this too. */
+  /** The resources whose replacement replaces this too: dependencies, or now and then a dependent. */
   readonly replaceWith: readonly string[];
   /** The resources on which this one's steps may write. */
   readonly amends: readonly string[];
@@ -53,4 +55,16 @@ export interface Output {
   readonly value: Expression;
   /** What is known of the type before the value is. The value fills in each `dynamic`. */
   readonly type: ValueType;
+}
+
+const providerPrefix = 'provider:';
+
+/** The two public registries serve the same providers, so naming either moves no resource. */
+export function providerDriver(source: string): string {
+  return providerPrefix + source.replace(/^registry\.(opentofu\.org|terraform\.io)\//, '');
+}
+
+/** The source of the provider that a driver's name stands for, if it is a provider's. */
+export function providerSourceOf(driver: string): string | undefined {
+  return driver.startsWith(providerPrefix) ? driver.slice(providerPrefix.length) : undefined;
 }

@@ -57,7 +57,7 @@ export function createOperationDriver(options: OperationOptions): Driver {
     import: async () => {
       throw failure('unsupported', 'What scripts have made cannot be imported.');
     },
-    plan: async (subject, request) => planScripts(request, subject.warn),
+    plan: async (_subject, request) => planScripts(request),
     apply: (_subject, request, context) => apply(request, context),
   };
 
@@ -69,8 +69,8 @@ export function createOperationDriver(options: OperationOptions): Driver {
       return inputs;
     },
     identify: () => ({}),
-    preview: (subject, inputs) =>
-      planScripts({ prior: null, inputs, ignoreChanges: [] }, subject.warn).object.value,
+    preview: (_subject, inputs) =>
+      planScripts({ prior: null, inputs, ignoreChanges: [] }).object.value,
     brokenPromises: (_subject, promised, planned) => brokenPromises(promised, planned),
     open: async () => session,
     close: async () => {

@@ -14,7 +14,7 @@ import {
   type ValueMap,
 } from '../../model/value.js';
 import { membersAt } from './object.js';
-import { pythonJson } from './python-json.js';
+import { pythonJson } from '../../model/python-json.js';
 
 /** How an operation's inputs ask for its script to be started. Secrets are in the clear here. */
 export interface Invocation {

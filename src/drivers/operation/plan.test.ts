@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import type { Diagnostic } from '../../model/diagnostic.js';
 import { formatPath, type Path } from '../../model/path.js';
 import { conceal } from '../../model/secret.js';
 import { unknown, type ValueMap } from '../../model/value.js';
@@ -77,11 +76,8 @@ describe('unfinished work', () => {
 
 describe('planScripts', () => {
   const prior = objectOf(updatable, { id: 'x' }, {});
-  const plan = (edit: ValueMap, ignoreChanges: Path[] = []) => {
-    const warnings: Diagnostic[] = [];
-    const request = { prior, inputs: { ...updatable, ...edit }, ignoreChanges };
-    return { ...planScripts(request, (warning) => warnings.push(warning)), warnings };
-  };
+  const plan = (edit: ValueMap, ignoreChanges: Path[] = []) =>
+    planScripts({ prior, inputs: { ...updatable, ...edit }, ignoreChanges });
 
   it('leaves runtime properties unknown only when a script will run', () => {
     expect(plan({ uninstall: {} }).object.value['runtime_properties']).toEqual({ id: 'x' });
@@ -92,12 +88,11 @@ describe('planScripts', () => {
     expect(plan({ properties: { port: 81 } }, [['properties', 'port']])).toEqual({
       object: prior,
       replacePaths: [],
-      warnings: [],
     });
   });
 
-  it('warns that an update in place will not establish a new relationship', () => {
-    const { warnings } = plan({ install: { ...install, 'establish:db_1:source': old } });
-    expect(warnings[0]?.message).toContain('establish:db_1:source');
+  it('reinstalls for a new relationship, which update operations would not establish', () => {
+    const { replacePaths } = plan({ install: { ...install, 'establish:db_1:source': old } });
+    expect(replacePaths).toEqual([['install', 'establish:db_1:source']]);
   });
 });

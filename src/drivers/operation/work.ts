@@ -2,7 +2,7 @@ import type { ResourceObject } from '../../model/driver.js';
 import { sameValue } from '../../model/equality.js';
 import { valueAt, type Path } from '../../model/path.js';
 import { isMap, member, type Value, type ValueMap } from '../../model/value.js';
-import { installsBefore, isNeedless, type Phase } from './lifecycle.js';
+import { installsBefore, isNeedless, isRelationshipKey, type Phase } from './lifecycle.js';
 import { membersAt, unfinishedMember, unfinishedOf } from './object.js';
 
 /** The operations of one phase, by key. With none `due`, only the record changes. */
@@ -34,6 +34,9 @@ export function workFor(prior: ResourceObject | null, inputs: ValueMap): Work {
     return remainderOf('install', keysOf(inputs, 'install'), done);
   }
 
+  const links = changedLinks(prior.inputs, inputs);
+  if (links.length > 0) return replace(links);
+
   const edits = [...changes('properties'), ...changes('install')];
   if (edits.length === 0 && !unfinished) return remainderOf('update', [], []);
   const keys = keysOf(inputs, 'update');
@@ -53,8 +56,17 @@ export function removalOf(prior: ResourceObject, keys: readonly string[]): Run {
   return remainderOf('uninstall', keys, needless);
 }
 
-export function keysOf(inputs: ValueMap, phase: Phase): string[] {
+function keysOf(inputs: ValueMap, phase: Phase): string[] {
   return Object.keys(membersAt(inputs, phase));
+}
+
+/** Update operations neither make a new link nor undo an old one. */
+function changedLinks(prior: ValueMap, inputs: ValueMap): Path[] {
+  const only = (phase: Phase, these: ValueMap, others: ValueMap): Path[] =>
+    keysOf(these, phase)
+      .filter((key) => isRelationshipKey(key) && !Object.hasOwn(membersAt(others, phase), key))
+      .map((key) => [phase, key]);
+  return [...only('install', inputs, prior), ...only('uninstall', prior, inputs)];
 }
 
 function remainderOf(phase: Phase, keys: readonly string[], done: readonly string[]): Run {

@@ -3,7 +3,7 @@ import { parseJson } from '../../../model/json.js';
 import { pythonText } from '../../../model/python-text.js';
 import { isKnown, reveal } from '../../../model/secret.js';
 import { childrenOf, isList, isMap, meaningOf, type Value } from '../../../model/value.js';
-import { pythonJson } from '../python-json.js';
+import { pythonJson } from '../../../model/python-json.js';
 
 export interface CommandLine {
   readonly args: readonly Value[];

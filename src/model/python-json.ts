@@ -1,5 +1,5 @@
-import { pythonText } from '../../model/python-text.js';
-import { isList, isMap, meaningOf, type Value } from '../../model/value.js';
+import { pythonText } from './python-text.js';
+import { isList, isMap, meaningOf, type Value } from './value.js';
 
 const specialFloats = new Map([
   ['nan', 'NaN'],

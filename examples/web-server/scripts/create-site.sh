@@ -1,0 +1,3 @@
+#!/bin/sh
+set -eu
+ctx instance runtime_properties folder "$(mktemp -d)"

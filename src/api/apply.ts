@@ -1,0 +1,139 @@
+import { open } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { applyPlan } from '../engine/apply.js';
+import { Connections } from '../engine/connections.js';
+import { isSavedPlan, type SavedPlan } from '../formats/saved-plan.js';
+import { failure, TopoplanError } from '../model/diagnostic.js';
+import { sameExpression } from '../model/equality.js';
+import { hasChanges, type Goal, type Summary } from '../model/plan.js';
+import { holdsSecret } from '../model/secret.js';
+import { withCommand, type Command } from './command.js';
+import { withLock, type Locked } from './deployment.js';
+import type { ChangeOptions, LockOptions, SelectionOptions } from './options.js';
+import { outputValues, type OutputValues } from './output-values.js';
+import { planResult, type PlanResult } from './plan-result.js';
+import { prepare, type Prepared } from './planning.js';
+import { loadProject } from './project.js';
+import { openPlan, resume } from './saved-plan.js';
+import { kindOf } from './text-file.js';
+
+export interface ApprovalOptions extends LockOptions {
+  /** Go ahead without `confirm`. A saved plan needs neither, as it was made to be reviewed. */
+  readonly yes?: boolean;
+  /** Sees the plan, if it has changes, and decides. `isApproved` tells whether it need not ask. */
+  readonly confirm?: (plan: PlanResult, isApproved: boolean) => boolean | Promise<boolean>;
+}
+
+/** Here `blueprint` may also name a saved plan. */
+export interface ApplyOptions extends ChangeOptions, ApprovalOptions {}
+
+export interface DestroyOptions extends SelectionOptions, ApprovalOptions {
+  readonly refresh?: boolean;
+}
+
+export interface ApplyResult {
+  readonly summary: Summary;
+  /** The addresses that are left for the next plan. */
+  readonly deferred: readonly string[];
+  /** Sensitive ones are redacted. */
+  readonly outputs: OutputValues;
+}
+
+/** Plans, asks and acts. If a step fails, this throws once all that does not depend on it is done. */
+export function apply(options: ApplyOptions = {}): Promise<ApplyResult> {
+  return act('converge', options);
+}
+
+/** Deletes what state holds. It needs neither the blueprint nor its inputs. */
+export function destroy(options: DestroyOptions = {}): Promise<ApplyResult> {
+  return act('destroy', options);
+}
+
+function act(goal: Goal, options: ApplyOptions): Promise<ApplyResult> {
+  return withCommand(options, async (command) => {
+    const given = goal === 'converge' ? await givenPlan(command, options) : undefined;
+    const deployment = options.deployment ?? given?.basis.deployment;
+    const project = await loadProject(command, { ...options, deployment });
+    const purpose = goal === 'destroy' ? 'destroy' : 'apply';
+    return withLock(command, project, { ...options, purpose }, async (locked) => {
+      const connections = new Connections(command);
+      const planning = { command, connections, project, loaded: locked };
+      const prepared = await (given ? resume(planning, given) : prepare(planning, goal, options));
+      // What a step returns must be storable, so a missing key has to show before the first step.
+      const { changes } = prepared.saved.plan;
+      if (command.redactor.knowsSecrets || changes.some(({ planned }) => holdsSecret(planned))) {
+        locked.cipher.unlock();
+      }
+      await approve(prepared.saved, options, options.yes === true || given !== undefined);
+      return carryOut(command, connections, locked, prepared);
+    });
+  });
+}
+
+async function givenPlan(command: Command, options: ApplyOptions): Promise<SavedPlan | undefined> {
+  const { blueprint, inputs, target, exclude, replace } = options;
+  if (
+    blueprint === undefined ||
+    !isSavedPlan(await startOf(resolve(command.directory, blueprint)))
+  ) {
+    return undefined;
+  }
+  if (
+    [inputs, target, exclude, replace].some((list) => list?.length) ||
+    options.refresh === false
+  ) {
+    throw failure('invalid-option', 'A saved plan is applied as it is.', {
+      hint: 'Give inputs, --target, --exclude, --replace and --no-refresh when you plan.',
+    });
+  }
+  return openPlan(command, blueprint);
+}
+
+async function startOf(path: string): Promise<string> {
+  if ((await kindOf(path)) !== 'file') return '';
+  const file = await open(path);
+  try {
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(64));
+    return buffer.toString('utf8', 0, bytesRead);
+  } finally {
+    await file.close();
+  }
+}
+
+async function approve(
+  saved: SavedPlan,
+  { confirm }: ApprovalOptions,
+  isApproved: boolean,
+): Promise<void> {
+  if (!hasChanges(saved.plan)) return;
+  if (!confirm && !isApproved) {
+    throw failure(
+      'not-approved',
+      'The plan has changes, and neither "yes" nor "confirm" was given.',
+    );
+  }
+  if (confirm && !(await confirm(planResult(saved), isApproved))) {
+    throw failure('cancelled', 'The plan was not approved. Nothing changed.');
+  }
+}
+
+async function carryOut(
+  command: Command,
+  connections: Connections,
+  locked: Locked,
+  { saved: { plan, decisions }, desired }: Prepared,
+): Promise<ApplyResult> {
+  const { result, state } = await locked.record(async (journal) => {
+    if (!sameExpression(decisions, journal.ledger.decisions)) {
+      await journal.append({ kind: 'decisions', decisions });
+    }
+    const applied = await applyPlan(command, connections, journal, { plan, desired });
+    command.report(applied.problems);
+    return applied;
+  });
+  const { done, failed, skipped, problems } = result;
+  const deferred = plan.deferred.map(({ address }) => address);
+  command.emit({ kind: 'finished', done, failed, skipped, deferred });
+  if (problems.length > 0) throw new TopoplanError(problems);
+  return { summary: done, deferred, outputs: outputValues(state.outputs, false) };
+}

@@ -1,0 +1,70 @@
+import { isAbsolute, join, resolve } from 'node:path';
+import { failure } from '../model/diagnostic.js';
+import type { Files } from '../model/files.js';
+import { mapOf, member, type ValueMap } from '../model/value.js';
+import { kindOf, readText } from './text-file.js';
+
+export function isUrl(path: string): boolean {
+  return /^[a-z][a-z\d+.-]+:\/\//i.test(path);
+}
+
+/** A blueprint's path as the user would write it. `folder` is the main file's. */
+export function displayPath(folder: string, path: string): string {
+  return isUrl(path) || isAbsolute(path) ? path : join(folder, path);
+}
+
+/** The files on disk, from `folder` under `directory`. */
+export function diskFiles(directory: string, folder: string): Files {
+  return {
+    read: async (path) => {
+      if (isUrl(path)) throw failure('unsupported', `${path} cannot be fetched.`);
+      return readText(resolve(directory, folder, path), displayPath(folder, path));
+    },
+    exists: async (path) =>
+      !isUrl(path) && (await kindOf(resolve(directory, folder, path))) === 'file',
+  };
+}
+
+/** The files that a saved plan holds, as `RecordedFiles.contents` gave them. */
+export function embeddedFiles(contents: ValueMap): Files {
+  return {
+    read: async (path) => {
+      const text = member(contents, path);
+      return typeof text === 'string' ? text : undefined;
+    },
+    exists: async (path) => Object.hasOwn(contents, path),
+  };
+}
+
+/** Remembers each answer, so that a plan rests on one reading of each file and can carry it. */
+export class RecordedFiles implements Files {
+  readonly #files: Files;
+  readonly #onRead: (path: string, text: string) => void;
+  readonly #found = new Map<string, string | true>();
+
+  constructor(files: Files, onRead: (path: string, text: string) => void) {
+    this.#files = files;
+    this.#onRead = onRead;
+  }
+
+  /** Each file's text, or `true` for one that was only looked for. */
+  get contents(): ValueMap {
+    return mapOf(this.#found);
+  }
+
+  async read(path: string): Promise<string | undefined> {
+    const known = this.#found.get(path);
+    if (typeof known === 'string') return known;
+    const text = await this.#files.read(path);
+    if (text !== undefined) {
+      this.#found.set(path, text);
+      this.#onRead(path, text);
+    }
+    return text;
+  }
+
+  async exists(path: string): Promise<boolean> {
+    if (!this.#found.has(path) && (await this.#files.exists(path))) this.#found.set(path, true);
+    return this.#found.has(path);
+  }
+}

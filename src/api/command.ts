@@ -1,0 +1,157 @@
+import { setMaxListeners } from 'node:events';
+import { resolve } from 'node:path';
+import type { Run } from '../engine/run.js';
+import { diagnosticsOf, failure, TopoplanError, type Diagnostic } from '../model/diagnostic.js';
+import type { Driver } from '../model/driver.js';
+import type { Occurrence } from '../model/event.js';
+import { Redactor } from '../model/redaction.js';
+import { conceal } from '../model/secret.js';
+import { mapOf, member, type Secret } from '../model/value.js';
+import type { PassphraseSource } from '../state/cipher.js';
+import { passphraseSource, type Environment } from './home.js';
+import type { CommonOptions } from './options.js';
+import { kindOf } from './text-file.js';
+
+type Options = CommonOptions & { readonly parallelism?: number };
+
+const secretPrefix = 'TOPOPLAN_SECRET_';
+
+/** Runs one command. Whatever it throws comes out as a redacted `TopoplanError`, and no driver stays. */
+export async function withCommand<T>(
+  options: Options,
+  work: (command: Command) => Promise<T>,
+): Promise<T> {
+  const command = new Command(options);
+  try {
+    if ((await kindOf(command.directory)) !== 'folder') {
+      throw failure('missing-folder', `There is no folder ${command.directory}.`);
+    }
+    if (!Number.isInteger(command.parallelism) || command.parallelism < 1) {
+      throw failure('invalid-option', 'The parallelism must be a whole number, 1 or more.');
+    }
+    return await work(command);
+  } catch (thrown) {
+    const isBug = !(thrown instanceof TopoplanError) && !command.redactor.knowsSecrets;
+    throw new TopoplanError(command.report(diagnosticsOf(thrown)), isBug ? { cause: thrown } : {});
+  } finally {
+    await Promise.all([...command.drivers.values()].map((driver) => driver.close()));
+  }
+}
+
+/** What lives as long as one command: its drivers, the secrets it has seen, and its listener. */
+export class Command implements Run {
+  readonly directory: string;
+  readonly environment: Environment;
+  readonly offline: boolean;
+  readonly passphrase: PassphraseSource;
+  readonly parallelism: number;
+  readonly stop: AbortSignal;
+  readonly abort: AbortSignal;
+  readonly redactor = new Redactor();
+  readonly drivers = new Map<string, Driver>();
+  /** What `get_secret` has given, by name. */
+  readonly secretsRead = new Map<string, Secret>();
+  readonly #listener: CommonOptions['emit'];
+  readonly #reported = new Map<string, Diagnostic>();
+  readonly #lines = new Map<string, string | string[]>();
+  #sequence = 0;
+
+  constructor(options: Options) {
+    const { signal, abortSignal, environment = process.env } = options;
+    this.directory = resolve(options.directory ?? '.');
+    this.environment = mapOf(
+      Object.entries(environment).flatMap(([name, value]) =>
+        value === undefined ? [] : [[name, value]],
+      ),
+    );
+    this.offline =
+      options.offline === true || /^(1|true)$/.test(environment['TOPOPLAN_OFFLINE'] ?? '');
+    this.passphrase = passphraseSource(this.environment, (found) => this.report([found]));
+    this.parallelism = options.parallelism ?? 10;
+    this.abort = AbortSignal.any(abortSignal ? [abortSignal] : []);
+    this.stop = AbortSignal.any(signal ? [signal, this.abort] : [this.abort]);
+    // Every step in flight listens.
+    setMaxListeners(0, this.abort, this.stop);
+    this.#listener = options.emit;
+  }
+
+  /** The environment for providers and scripts, which get a secret only where a blueprint gives it. */
+  get childEnvironment(): Environment {
+    const isOurs = (name: string): boolean =>
+      name === 'TOPOPLAN_PASSPHRASE' || name.startsWith(secretPrefix);
+    return mapOf(Object.entries(this.environment).filter(([name]) => !isOurs(name)));
+  }
+
+  secret(name: string): string {
+    const text = this.findSecret(name);
+    if (text === undefined) {
+      throw failure('missing-secret', `The secret "${name}" is not set.`, {
+        hint: `Give it in the environment variable ${secretPrefix}${name}.`,
+      });
+    }
+    return text;
+  }
+
+  findSecret(name: string): string | undefined {
+    const text = member(this.environment, secretPrefix + name);
+    if (text !== undefined && !this.secretsRead.has(name)) {
+      this.secretsRead.set(name, conceal(text));
+      this.redactor.learn(conceal(text));
+    }
+    return text;
+  }
+
+  emit(occurrence: Occurrence): void {
+    if (occurrence.kind === 'diagnostic') this.report([occurrence.diagnostic]);
+    else if (occurrence.kind !== 'log') this.#send(occurrence);
+    else this.#send({ ...occurrence, line: this.redactor.redact(occurrence.line) });
+  }
+
+  /** Emits each diagnostic that has not been emitted yet, and returns them all as they were emitted. */
+  report(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+    const reported = diagnostics.map((found) => {
+      const { code, message, address, file, line, column } = found;
+      const key = JSON.stringify([
+        code,
+        this.redactor.redact(message),
+        address,
+        file,
+        line,
+        column,
+      ]);
+      const known = this.#reported.get(key);
+      if (known) return known;
+      const diagnostic = this.redactor.redactDiagnostic(this.#withExcerpt(found));
+      this.#reported.set(key, diagnostic);
+      this.#send({ kind: 'diagnostic', diagnostic });
+      return diagnostic;
+    });
+    return [...new Set(reported)];
+  }
+
+  /** Reports the warnings, and throws the errors if there are any. */
+  check(diagnostics: readonly Diagnostic[]): void {
+    this.report(diagnostics.filter(({ severity }) => severity === 'warning'));
+    const errors = diagnostics.filter(({ severity }) => severity === 'error');
+    if (errors.length > 0) throw new TopoplanError(errors);
+  }
+
+  /** Lets diagnostics quote a file. An inputs file may hold secrets, so it is never given here. */
+  showLinesOf(file: string, text: string): void {
+    this.#lines.set(file, text);
+  }
+
+  #withExcerpt(diagnostic: Diagnostic): Diagnostic {
+    const { file, line } = diagnostic;
+    const source = file === undefined ? undefined : this.#lines.get(file);
+    if (file === undefined || line === undefined || source === undefined) return diagnostic;
+    const lines = typeof source === 'string' ? source.split(/\r\n?|\n/) : source;
+    this.#lines.set(file, lines);
+    const excerpt = lines[line - 1];
+    return excerpt === undefined ? diagnostic : { ...diagnostic, excerpt };
+  }
+
+  #send(occurrence: Occurrence): void {
+    this.#listener?.({ sequence: ++this.#sequence, ...occurrence });
+  }
+}

@@ -1,0 +1,122 @@
+import { dirname, resolve } from 'node:path';
+import { bindBlueprint } from '../blueprint/bind.js';
+import type { GivenInput } from '../blueprint/given-inputs.js';
+import { InstanceIds } from '../catalog/instance-ids.js';
+import { lowerTopology, type Lowered } from '../catalog/lower.js';
+import { scriptPaths } from '../catalog/script-source.js';
+import { diagnosticsOf, error, TopoplanError } from '../model/diagnostic.js';
+import { evaluate, fold } from '../model/evaluation.js';
+import { Call, isConstant, termsOf } from '../model/expression.js';
+import type { Desired } from '../model/resource.js';
+import type { Decisions, State } from '../model/state.js';
+import { suggest } from '../model/suggestion.js';
+import type { Topology } from '../model/topology.js';
+import type { Command } from './command.js';
+import { loadDrivers } from './drivers.js';
+import { manifestName } from './manifest.js';
+import { parseSource, type Source } from './source.js';
+
+export interface Compilation {
+  readonly source: Source;
+  readonly name: string;
+  readonly deployment: string;
+  readonly inputs: readonly GivenInput[];
+  readonly sensitiveInputs: readonly string[];
+  readonly state: State;
+  /** Whether every input and secret must be there. A destroy makes do without them. */
+  readonly isStrict: boolean;
+  readonly writeLock: boolean;
+}
+
+export interface Compiled extends Lowered {
+  readonly decisions: Decisions;
+  /** Those that are hidden, listed in the manifest, or feed a sensitive attribute. */
+  readonly sensitiveInputs: readonly string[];
+}
+
+/** Takes a blueprint from its files to resources, and loads the drivers that it and state need. */
+export async function compile(command: Command, compilation: Compilation): Promise<Compiled> {
+  const { source, name, deployment, state, isStrict, writeLock } = compilation;
+  const { blueprint, diagnostics } = await parseSource(command, source);
+  command.check(diagnostics);
+  if (!blueprint) throw new Error('A blueprint without errors was not parsed.');
+  requireDeclared(compilation.sensitiveInputs, [...blueprint.inputs.keys()]);
+
+  const existing = state.resources.map(({ address }) => address.instance);
+  const ids = new InstanceIds(deployment, state.decisions, existing);
+  const bind = (sensitive: readonly string[]): Topology => {
+    const bound = bindBlueprint(blueprint, {
+      given: compilation.inputs,
+      sensitive: new Set(sensitive),
+      missingInputs: isStrict ? 'error' : 'unknown',
+      deployment,
+      blueprintName: name,
+      instanceId: (address, renamedFrom) => ids.idOf(address, renamedFrom),
+    });
+    command.redactor.learn(bound.topology?.inputs.map(({ value }) => value) ?? null);
+    command.check(bound.diagnostics);
+    if (!bound.topology) throw new Error('A blueprint without errors was not bound.');
+    return bound.topology;
+  };
+  const topology = bind(compilation.sensitiveInputs);
+
+  const blueprintDirectory = resolve(command.directory, dirname(source.path));
+  const { providers } = blueprint;
+  const shapes = await loadDrivers(command, { providers, state, blueprintDirectory, writeLock });
+  const scripts = new Map<string, string>();
+  for (const path of scriptPaths(topology)) {
+    const text = await source.files.read(path);
+    if (text !== undefined) scripts.set(path, text);
+  }
+  const context = { deployment, blueprintName: name, shapes, scripts };
+  const first = lowerTopology(topology, context);
+
+  // Which inputs feed a sensitive attribute shows only now, and they must be secret everywhere.
+  const declared = topology.inputs.filter(({ sensitive }) => sensitive).map((input) => input.name);
+  const sensitiveInputs = [...new Set([...declared, ...first.feeders])];
+  const lowered =
+    sensitiveInputs.length > declared.length
+      ? lowerTopology(bind(sensitiveInputs), context)
+      : first;
+  learnSecrets(command, lowered.desired, isStrict);
+  return { ...lowered, decisions: ids.decisions, sensitiveInputs };
+}
+
+/** A misspelt name would leave the input that was meant in the clear. */
+function requireDeclared(sensitive: readonly string[], declared: readonly string[]): void {
+  const problems = sensitive
+    .filter((name) => !declared.includes(name))
+    .map((name) =>
+      error(
+        'unknown-input',
+        `sensitive_inputs lists "${name}", which is no input of the blueprint.`,
+        {
+          file: manifestName,
+          hint: suggest(name, declared),
+        },
+      ),
+    );
+  if (problems.length > 0) throw new TopoplanError(problems);
+}
+
+/** Reads every secret now, so that a missing one shows before anything has changed. */
+function learnSecrets(command: Command, desired: Desired, isStrict: boolean): void {
+  const expressions = [
+    ...[...desired.resources.values()].flatMap(({ inputs, late }) => [inputs, late]),
+    ...desired.connections.map(({ settings }) => settings),
+    ...desired.outputs.map(({ value }) => value),
+  ];
+  command.redactor.learn(expressions);
+  if (!isStrict) return;
+  const scope = { read: () => null, secret: (name: string) => command.secret(name) };
+  const problems = termsOf(expressions).flatMap((term) => {
+    if (!(term instanceof Call) || term.name !== 'get_secret') return [];
+    try {
+      if (isConstant(fold(term.args))) command.redactor.learn(evaluate(term, scope));
+      return [];
+    } catch (thrown) {
+      return diagnosticsOf(thrown);
+    }
+  });
+  command.check(problems);
+}

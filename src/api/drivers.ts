@@ -1,0 +1,83 @@
+import { delimiter, join, resolve } from 'node:path';
+import type {
+  InstalledProvider,
+  InstallRequirement,
+} from '../drivers/provider/install/installer.js';
+import { providerDriver, providerSourceOf } from '../model/resource.js';
+import { operationDriver } from '../model/script-program.js';
+import type { Shapes } from '../model/shape.js';
+import type { State } from '../model/state.js';
+import type { ProviderRequirement } from '../model/topology.js';
+import type { Command } from './command.js';
+import { homeFolders } from './home.js';
+
+export interface DriverNeeds {
+  readonly providers: readonly ProviderRequirement[];
+  /** Its resources' drivers are needed too, though the blueprint may no longer name them. */
+  readonly state: State;
+  /** Absolute. */
+  readonly blueprintDirectory: string;
+  readonly writeLock: boolean;
+}
+
+/** Loads drivers into the command, and gives the types of each provider by its source. */
+export async function loadDrivers(
+  command: Command,
+  needs: DriverNeeds,
+): Promise<Map<string, Shapes>> {
+  const { createOperationDriver } = await import('../drivers/operation/driver.js');
+  const shared = { environment: command.childEnvironment, workingDirectory: command.directory };
+  const { blueprintDirectory, writeLock } = needs;
+  command.drivers.set(operationDriver, createOperationDriver({ ...shared, blueprintDirectory }));
+
+  const shapes = new Map<string, Shapes>();
+  const requirements = requirementsOf(needs.providers, needs.state);
+  if (requirements.length === 0) return shapes;
+  const installed = await installAll(command, requirements, { writeLock, upgrade: false });
+  const { loadProviderDriver } = await import('../drivers/provider/driver.js');
+  const cacheDirectory = homeFolders(command.environment).cache;
+  for (const [source, provider] of installed) {
+    await command.drivers.get(providerDriver(source))?.close();
+    const driver = await loadProviderDriver(provider, { ...shared, cacheDirectory });
+    command.drivers.set(providerDriver(source), driver);
+    shapes.set(source, driver.shapes);
+  }
+  return shapes;
+}
+
+export function requirementsOf(
+  declared: readonly ProviderRequirement[],
+  state: State,
+): InstallRequirement[] {
+  const stored = [...state.resources, ...state.pending.map(({ resource }) => resource)];
+  const versions = new Map(stored.map(({ connection }) => [connection.driver, connection.version]));
+  const named = new Set(declared.map(({ source }) => providerDriver(source)));
+  return [
+    ...declared.map((it) => ({ ...it, preferred: versions.get(providerDriver(it.source)) })),
+    ...[...versions].flatMap(([driver, preferred]) => {
+      const source = providerSourceOf(driver);
+      return source === undefined || named.has(driver) ? [] : [{ source, preferred }];
+    }),
+  ];
+}
+
+export async function installAll(
+  command: Command,
+  requirements: readonly InstallRequirement[],
+  options: { readonly writeLock: boolean; readonly upgrade: boolean },
+): Promise<ReadonlyMap<string, InstalledProvider>> {
+  const { installProviders } = await import('../drivers/provider/install/installer.js');
+  const { lockFileName } = await import('../formats/lock-file.js');
+  const { directory, environment } = command;
+  const folders = (environment['TOPOPLAN_PLUGIN_DIR'] ?? '').split(delimiter).filter(Boolean);
+  return installProviders(requirements, {
+    ...options,
+    lockFile: join(directory, lockFileName),
+    pluginDirectories: folders.map((folder) => resolve(directory, folder)),
+    cacheDirectory: homeFolders(environment).cache,
+    mirror: environment['TOPOPLAN_PROVIDER_MIRROR'] || undefined,
+    offline: command.offline,
+    signal: command.stop,
+    onDownload: (provider, version) => command.emit({ kind: 'download', provider, version }),
+  });
+}

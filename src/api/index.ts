@@ -1,0 +1,20 @@
+export { TopoplanError, type Diagnostic } from '../model/diagnostic.js';
+export type { Event } from '../model/event.js';
+export {
+  apply,
+  destroy,
+  type ApplyOptions,
+  type ApplyResult,
+  type DestroyOptions,
+} from './apply.js';
+export { init, type InitOptions, type InitResult } from './init.js';
+export type { CommonOptions } from './options.js';
+export { output, type OutputOptions } from './output.js';
+export type { OutputValues } from './output-values.js';
+export { drift, plan, type PlanOptions } from './plan.js';
+export type { PlanResult } from './plan-result.js';
+export { recover, type RecoverOptions } from './recover.js';
+export { show, type ShowOptions } from './show.js';
+export { stateExport, stateList, stateRemove, type ListedResource } from './state.js';
+export { status, type Status } from './status.js';
+export { validate, type ValidateOptions, type Validation } from './validate.js';

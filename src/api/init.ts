@@ -1,0 +1,66 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { failure } from '../model/diagnostic.js';
+import { withCommand, type Command } from './command.js';
+import { readState } from './deployment.js';
+import { installAll, requirementsOf } from './drivers.js';
+import type { CommonOptions } from './options.js';
+import { loadProject } from './project.js';
+import { findSource, missingBlueprint, parseSource } from './source.js';
+import { starterFiles } from './starter.js';
+import { kindOf } from './text-file.js';
+
+export interface InitOptions extends CommonOptions {
+  /** Take the newest allowed version of each provider, in place of the locked one. */
+  readonly upgrade?: boolean;
+}
+
+export type InitResult = {
+  /** The starter files that were written, if there was no blueprint. */
+  readonly written: readonly string[];
+  readonly providers: readonly { readonly name: string; readonly version: string }[];
+};
+
+/** Writes a starter project where there is none, and installs and locks the project's providers. */
+export async function init(options: InitOptions = {}): Promise<InitResult> {
+  // A folder that cannot be made is reported by the command, as one that is missing.
+  await mkdir(resolve(options.directory ?? '.'), { recursive: true }).catch(() => {});
+  return withCommand(options, async (command) => {
+    const project = await loadProject(command, options);
+    const { state } = await readState(command, project, true);
+    const find = (): ReturnType<typeof findSource> =>
+      findSource(command, project.blueprint, project.blueprints);
+    const isNew =
+      project.blueprint === 'blueprint.yaml' && state.resources.length === 0 && !(await find());
+    const written = isNew ? await writeStarter(command) : [];
+    const source = await find();
+    if (!source && state.resources.length === 0) throw missingBlueprint(project.blueprint);
+
+    const parsed = source && (await parseSource(command, source));
+    command.check(parsed?.diagnostics ?? []);
+    const requirements = requirementsOf(parsed?.blueprint?.providers ?? [], state);
+    const installed = await installAll(command, requirements, {
+      writeLock: true,
+      upgrade: options.upgrade === true,
+    });
+    return {
+      written,
+      providers: [...installed.values()].map(({ name, version }) => ({ name, version })),
+    };
+  });
+}
+
+async function writeStarter({ directory }: Command): Promise<string[]> {
+  for (const path of starterFiles.keys()) {
+    if (await kindOf(join(directory, path))) {
+      throw failure('file-exists', `The starter project would overwrite ${path}.`, {
+        hint: 'Start in an empty folder, or write a blueprint.yaml here.',
+      });
+    }
+  }
+  for (const [path, text] of starterFiles) {
+    await mkdir(dirname(join(directory, path)), { recursive: true });
+    await writeFile(join(directory, path), text, { flag: 'wx' });
+  }
+  return [...starterFiles.keys()];
+}

@@ -1,0 +1,74 @@
+import * as v from 'valibot';
+import { parseYaml } from '../blueprint/yaml.js';
+import {
+  error,
+  hasErrors,
+  TopoplanError,
+  type Diagnostic,
+  type Locate,
+} from '../model/diagnostic.js';
+import { formatPath } from '../model/path.js';
+import { suggest } from '../model/suggestion.js';
+import { isMap, Literal, mapChildren, type Value } from '../model/value.js';
+
+export const manifestName = 'topoplan.yaml';
+
+const text = v.pipe(v.string('must be text'), v.nonEmpty('must not be empty'));
+const texts = v.pipe(
+  v.union([text, v.array(text)], 'must be text or a list of texts'),
+  v.transform((value) => [value].flat()),
+);
+const named = <T extends v.GenericSchema>(item: T) =>
+  v.pipe(
+    v.custom<Record<string, unknown>>(isMap, 'must be a map'),
+    v.transform((map) => new Map(Object.entries(map))),
+    v.map(v.string(), item),
+  );
+
+const deploymentKeys = { inputs: v.nullish(texts, []), state: v.nullish(text) };
+const manifestKeys = {
+  name: v.nullish(text),
+  blueprint: v.nullish(text),
+  state: v.nullish(text),
+  sensitive_inputs: v.nullish(texts, []),
+  blueprints: v.nullish(named(text), {}),
+  deployments: v.nullish(named(v.nullish(v.strictObject(deploymentKeys, 'must be a map'), {})), {}),
+};
+const schema = v.strictObject(manifestKeys, 'must be a map');
+
+/** To pass over these in silence would apply without the policy or placement that was asked for. */
+const unsupportedKeys = new Set(['fleet', 'placement', 'rollout', 'analyzers', 'waivers']);
+
+export type Manifest = v.InferOutput<typeof schema>;
+
+export function parseManifest(source: string): {
+  manifest: Manifest;
+  warnings: readonly Diagnostic[];
+} {
+  const { value, locate, diagnostics } = parseYaml(source, manifestName);
+  if (hasErrors(diagnostics)) throw new TopoplanError(diagnostics);
+  const result = v.safeParse(schema, asText(value) ?? {});
+  if (!result.success)
+    throw new TopoplanError(result.issues.map((issue) => explain(issue, locate)));
+  return { manifest: result.output, warnings: diagnostics };
+}
+
+/** Everything in a manifest is a name or a path, so `name: 2024` is text too. */
+function asText(value: Value): Value {
+  if (value instanceof Literal) return value.text;
+  return typeof value === 'number' ? String(value) : mapChildren(value, asText);
+}
+
+function explain(issue: v.BaseIssue<unknown>, locate: Locate): Diagnostic {
+  const path = (issue.path ?? []).map(({ key }) => (typeof key === 'number' ? key : String(key)));
+  const location = { file: manifestName, ...locate(path) };
+  const name = formatPath(path) || 'The manifest';
+  if (issue.expected !== 'never')
+    return error('invalid-manifest', `${name} ${issue.message}.`, location);
+  if (unsupportedKeys.has(name)) {
+    return error('unsupported', `This version of topoplan does not support "${name}".`, location);
+  }
+  const known = Object.keys(path.length === 1 ? manifestKeys : deploymentKeys);
+  const hint = suggest(String(path.at(-1)), known) ?? `The keys here are ${known.join(', ')}.`;
+  return error('invalid-manifest', `The manifest has no key ${name}.`, { ...location, hint });
+}

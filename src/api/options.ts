@@ -1,0 +1,50 @@
+import type { Event } from '../model/event.js';
+
+/** What every command takes. Each option has a flag of the same meaning. */
+export interface CommonOptions {
+  /** The project's folder, from which relative paths start. Default: the working directory. */
+  readonly directory?: string;
+  /** Default: `default`. */
+  readonly deployment?: string;
+  /** Where state is kept. */
+  readonly state?: string;
+  /** Download nothing, and name what is missing. */
+  readonly offline?: boolean;
+  /** For topoplan's own variables, providers and scripts. Default: this process's. */
+  readonly environment?: Readonly<Record<string, string | undefined>>;
+  /** Hears each event, errors included, as it happens. */
+  readonly emit?: (event: Event) => void;
+  /** When it fires, the steps in flight finish and are recorded, and no more start. */
+  readonly signal?: AbortSignal;
+  /** When it fires, the steps in flight are stopped too. */
+  readonly abortSignal?: AbortSignal;
+}
+
+export type Json =
+  null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
+
+export interface BlueprintOptions extends CommonOptions {
+  /** The main file or its folder. Default: the manifest's, or `blueprint.yaml`. */
+  readonly blueprint?: string;
+  /** Each is a file, a folder of files, text such as `a=1;b=2`, or values by name. Later wins. */
+  readonly inputs?: readonly (string | { readonly [name: string]: Json })[];
+}
+
+export interface SelectionOptions extends BlueprintOptions {
+  /** Addresses or node names, as are `exclude` and `replace`. */
+  readonly target?: readonly string[];
+  readonly exclude?: readonly string[];
+  /** How many resources are worked on at a time. Default: 10. */
+  readonly parallelism?: number;
+}
+
+export interface ChangeOptions extends SelectionOptions {
+  readonly replace?: readonly string[];
+  /** Whether to read each resource before planning. Default: true. */
+  readonly refresh?: boolean;
+}
+
+export interface LockOptions {
+  /** How long to wait for another run's lock, in seconds. Default: 0. */
+  readonly lockTimeout?: number;
+}

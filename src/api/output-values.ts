@@ -1,0 +1,33 @@
+import { knownPart } from '../formats/terraform-values.js';
+import { holdsSecret } from '../model/secret.js';
+import type { ValueType } from '../model/shape.js';
+import type { StoredOutputs } from '../model/state.js';
+import { mapChildren, mapMembers, meaningOf, type Value } from '../model/value.js';
+
+/** JSON, in which a number too long for JavaScript's is an object with its decimal text. */
+type ExactJson =
+  | null
+  | boolean
+  | number
+  | string
+  | { readonly kind: 'exact'; readonly text: string }
+  | readonly ExactJson[]
+  | { readonly [key: string]: ExactJson };
+
+export type OutputValues = {
+  readonly [name: string]: {
+    readonly value: ExactJson;
+    /** As Terraform writes a type in JSON. */
+    readonly type: ValueType;
+    readonly sensitive: boolean;
+  };
+};
+
+export function outputValues(outputs: StoredOutputs, showSensitive: boolean): OutputValues {
+  const plain = (value: Value): Value => mapChildren(meaningOf(value), plain);
+  return mapMembers(outputs, ({ value, type }) => ({
+    value: plain(knownPart(value, showSensitive)) as ExactJson,
+    type,
+    sensitive: holdsSecret(value),
+  }));
+}

@@ -1,0 +1,37 @@
+import { Connections } from '../engine/connections.js';
+import type { Goal } from '../model/plan.js';
+import { withCommand } from './command.js';
+import { readSettledState } from './deployment.js';
+import type { ChangeOptions, LockOptions, SelectionOptions } from './options.js';
+import { planResult, type PlanResult } from './plan-result.js';
+import { prepare } from './planning.js';
+import { loadProject } from './project.js';
+import { savePlan } from './saved-plan.js';
+
+export interface PlanOptions extends ChangeOptions, LockOptions {
+  /** Plan to delete everything. */
+  readonly destroy?: boolean;
+  /** The file in which to save the plan, for `apply`. */
+  readonly out?: string;
+}
+
+/** Shows what `apply` would change. It never writes state or runs a script. */
+export function plan(options: PlanOptions = {}): Promise<PlanResult> {
+  return look(options.destroy ? 'destroy' : 'converge', options);
+}
+
+/** Compares the world with state, and changes neither. */
+export function drift(options: SelectionOptions & LockOptions = {}): Promise<PlanResult> {
+  return look('inspect', { ...options, refresh: true, out: undefined });
+}
+
+function look(goal: Goal, options: PlanOptions): Promise<PlanResult> {
+  return withCommand(options, async (command) => {
+    const project = await loadProject(command, options);
+    const loaded = await readSettledState(command, project, options);
+    const connections = new Connections(command);
+    const { saved } = await prepare({ command, connections, project, loaded }, goal, options);
+    if (options.out !== undefined) await savePlan(command, options.out, saved);
+    return planResult(saved);
+  });
+}

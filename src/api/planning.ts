@@ -1,0 +1,152 @@
+import { dirname, resolve } from 'node:path';
+import type { Connections } from '../engine/connections.js';
+import { makePlan } from '../engine/plan.js';
+import type { SavedPlan, Sources } from '../formats/saved-plan.js';
+import { emptyConfiguration } from '../model/configuration.js';
+import { TopoplanError, warning } from '../model/diagnostic.js';
+import { summarize, type Goal } from '../model/plan.js';
+import { nothingDesired, type Desired } from '../model/resource.js';
+import { conceal } from '../model/secret.js';
+import { mapOf } from '../model/value.js';
+import type { Replayed } from '../state/replay.js';
+import type { Command } from './command.js';
+import { compile, type Compilation, type Compiled } from './compile.js';
+import { loadDrivers } from './drivers.js';
+import { readInputs } from './inputs.js';
+import type { ChangeOptions } from './options.js';
+import type { Project } from './project.js';
+import { findSource, missingBlueprint } from './source.js';
+import { version } from './version.js';
+
+/** A plan, with the resources that applying it works from. */
+export interface Prepared {
+  readonly saved: SavedPlan;
+  readonly desired: Desired;
+}
+
+export interface Planning {
+  readonly command: Command;
+  readonly connections: Connections;
+  readonly project: Project;
+  readonly loaded: Replayed;
+}
+
+/** Plans from the project's files. */
+export async function prepare(
+  planning: Planning,
+  goal: Goal,
+  options: ChangeOptions,
+): Promise<Prepared> {
+  const { command, connections, project, loaded } = planning;
+  const { state, entries } = loaded;
+  command.redactor.learn(state);
+  const found = await compileProject(planning, goal, options);
+  const desired = found?.compiled.desired ?? nothingDesired;
+  const { target = [], exclude = [], replace = [], refresh = true } = options;
+  const plan = await makePlan(command, connections, {
+    goal,
+    desired,
+    state,
+    target,
+    exclude,
+    replace,
+    refresh,
+  });
+  command.emit({ kind: 'planned', summary: summarize(plan.changes) });
+
+  const { lineage, revision } = state;
+  const secrets = mapOf(command.secretsRead);
+  const saved = {
+    plan,
+    configuration: found?.compiled.configuration() ?? emptyConfiguration,
+    decisions: found?.compiled.decisions ?? state.decisions,
+    time: new Date().toISOString(),
+    version,
+    basis: {
+      deployment: project.deployment,
+      store: project.store,
+      lineage,
+      revision,
+      entries,
+      secrets,
+    },
+    sources: found ? sourcesOf(command, found.compilation, found.compiled) : null,
+  };
+  return { saved, desired };
+}
+
+/**
+ * State alone is enough to destroy or inspect. The blueprint is used where it can be, as it may
+ * hold newer credentials, protection or teardown scripts.
+ */
+async function compileProject(
+  { command, project, loaded: { state } }: Planning,
+  goal: Goal,
+  options: ChangeOptions,
+): Promise<{ compilation: Compilation; compiled: Compiled } | undefined> {
+  const isStrict = goal === 'converge';
+  const given = options.blueprint ?? project.blueprint;
+  const source = await findSource(command, given, project.blueprints);
+  if (!source && (isStrict || options.blueprint !== undefined)) throw missingBlueprint(given);
+  if (source) {
+    const inputs = await readInputs(command, [...project.inputs, ...(options.inputs ?? [])]);
+    const { name, deployment, sensitiveInputs } = project;
+    const compilation = {
+      source,
+      name,
+      deployment,
+      inputs,
+      sensitiveInputs,
+      state,
+      isStrict,
+      writeLock: true,
+    };
+    try {
+      return { compilation, compiled: await compile(command, compilation) };
+    } catch (thrown) {
+      if (isStrict || options.inputs?.length || !(thrown instanceof TopoplanError)) throw thrown;
+      const [first] = thrown.diagnostics.filter(({ severity }) => severity === 'error');
+      const message = `Only state is used, as the blueprint has errors. ${first?.message}`;
+      command.report([
+        warning('blueprint-unused', message, {
+          file: first?.file,
+          line: first?.line,
+          column: first?.column,
+        }),
+      ]);
+    }
+  }
+  await loadStateDrivers(command, project, state);
+  return undefined;
+}
+
+export async function loadStateDrivers(
+  command: Command,
+  project: Project,
+  state: Replayed['state'],
+): Promise<void> {
+  const blueprintDirectory = resolve(command.directory, dirname(project.blueprint));
+  await loadDrivers(command, { providers: [], state, blueprintDirectory, writeLock: false });
+}
+
+/** A file may hold a secret as a default or a literal, so with any secret about, all are sealed. */
+function sourcesOf(
+  command: Command,
+  compilation: Compilation,
+  { sensitiveInputs }: Compiled,
+): Sources {
+  const { source, name } = compilation;
+  const { contents } = source.files;
+  return {
+    blueprint: source.path,
+    name,
+    files: command.redactor.knowsSecrets ? conceal(contents) : contents,
+    inputs: compilation.inputs.map(({ name: input, value, isText }) => ({
+      name: input,
+      value: sensitiveInputs.includes(input) ? conceal(value) : value,
+      isText,
+    })),
+    sensitiveInputs,
+    blueprints: mapOf(source.blueprints),
+  };
+}

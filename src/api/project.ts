@@ -1,0 +1,64 @@
+import { basename, join, relative, resolve } from 'node:path';
+import { failure, warning } from '../model/diagnostic.js';
+import { suggest } from '../model/suggestion.js';
+import type { Command } from './command.js';
+import { manifestName, parseManifest } from './manifest.js';
+import type { CommonOptions } from './options.js';
+import { readText } from './text-file.js';
+
+/** A project's settings for one deployment. Options beat the environment, which beats the manifest. */
+export interface Project {
+  readonly name: string;
+  readonly deployment: string;
+  /** Relative to the project, as are the other paths. */
+  readonly store: string;
+  readonly blueprint: string;
+  readonly inputs: readonly string[];
+  readonly sensitiveInputs: readonly string[];
+  readonly blueprints: ReadonlyMap<string, string>;
+}
+
+/** Pulumi's rule for a stack's name, which also makes a safe file name. */
+const deploymentName = /^(?!\.+$)[\w.-]{1,100}$/;
+
+export async function loadProject(command: Command, options: CommonOptions): Promise<Project> {
+  const { directory, environment } = command;
+  const source = (await readText(join(directory, manifestName), manifestName)) ?? '';
+  command.showLinesOf(manifestName, source);
+  const { manifest, warnings } = parseManifest(source);
+  command.report(warnings);
+
+  const { deployment = 'default' } = options;
+  if (!deploymentName.test(deployment)) {
+    throw failure('invalid-deployment', `"${deployment}" cannot name a deployment.`, {
+      hint: 'Use up to 100 letters, digits, dots, hyphens and underscores.',
+    });
+  }
+  const own = manifest.deployments.get(deployment);
+  const hint = own ? undefined : suggest(deployment, manifest.deployments.keys());
+  if (hint) {
+    const message = `${manifestName} has no settings for the deployment "${deployment}".`;
+    command.report([warning('unlisted-deployment', message, { hint })]);
+  }
+  const store =
+    options.state || environment['TOPOPLAN_STATE'] || own?.state || manifest.state || '.topoplan';
+  const scheme = /^([a-z][\w+.-]*):\/\//i.exec(store)?.[1];
+  if (scheme) {
+    throw failure(
+      'unsupported',
+      `This version of topoplan keeps no state in a ${scheme}:// store.`,
+      {
+        hint: 'Give a folder.',
+      },
+    );
+  }
+  return {
+    name: (manifest.name ?? basename(directory)).replaceAll(':', '-') || 'project',
+    deployment,
+    store: relative(directory, resolve(directory, store)) || '.',
+    blueprint: manifest.blueprint ?? 'blueprint.yaml',
+    inputs: own?.inputs ?? [],
+    sensitiveInputs: manifest.sensitive_inputs,
+    blueprints: manifest.blueprints,
+  };
+}

@@ -1,0 +1,36 @@
+import { Connections } from '../engine/connections.js';
+import { requireRecovered, settlePending, type Verdict } from '../engine/recovery.js';
+import { withCommand } from './command.js';
+import { withLock } from './deployment.js';
+import type { CommonOptions, LockOptions } from './options.js';
+import { loadStateDrivers } from './planning.js';
+import { loadProject } from './project.js';
+
+export interface RecoverOptions extends CommonOptions, LockOptions {
+  /** Interrupted creations that did happen, with the id that the provider imports each by. */
+  readonly adopt?: readonly { readonly address: string; readonly id: string }[];
+  /** Interrupted creations that did not happen. */
+  readonly notCreated?: readonly string[];
+  /** Interrupted operations that are safe to repeat. */
+  readonly rerun?: readonly string[];
+}
+
+/** Records what became of interrupted operations. Given no verdict, it throws for those that need one. */
+export function recover(options: RecoverOptions = {}): Promise<void> {
+  const { adopt = [], notCreated = [], rerun = [] } = options;
+  const verdicts: Verdict[] = [
+    ...adopt.map(({ address, id }) => ({ kind: 'adopt', address, id }) as const),
+    ...notCreated.map((address) => ({ kind: 'not-created', address }) as const),
+    ...rerun.map((address) => ({ kind: 'rerun', address }) as const),
+  ];
+  return withCommand(options, async (command) => {
+    const project = await loadProject(command, options);
+    await withLock(command, project, { ...options, purpose: 'recover' }, async (locked) => {
+      await loadStateDrivers(command, project, locked.state);
+      if (verdicts.length === 0) requireRecovered(command, locked.state.pending);
+      await locked.record((journal) =>
+        settlePending(command, new Connections(command), journal, verdicts),
+      );
+    });
+  });
+}

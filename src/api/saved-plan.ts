@@ -1,0 +1,93 @@
+import { writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { readSavedPlan, writeSavedPlan, type SavedPlan } from '../formats/saved-plan.js';
+import { error, failure, TopoplanError } from '../model/diagnostic.js';
+import { sameValue } from '../model/equality.js';
+import { nothingDesired } from '../model/resource.js';
+import { reveal } from '../model/secret.js';
+import { isMap } from '../model/value.js';
+import { Cipher } from '../state/cipher.js';
+import { embeddedFiles } from './blueprint-files.js';
+import type { Command } from './command.js';
+import { compile } from './compile.js';
+import { loadStateDrivers, type Planning, type Prepared } from './planning.js';
+import { sourceOver } from './source.js';
+import { readText } from './text-file.js';
+
+/** A string holds no more. */
+const largestPlan = 500 * 1024 ** 2;
+
+export async function savePlan(command: Command, file: string, saved: SavedPlan): Promise<void> {
+  const text = writeSavedPlan(saved, new Cipher(command.passphrase));
+  await writeFile(resolve(command.directory, file), text);
+}
+
+export async function openPlan(command: Command, file: string): Promise<SavedPlan> {
+  const text = await readText(resolve(command.directory, file), file, largestPlan);
+  if (text === undefined) throw failure('missing-file', `There is no file ${file}.`);
+  const saved = readSavedPlan(text, file, (salt) => new Cipher(command.passphrase, salt));
+  command.redactor.learn([saved.plan, saved.configuration, saved.basis.secrets]);
+  return saved;
+}
+
+/** Works the resources out again from what the plan holds, unless the plan is stale. */
+export async function resume(planning: Planning, saved: SavedPlan): Promise<Prepared> {
+  const { command, project, loaded } = planning;
+  const { state } = loaded;
+  const { plan, sources } = saved;
+  requireFresh(changedGround(planning, saved));
+
+  let desired = nothingDesired;
+  if (sources) {
+    const contents = reveal(sources.files).value;
+    const files = embeddedFiles(isMap(contents) ? contents : {});
+    const blueprints = new Map(Object.entries(sources.blueprints));
+    ({ desired } = await compile(command, {
+      source: sourceOver(command, sources.blueprint, files, blueprints),
+      name: sources.name,
+      deployment: project.deployment,
+      inputs: sources.inputs.map((input) => ({ ...input, value: reveal(input.value).value })),
+      sensitiveInputs: sources.sensitiveInputs,
+      state,
+      isStrict: plan.goal === 'converge',
+      writeLock: false,
+    }));
+  } else await loadStateDrivers(command, project, state);
+
+  requireFresh(
+    Object.entries(plan.drivers)
+      .filter(([name, { digest }]) => command.drivers.get(name)?.origin.digest !== digest)
+      .map(
+        ([, origin]) =>
+          `${origin.name} is no longer the build of version ${origin.version} that made it`,
+      ),
+  );
+  return { saved, desired };
+}
+
+function changedGround({ command, project, loaded }: Planning, saved: SavedPlan): string[] {
+  const { basis } = saved;
+  if (basis.deployment !== project.deployment)
+    return [`it is for the deployment "${basis.deployment}"`];
+  // Once state exists its lineage identifies it, wherever the store has been moved or mounted.
+  const isOtherStore = basis.lineage === null && basis.store !== project.store;
+  if (isOtherStore) return [`it is for the state in ${basis.store}`];
+  const { lineage, revision } = loaded.state;
+  const isSameState =
+    basis.lineage === lineage && basis.revision === revision && basis.entries === loaded.entries;
+  return [
+    ...(isSameState ? [] : ['state has changed since it was made']),
+    ...Object.entries(basis.secrets)
+      .filter(([name, value]) => !sameValue(value, command.findSecret(name) ?? null))
+      .map(([name]) => `the secret "${name}" has changed or is not set`),
+  ];
+}
+
+function requireFresh(reasons: readonly string[]): void {
+  if (reasons.length === 0) return;
+  throw new TopoplanError(
+    reasons.map((reason) =>
+      error('stale-plan', `The saved plan is stale: ${reason}.`, { hint: 'Plan again.' }),
+    ),
+  );
+}

@@ -1,0 +1,44 @@
+import { readFile, stat } from 'node:fs/promises';
+import { failure, systemCodeOf } from '../model/diagnostic.js';
+
+const decoder = new TextDecoder('utf-8', { fatal: true });
+
+/** Far above any blueprint, script or inputs file. */
+const largestFile = 32 * 1024 ** 2;
+
+export async function kindOf(path: string): Promise<'file' | 'folder' | undefined> {
+  try {
+    return (await stat(path)).isDirectory() ? 'folder' : 'file';
+  } catch (thrown) {
+    if (['ENOENT', 'ENOTDIR', 'ENAMETOOLONG'].includes(systemCodeOf(thrown) ?? ''))
+      return undefined;
+    throw thrown;
+  }
+}
+
+/** A file that a user wrote, without any byte-order mark. `shown` is its name in messages. */
+export async function readText(
+  path: string,
+  shown: string,
+  limit = largestFile,
+): Promise<string | undefined> {
+  if ((await kindOf(path)) !== 'file') return undefined;
+  if ((await stat(path)).size > limit) {
+    throw failure('file-too-large', `${shown} is larger than ${limit / 1024 ** 2} MB.`, {
+      file: shown,
+    });
+  }
+  return decodeText(await readFile(path), shown);
+}
+
+export function decodeText(bytes: Uint8Array, shown: string): string {
+  try {
+    return decoder.decode(bytes);
+  } catch (cause) {
+    throw failure('invalid-encoding', `${shown} is not UTF-8 text.`, {
+      file: shown,
+      hint: 'Save it as UTF-8.',
+      cause,
+    });
+  }
+}

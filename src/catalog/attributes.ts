@@ -1,0 +1,151 @@
+import { failure } from '../model/diagnostic.js';
+import { fold } from '../model/evaluation.js';
+import {
+  Call,
+  isConstant,
+  mapOperands,
+  partOf,
+  Reference,
+  type Expression,
+  type ExpressionMap,
+} from '../model/expression.js';
+import { formatPath, type Path } from '../model/path.js';
+import { runtimeProperties } from '../model/script-program.js';
+import { suggest } from '../model/suggestion.js';
+import { typeAt } from '../model/value-type.js';
+import { mapMembers, meaningOf, member } from '../model/value.js';
+import { layoutOf, type Layout, type Layouts, type Part } from './layout.js';
+
+/** How one reader sees other instances. */
+export interface View {
+  /** Whether it reads at the moment of a step, when any resource may be missing. */
+  readonly isLate: boolean;
+  /** Whether it sees what relationships' scripts write on this resource. */
+  seesAmendments(address: string): boolean;
+  /** Whether it cannot wait for this resource. An attribute from there stays an `attribute` call. */
+  isOutOfReach?(address: string): boolean;
+}
+
+export const lateView: View = { isLate: true, seesAmendments: () => true };
+
+/** Turns each `get_attribute` into references to the resources that can answer it. */
+export function resolveAttributes(map: ExpressionMap, layouts: Layouts, view: View): ExpressionMap {
+  const resolver = new Resolver(layouts, view);
+  return mapMembers(map, (expression) => resolver.resolve(expression));
+}
+
+/** All the runtime properties of an instance, as `ctx` shows them. */
+export function allAttributes({ before, body, scripts }: Layout): Expression {
+  const sources = [
+    before && new Reference(before.key, [runtimeProperties], 'optional'),
+    body && new Reference(body.key, [], 'optional'),
+    scripts && new Reference(scripts.key, [runtimeProperties], 'amended'),
+  ];
+  const maps = sources.flatMap((source) => (source ? [new Call('coalesce', [source, {}])] : []));
+  return new Call('merge', maps);
+}
+
+class Resolver {
+  readonly #layouts: Layouts;
+  readonly #view: View;
+  /** The properties being followed, one of which may fall back on itself. */
+  readonly #trail = new Set<string>();
+
+  constructor(layouts: Layouts, view: View) {
+    this.#layouts = layouts;
+    this.#view = view;
+  }
+
+  resolve(expression: Expression): Expression {
+    const resolved = mapOperands(expression, (operand) => this.resolve(operand));
+    const isAttribute = resolved instanceof Call && resolved.name === 'attribute';
+    return isAttribute ? this.#attribute(resolved) : resolved;
+  }
+
+  #attribute(call: Call): Expression {
+    const [target, ...steps] = call.args;
+    const { path, rest } = splitSteps(steps);
+    const [name] = path;
+    if (typeof target !== 'string' || name === undefined) {
+      throw failure(
+        'dynamic-attribute',
+        "An attribute's name must be known before apply.",
+        call.locate?.(),
+      );
+    }
+    const layout = layoutOf(this.#layouts, target);
+    const { instance, before, body, scripts } = layout;
+    if (name === 'node_instance_id') return instance.id;
+    if (name === 'node_instance_index') return instance.index;
+
+    const isProviders = body?.shape.fields?.has(String(name)) === true;
+    const holders = [scripts, before].filter((part) => part !== undefined);
+    if (body && (isProviders || holders.length === 0)) requirePath(body, path, call);
+    const sources: readonly Part[] = body && isProviders ? [body] : holders;
+    if (sources.some(({ key }) => this.#view.isOutOfReach?.(key))) {
+      return new Call('attribute', [instance.id, ...steps]);
+    }
+    if (body && isProviders) {
+      const reading = this.#view.isLate ? 'optional' : 'required';
+      return partOf(
+        'select',
+        new Reference(body.key, path, reading, call.locate),
+        rest,
+        call.locate,
+      );
+    }
+
+    const candidates = holders.map(({ key }) => {
+      const reading = this.#view.seesAmendments(key) ? 'amended' : 'optional';
+      const reference = new Reference(key, [runtimeProperties, ...path], reading, call.locate);
+      return partOf('lookup', reference, rest, call.locate);
+    });
+    if (!body) {
+      const fallback = partOf('lookup', this.#property(layout, String(name)), [
+        ...path.slice(1),
+        ...rest,
+      ]);
+      return candidates.length === 0 ? fallback : new Call('coalesce', [...candidates, fallback]);
+    }
+    const found = new Call('coalesce', candidates);
+    const message = `${body.key} has no attribute "${name}", and its scripts have not set one.`;
+    return this.#view.isLate ? found : new Call('required', [found, message], call.locate);
+  }
+
+  #property({ instance }: Layout, name: string): Expression {
+    const key = `${instance.id} ${name}`;
+    if (this.#trail.has(key)) return null;
+    this.#trail.add(key);
+    const resolved = this.resolve(member(instance.properties, name) ?? null);
+    this.#trail.delete(key);
+    return resolved;
+  }
+}
+
+/** The steps that are known now, and those from the first that is not. */
+function splitSteps(steps: readonly Expression[]): { path: Path; rest: readonly Expression[] } {
+  const path: (string | number)[] = [];
+  for (const step of steps.map((each) => fold(each))) {
+    const meaning = isConstant(step) ? meaningOf(step) : undefined;
+    if (typeof meaning !== 'string' && typeof meaning !== 'number') break;
+    path.push(meaning);
+  }
+  return { path, rest: steps.slice(path.length) };
+}
+
+/** Cloudify's null for a missing attribute would turn a misspelling into a wrong plan. */
+function requirePath(
+  { address, shape }: NonNullable<Layout['body']>,
+  path: Path,
+  call: Call,
+): void {
+  const wrong = path.findIndex((_, index) => !typeAt(shape.type, path.slice(0, index + 1)));
+  if (wrong < 0) return;
+  const parent = typeAt(shape.type, path.slice(0, wrong));
+  const kind = typeof parent === 'object' ? parent : undefined;
+  const listHint = `${formatPath(path.slice(0, wrong))} is a list, so an index comes next.`;
+  const hint =
+    kind?.[0] === 'object' ? suggest(String(path[wrong]), Object.keys(kind[1])) : kind && listHint;
+  const message = `${address.type} has no attribute ${formatPath(path.slice(0, wrong + 1))}.`;
+  throw failure('unknown-attribute', message, { ...call.locate?.(), hint });
+}

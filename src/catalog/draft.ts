@@ -1,0 +1,41 @@
+import { TopoplanError, type Diagnostic } from '../model/diagnostic.js';
+import type { ExpressionMap } from '../model/expression.js';
+import type { Connection, Resource } from '../model/resource.js';
+import type { Shapes } from '../model/shape.js';
+import type { View } from './attributes.js';
+import type { Layout, Layouts, Part } from './layout.js';
+import type { Scripts } from './script-source.js';
+
+/** What the parts of one lowering share. */
+export interface Lowering {
+  readonly deployment: string;
+  readonly blueprintName: string;
+  readonly layouts: Layouts;
+  /** By provider source, as is `defaults`. */
+  readonly shapes: ReadonlyMap<string, Shapes>;
+  readonly defaults: Map<string, Connection>;
+  readonly scripts: Scripts;
+  /** The deployment inputs that feed a sensitive field. */
+  readonly feeders: Set<string>;
+  readonly problems: Diagnostic[];
+}
+
+/** A resource before it is ordered. What it can read depends on the order, and the order on that. */
+export interface Draft extends Pick<Resource, 'late' | 'amends' | 'lifecycle' | 'locate'> {
+  readonly layout: Layout;
+  readonly part: Part;
+  /** Whether its references are orderings, or only wishes that give way to a cycle. */
+  readonly references: 'hard' | 'soft';
+  read(view: View): { readonly inputs: ExpressionMap; readonly connection: Connection };
+}
+
+/** Collects a mistake and goes on, so that all are reported at once. */
+export function attempt<T>(problems: Diagnostic[], make: () => T[]): T[] {
+  try {
+    return make();
+  } catch (thrown) {
+    if (!(thrown instanceof TopoplanError)) throw thrown;
+    problems.push(...thrown.diagnostics);
+    return [];
+  }
+}

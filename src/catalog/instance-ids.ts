@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import type { InstanceAddress } from '../model/address.js';
+import type { Decisions } from '../model/state.js';
+import { mapOf, member } from '../model/value.js';
+
+/**
+ * Gives Cloudify-style instance ids, which names and tags are built from. A new one derives from
+ * the deployment and the address, so planning stores nothing. A renamed node keeps its old ones.
+ */
+export class InstanceIds {
+  readonly #deployment: string;
+  readonly #stored: Decisions['instanceIds'];
+  readonly #existing: ReadonlySet<string>;
+  readonly #kept: Map<string, string>;
+  readonly #owners = new Map<string, string>();
+
+  /** `existing` are the instances that have resources in state. */
+  constructor(deployment: string, decisions: Decisions, existing: readonly InstanceAddress[]) {
+    this.#deployment = deployment;
+    this.#stored = decisions.instanceIds;
+    this.#existing = new Set(existing.map(({ node, slot }) => keyOf(node, slot)));
+    // An instance that this plan deletes, or that a partial run leaves behind, keeps its id.
+    this.#kept = new Map(Object.entries(this.#stored).filter(([key]) => this.#existing.has(key)));
+  }
+
+  get decisions(): Decisions {
+    return { instanceIds: mapOf(this.#kept) };
+  }
+
+  idOf({ node, slot }: InstanceAddress, renamedFrom: readonly string[]): string {
+    const names = [node, ...renamedFrom];
+    const isKnown = (name: string): boolean =>
+      Object.hasOwn(this.#stored, keyOf(name, slot)) || this.#existing.has(keyOf(name, slot));
+    // State does not show an instance without resources, so there the latest former name counts.
+    const origin = names.find(isKnown) ?? renamedFrom.at(-1) ?? node;
+    const key = keyOf(node, slot);
+    let id = member(this.#stored, keyOf(origin, slot)) ?? this.#derive(origin, slot);
+    // Six characters can collide among thousands of instances, or with an id that a rename kept.
+    for (let attempt = 1; (this.#owners.get(id) ?? key) !== key; attempt++) {
+      id = this.#derive(node, [...slot, -attempt]);
+    }
+    this.#owners.set(id, key);
+    if (id !== this.#derive(node, slot)) this.#kept.set(key, id);
+    return id;
+  }
+
+  #derive(node: string, slot: readonly number[]): string {
+    const digest = createHash('sha256')
+      .update(`${this.#deployment} ${keyOf(node, slot)}`)
+      .digest();
+    return `${node}_${digest.readUIntBE(0, 6).toString(36).padStart(6, '0').slice(-6)}`;
+  }
+}
+
+function keyOf(node: string, slot: readonly number[]): string {
+  return `${node}[${slot.join('/')}]`;
+}

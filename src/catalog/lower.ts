@@ -1,0 +1,111 @@
+import { formatInstance } from '../model/address.js';
+import type { Configuration } from '../model/configuration.js';
+import { TopoplanError, type Diagnostic } from '../model/diagnostic.js';
+import {
+  isExpressionList,
+  isExpressionMap,
+  Reference,
+  unlabelled,
+  type Expression,
+} from '../model/expression.js';
+import type { Desired, Output, Resource } from '../model/resource.js';
+import type { Shape, Shapes, ValueType } from '../model/shape.js';
+import type { Topology } from '../model/topology.js';
+import { typeAt } from '../model/value-type.js';
+import { mapMembers } from '../model/value.js';
+import { resolveAttributes, type View } from './attributes.js';
+import { describeConfiguration } from './derivation.js';
+import { attempt, type Lowering } from './draft.js';
+import { layOut, layoutOf } from './layout.js';
+import { order } from './ordering.js';
+import { defaultConnection, draftBody } from './provider-draft.js';
+import { draftScripts } from './script-draft.js';
+import { Scripts } from './script-source.js';
+import { tieTogether } from './topology-edges.js';
+
+export interface LoweringContext {
+  readonly deployment: string;
+  readonly blueprintName: string;
+  /** By provider source. */
+  readonly shapes: ReadonlyMap<string, Shapes>;
+  /** The text of each of `scriptPaths` that exists. */
+  readonly scripts: ReadonlyMap<string, string>;
+}
+
+export interface Lowered {
+  readonly desired: Desired;
+  /** The deployment inputs that feed a sensitive field. Bind them as secret, and lower again. */
+  readonly feeders: ReadonlySet<string>;
+  configuration(): Configuration;
+}
+
+/** Turns instances into ordered resources. Throws every problem that it finds. */
+export function lowerTopology(topology: Topology, context: LoweringContext): Lowered {
+  const problems: Diagnostic[] = [];
+  const layouts = layOut(topology.instances, context.shapes, problems);
+  const scripts = new Scripts(context.scripts);
+  const lowering: Lowering = {
+    ...context,
+    layouts,
+    scripts,
+    defaults: new Map(),
+    feeders: new Set(),
+    problems,
+  };
+
+  const drafts = [...layouts.values()].flatMap((layout) =>
+    attempt(problems, () => {
+      const { before, body, scripts: main } = layout;
+      return [
+        ...(before ? [draftScripts(lowering, layout, before)] : []),
+        ...(body ? [draftBody(lowering, layout, body)] : []),
+        ...(main ? [draftScripts(lowering, layout, main)] : []),
+      ];
+    }),
+  );
+  // Many resources share a default connection, so it cannot wait for each one's choice of writers.
+  const unamended: View = { isLate: false, seesAmendments: () => false };
+  for (const provider of topology.providers) {
+    for (const connection of attempt(problems, () => [
+      defaultConnection(lowering, provider, unamended),
+    ])) {
+      lowering.defaults.set(provider.source, connection);
+    }
+  }
+  const ties = tieTogether(layouts);
+  const resources = order(lowering, drafts, ties);
+  const outputs = lowerOutputs(lowering, topology);
+  if (problems.length > 0) throw new TopoplanError(problems);
+
+  const used = [...resources.values()].map(({ connection }) => connection);
+  const connections = [...new Set([...lowering.defaults.values(), ...used])];
+  const desired = { resources, connections, outputs };
+  const targets = ({ address }: Resource): readonly string[] =>
+    ties.get(layoutOf(layouts, formatInstance(address.instance)))?.targets ?? [];
+  return {
+    desired,
+    feeders: lowering.feeders,
+    configuration: () => describeConfiguration(topology, desired, context.shapes, targets),
+  };
+}
+
+function lowerOutputs({ layouts, problems }: Lowering, { outputs }: Topology): Output[] {
+  const shapes = new Map<string, Shape>(
+    [...layouts.values()].flatMap(({ body }) => (body ? [[body.key, body.shape]] : [])),
+  );
+  const typeOf = (labelled: Expression): ValueType => {
+    const expression = unlabelled(labelled);
+    if (isExpressionList(expression)) return ['tuple', expression.map(typeOf)];
+    if (isExpressionMap(expression))
+      return ['object', mapMembers<Expression, ValueType>(expression, typeOf)];
+    if (!(expression instanceof Reference)) return 'dynamic';
+    return typeAt(shapes.get(expression.address)?.type ?? 'dynamic', expression.path) ?? 'dynamic';
+  };
+  const view: View = { isLate: false, seesAmendments: () => true };
+  return outputs.flatMap(({ name, kind, value: written }) =>
+    attempt(problems, () => {
+      const value = resolveAttributes({ written }, layouts, view).written ?? null;
+      return [{ name, kind, value, type: typeOf(value) }];
+    }),
+  );
+}

@@ -1,0 +1,90 @@
+import { referencesOf, type Reference } from '../model/expression.js';
+import { appendTo } from '../model/graph.js';
+import type { Resource } from '../model/resource.js';
+import type { View } from './attributes.js';
+import { dropSoftEdges, reportCycles, type Wishes } from './cycles.js';
+import { attempt, type Draft, type Lowering } from './draft.js';
+import { partsOf, type Layout } from './layout.js';
+import { triggersOf, type Ties } from './topology-edges.js';
+
+/**
+ * A provider's references are orderings. A script's give way inside a cycle and are read when it
+ * runs, as is a provider's wish to come after the scripts that write on what it reads.
+ */
+export function order(
+  lowering: Lowering,
+  drafts: readonly Draft[],
+  ties: ReadonlyMap<Layout, Ties>,
+): Map<string, Resource> {
+  const { layouts, problems } = lowering;
+  const writers = new Map<string, string[]>();
+  for (const { part, amends } of drafts)
+    for (const target of amends) appendTo(writers, target, part.key);
+  const viewOf = (draft: Draft, dropped: ReadonlySet<string> = new Set()): View =>
+    draft.references === 'soft'
+      ? { isLate: false, seesAmendments: () => false, isOutOfReach: (key) => dropped.has(key) }
+      : {
+          isLate: false,
+          seesAmendments: (key) => writers.get(key)?.every((it) => !dropped.has(it)) ?? false,
+        };
+
+  const consider = (draft: Draft, dropped?: ReadonlySet<string>): Considered => {
+    const { layout, part } = draft;
+    const { inputs, connection } = draft.read(viewOf(draft, dropped));
+    const references = referencesOf([inputs, connection.settings]);
+    const tie = ties.get(layout);
+    const parts = partsOf(layout).map(({ key }) => key);
+    const own = parts.indexOf(part.key);
+    const replaceWith = tie ? triggersOf(layouts, layout, part, tie) : [];
+    const earlier = replaceWith.filter((key) => parts.indexOf(key) < own);
+    const hard = new Set([...(tie?.targets ?? []), ...parts.slice(0, own), ...earlier]);
+    const soft = new Set<string>();
+    for (const { address, reading } of references) {
+      (draft.references === 'hard' ? hard : soft).add(address);
+      if (reading === 'amended') for (const writer of writers.get(address) ?? []) soft.add(writer);
+    }
+    return { draft, inputs, connection, references, replaceWith, hard, soft };
+  };
+
+  const graph = new Map(
+    drafts.flatMap((draft) =>
+      attempt(problems, () => [[draft.part.key, consider(draft)] as const]),
+    ),
+  );
+  const cycles = reportCycles(graph, (from, to) =>
+    graph
+      .get(from)
+      ?.references.find(({ address }) => address === to)
+      ?.locate?.(),
+  );
+  problems.push(...cycles);
+  const dropped = dropSoftEdges(graph);
+  return new Map(
+    [...graph].map(([key, first]): [string, Resource] => {
+      const { draft, inputs, connection, replaceWith, hard, soft } = dropped.has(key)
+        ? consider(first.draft, dropped.get(key))
+        : first;
+      const { late, amends, lifecycle, locate, part } = draft;
+      const dependencies = [...new Set([...hard, ...soft])];
+      return [
+        key,
+        {
+          address: part.address,
+          connection,
+          inputs,
+          late,
+          dependencies,
+          replaceWith,
+          amends,
+          lifecycle,
+          locate,
+        },
+      ];
+    }),
+  );
+}
+
+interface Considered extends Wishes, Pick<Resource, 'inputs' | 'connection' | 'replaceWith'> {
+  readonly draft: Draft;
+  readonly references: readonly Reference[];
+}

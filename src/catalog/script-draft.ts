@@ -1,0 +1,134 @@
+import type { Locate } from '../model/diagnostic.js';
+import { Call, Reference, type ExpressionMap } from '../model/expression.js';
+import type { Connection } from '../model/resource.js';
+import {
+  operationDriver,
+  runtimeProperties,
+  type ScriptInputs,
+  type ScriptParty,
+  type ScriptProgram,
+  type ScriptStep,
+  type ScriptSummaries,
+} from '../model/script-program.js';
+import { mapMembers, mapOf } from '../model/value.js';
+import { allAttributes, lateView, resolveAttributes } from './attributes.js';
+import { attempt, type Draft, type Lowering } from './draft.js';
+import { layoutOf, type Layout, type ScriptPart } from './layout.js';
+import { requireLocal, type Script } from './script-source.js';
+import { concealSensitive } from './sensitivity.js';
+import { spellOut } from './spelling.js';
+import type { Phase, Scheduled } from './sequences.js';
+
+const localShell: Connection = { driver: operationDriver, name: '', settings: {} };
+
+interface Bound extends Scheduled {
+  readonly key: string;
+  readonly script: Script;
+  readonly target?: Layout;
+}
+
+/** One `topoplan_operation`: what a plan compares of its scripts, and the program that runs them. */
+export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPart): Draft {
+  const { instance, body } = layout;
+  const bind = (phase: Phase): Bound[] => bindAll(lowering, layout, part.schedule[phase]);
+  const phases = { install: bind('install'), update: bind('update'), uninstall: bind('uninstall') };
+  const all = Object.values(phases).flat();
+  const targets = [...new Set(all.flatMap(({ target }) => target ?? []))];
+  const container = instance.relationships.find(({ isContainment }) => isContainment);
+
+  const read: Draft['read'] = (view) => {
+    const compared = (map: ExpressionMap): ExpressionMap =>
+      mapMembers(resolveAttributes(map, lowering.layouts, view), (it) =>
+        spellOut(it, ['attribute']),
+      );
+    const summarize = (steps: readonly Bound[]): ScriptSummaries =>
+      mapOf(
+        steps.map(({ key, script }) => [
+          key,
+          { script: script.name, sha256: script.sha256, inputs: compared(script.inputs) },
+        ]),
+      );
+    const inputs: ScriptInputs = {
+      node_type: instance.type,
+      contained_in: container ? layoutOf(lowering.layouts, container.target).instance.id : null,
+      // A provider's properties are its own to compare, and most of them change in place.
+      properties: body ? {} : compared(instance.properties),
+      install: summarize(phases.install),
+      update: summarize(phases.update),
+      uninstall: summarize(phases.uninstall),
+    };
+    return { inputs, connection: localShell };
+  };
+  const late: ScriptProgram = {
+    deployment: lowering.deployment,
+    blueprint: lowering.blueprintName,
+    self: partyOf(lowering, layout, false),
+    targets: mapOf(targets.map((target) => [target.instance.id, partyOf(lowering, target, true)])),
+    scripts: mapOf(all.map(({ script }) => [script.sha256, script.text])),
+    install: phases.install.map((step) => stepOf(lowering, step)),
+    update: phases.update.map((step) => stepOf(lowering, step)),
+    uninstall: phases.uninstall.map((step) => stepOf(lowering, step)),
+  };
+  const locate: Locate = (path = []) => {
+    const step = path[0] === 'properties' ? undefined : all.find(({ key }) => key === path[1]);
+    return step ? step.operation.locate(path.slice(2)) : instance.locate(path);
+  };
+  const { protect, ignoreChanges, ...shared } = instance.lifecycle;
+  const lifecycle = body
+    ? { ...shared, ignoreChanges: [] }
+    : { ...shared, protect, ignoreChanges: ignoreChanges.map((path) => ['properties', ...path]) };
+  const amends = targets.flatMap(({ scripts }) => scripts?.key ?? []);
+  return { layout, part, references: 'soft', read, late, amends, lifecycle, locate };
+}
+
+function bindAll(lowering: Lowering, layout: Layout, scheduled: readonly Scheduled[]): Bound[] {
+  const { layouts, scripts, problems } = lowering;
+  const uses = new Map<string, number>();
+  return scheduled.flatMap((operation) => {
+    const { name, via } = operation;
+    const target = via && layoutOf(layouts, via.relationship.target);
+    const { host } = (target && via?.side === 'target' ? target : layout).instance;
+    const key = target && via ? `${name}:${target.instance.id}:${via.side}` : name;
+    const earlier = uses.get(key) ?? 0;
+    uses.set(key, earlier + 1);
+    return attempt(problems, () => {
+      const script = scripts.of(operation);
+      requireLocal(operation, host === undefined ? undefined : layoutOf(layouts, host).instance);
+      return [{ ...operation, key: earlier === 0 ? key : `${key}:${earlier}`, script, target }];
+    });
+  });
+}
+
+function stepOf({ layouts }: Lowering, step: Bound): ScriptStep {
+  const { key, fullName, operation, script, target, via } = step;
+  return {
+    key,
+    operation: fullName,
+    script: script.name,
+    sha256: script.sha256,
+    inputs: resolveAttributes(script.inputs, layouts, lateView),
+    relationship: target && via ? { target: target.instance.id, side: via.side } : null,
+    maxRetries: operation.maxRetries ?? 0,
+    retryInterval: operation.retryInterval ?? 1,
+    timeout: operation.timeout ?? null,
+    timeoutRecoverable: operation.timeoutRecoverable ?? false,
+  };
+}
+
+function partyOf(lowering: Lowering, layout: Layout, isTarget: boolean): ScriptParty {
+  const { instance, body, scripts } = layout;
+  const { layouts, feeders } = lowering;
+  const properties = resolveAttributes(instance.properties, layouts, lateView);
+  const ip = instance.host === undefined ? null : new Call('attribute', [instance.host, 'ip']);
+  return {
+    node: instance.address.node,
+    type: instance.type,
+    hierarchy: instance.hierarchy,
+    id: instance.id,
+    index: instance.index,
+    properties: body ? concealSensitive(properties, body.shape, 'properties', feeders) : properties,
+    attributes: allAttributes(layout),
+    hostIp: resolveAttributes({ ip }, layouts, lateView).ip ?? null,
+    holder: isTarget && scripts ? new Reference(scripts.key, [runtimeProperties], 'amended') : null,
+  };
+}

@@ -1,0 +1,69 @@
+import {
+  Call,
+  concealExpression,
+  inputsOf,
+  isExpressionList,
+  isExpressionMap,
+  mapOperands,
+  type Expression,
+  type ExpressionMap,
+} from '../model/expression.js';
+import type { Shape } from '../model/shape.js';
+import { mapMembers } from '../model/value.js';
+
+/** Providers often leave their own credentials unmarked, since Terraform never stores them. */
+const credentialName =
+  /(secret|password|passphrase|token|credentials|(secret|api|private|client)_key)$/;
+
+/**
+ * Conceals whatever is written into a sensitive field, and adds to `feeders` the deployment inputs
+ * that it is made from, which must then be secret everywhere.
+ */
+export function concealSensitive(
+  fields: ExpressionMap,
+  shape: Shape,
+  kind: 'properties' | 'settings',
+  feeders: Set<string>,
+): ExpressionMap {
+  const isSensitive = (name: string, field: Shape): boolean =>
+    field.sensitive ||
+    (kind === 'settings' && field.type === 'string' && credentialName.test(name));
+
+  /** `labels` are the inputs that enclose the expression. */
+  const visitFields = (
+    map: ExpressionMap,
+    owner: Shape,
+    labels: readonly string[],
+  ): ExpressionMap =>
+    mapMembers(map, (expression, name) => {
+      const field = owner.fields?.get(name);
+      if (!field || expression === null) return expression;
+      if (!isSensitive(name, field)) return visit(expression, field, labels, isKeyed(field));
+      for (const input of [...labels, ...inputsOf(expression)]) feeders.add(input);
+      return concealExpression(expression);
+    });
+
+  const visit = (
+    expression: Expression,
+    field: Shape,
+    labels: readonly string[],
+    keyed: boolean,
+  ): Expression => {
+    if (!field.fields) return expression;
+    if (expression instanceof Call && expression.name === 'input') {
+      const enclosing = [...labels, ...inputsOf(expression).slice(0, 1)];
+      return mapOperands(expression, (operand) => visit(operand, field, enclosing, keyed));
+    }
+    if (isExpressionMap(expression) && !keyed) return visitFields(expression, field, labels);
+    const isMerge = expression instanceof Call && expression.name === 'merge';
+    if (!isMerge && !isExpressionList(expression) && !isExpressionMap(expression))
+      return expression;
+    return mapOperands(expression, (operand) => visit(operand, field, labels, isMerge && keyed));
+  };
+  return visitFields(fields, shape, []);
+}
+
+/** Whether the field is a map of objects, and not one object. */
+function isKeyed({ type }: Shape): boolean {
+  return typeof type !== 'string' && type[0] === 'map';
+}

@@ -1,0 +1,116 @@
+import { Option, type Command } from 'commander';
+import type { ApplyOptions, PlanOptions, PlanResult } from '../api/index.js';
+import { outputsText } from '../report/outputs-text.js';
+import { exitCodes } from './exit-codes.js';
+import { withLockTimeout, withRefresh, withReplace, withSelection } from './flags.js';
+import { invoke, type Invocation } from './invocation.js';
+
+type PlanFlags = PlanOptions & { readonly detailedExitcode?: boolean; readonly format?: string };
+type ApplyFlags = ApplyOptions & { readonly autoApprove?: boolean };
+
+/** The commands that make, show or carry out a plan. */
+export function addChangeCommands(program: Command): void {
+  const plan = program
+    .command('plan')
+    .description('show what would change')
+    .argument('[blueprint]', 'the main file or its folder')
+    .option('--out <file>', 'save the plan, for apply')
+    .option('--destroy', 'plan to delete everything')
+    .option('--detailed-exitcode', 'exit 2 if there are changes');
+  withLockTimeout(withReplace(withRefresh(withSelection(plan)))).action((blueprint?: string) =>
+    invoke<PlanFlags>(plan, async (invocation) => {
+      const api = await import('../api/plan.js');
+      return present(await api.plan({ ...invocation.options, blueprint }), invocation);
+    }),
+  );
+
+  const apply = program
+    .command('apply')
+    .alias('install')
+    .description('plan, ask and act; or carry out a saved plan')
+    .argument('[blueprint-or-plan]', 'the main file, its folder, or a saved plan');
+  addAction(withReplace(apply), 'apply');
+
+  const destroy = program
+    .command('destroy')
+    .alias('uninstall')
+    .description('delete everything that state holds')
+    .argument('[blueprint]', 'a blueprint with newer credentials, if state is not enough');
+  addAction(destroy, 'destroy');
+
+  const drift = program
+    .command('drift')
+    .description('compare the world with state, and change neither')
+    .argument('[blueprint]', 'a blueprint with newer credentials, if state is not enough')
+    .option('--detailed-exitcode', 'exit 2 if anything has drifted');
+  withLockTimeout(withSelection(drift)).action((blueprint?: string) =>
+    invoke<PlanFlags>(drift, async (invocation) => {
+      const api = await import('../api/plan.js');
+      return present(await api.drift({ ...invocation.options, blueprint }), invocation);
+    }),
+  );
+
+  const show = program
+    .command('show')
+    .description('show a saved plan')
+    .argument('<file>')
+    .addOption(new Option('--format <format>').choices(['text', 'json']).default('text'))
+    .option('--show-sensitive', 'print sensitive values');
+  show.action((file: string) =>
+    invoke<PlanFlags>(show, async (invocation) => {
+      const api = await import('../api/show.js');
+      return present(await api.show({ ...invocation.options, file }), invocation);
+    }),
+  );
+}
+
+function present(result: PlanResult, { flags, terminal }: Invocation<PlanFlags>): number {
+  const { showSensitive } = flags;
+  const isJson = flags.json === true || flags.format === 'json';
+  terminal.print(
+    isJson
+      ? `${result.json({ showSensitive })}\n`
+      : result.text({ color: terminal.color, showSensitive }),
+  );
+  return flags.detailedExitcode && result.hasChanges ? exitCodes.changes : exitCodes.success;
+}
+
+function addAction(command: Command, verb: 'apply' | 'destroy'): void {
+  withLockTimeout(withRefresh(withSelection(command)))
+    .option('-y, --yes', 'do not ask')
+    .option('--auto-approve', 'the same as --yes')
+    .action((blueprint?: string) =>
+      invoke<ApplyFlags>(command, (invocation) => act(verb, blueprint, invocation), {
+        streamsEvents: true,
+      }),
+    );
+}
+
+async function act(
+  verb: 'apply' | 'destroy',
+  blueprint: string | undefined,
+  { flags, options, terminal }: Invocation<ApplyFlags>,
+): Promise<number> {
+  let hadChanges = false;
+  const confirm: ApplyOptions['confirm'] = (plan, isApproved) => {
+    hadChanges = true;
+    if (!flags.json)
+      terminal.print(plan.text({ color: terminal.color, showSensitive: flags.showSensitive }));
+    return (
+      isApproved ||
+      terminal.ask(verb === 'apply' ? 'Apply this plan?' : 'Delete all of this?', options.signal)
+    );
+  };
+  const api = await import('../api/apply.js');
+  const result = await api[verb]({
+    ...options,
+    blueprint,
+    yes: flags.yes ?? flags.autoApprove,
+    confirm,
+  });
+  if (!flags.json && !hadChanges) terminal.print('No changes.\n');
+  if (!flags.json && Object.keys(result.outputs).length > 0) {
+    terminal.print(`\nOutputs:\n${outputsText(result.outputs, '  ')}`);
+  }
+  return result.deferred.length > 0 ? exitCodes.deferred : exitCodes.success;
+}

@@ -1,0 +1,25 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { version } from '../api/version.js';
+import { addChangeCommands } from './change-commands.js';
+import { addProjectCommands } from './project-commands.js';
+import { addStateCommands } from './state-commands.js';
+
+// A reader that goes away, such as `head`, must not end a run between an effect and its record.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+const program = new Command('topoplan')
+  .description('Plan, apply and destroy blueprints on Terraform providers and lifecycle scripts.')
+  .version(version)
+  .configureHelp({ showGlobalOptions: true })
+  .option('-C, --directory <folder>', "the project's folder")
+  .option('-d, --deployment <name>', 'which deployment of the project (default: "default")')
+  .option('--state <folder>', 'where state is kept (default: .topoplan)')
+  .option('--json', 'print JSON')
+  .option('--offline', 'download nothing')
+  .option('--no-color', 'print no colour');
+
+addProjectCommands(program);
+addChangeCommands(program);
+addStateCommands(program);
+await program.parseAsync();

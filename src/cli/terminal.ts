@@ -1,0 +1,85 @@
+import { failure, type Diagnostic } from '../model/diagnostic.js';
+import type { Event } from '../model/event.js';
+import { formatJson } from '../model/json.js';
+import type { Value } from '../model/value.js';
+import { diagnosticText } from '../report/diagnostic-text.js';
+import { eventText } from '../report/event-text.js';
+import { painter, printable } from '../report/style.js';
+
+export interface TerminalFlags {
+  readonly color?: boolean;
+  readonly json?: boolean;
+}
+
+/** Data goes to stdout; progress, questions and diagnostics go to stderr. */
+export class Terminal {
+  /** Whether stdout takes colour. */
+  readonly color: boolean;
+  readonly #errorColor: boolean;
+  readonly #eventsAreData: boolean;
+  readonly #shown = new Set<Diagnostic>();
+  #sequence = 0;
+
+  constructor(flags: TerminalFlags, eventsAreData = false) {
+    this.color = flags.color !== false && takesColor(process.stdout);
+    this.#errorColor = flags.color !== false && takesColor(process.stderr);
+    this.#eventsAreData = eventsAreData;
+  }
+
+  print(text: string): void {
+    process.stdout.write(text);
+  }
+
+  printJson(value: Value): void {
+    this.print(`${formatJson(value)}\n`);
+  }
+
+  /** A program gets the text as it is, and a terminal gets it without control characters. */
+  printBare(text: string): void {
+    this.print(`${process.stdout.isTTY ? text.split('\n').map(printable).join('\n') : text}\n`);
+  }
+
+  tell(text: string): void {
+    process.stderr.write(text);
+  }
+
+  readonly emit = (event: Event): void => {
+    this.#sequence = event.sequence;
+    if (event.kind === 'diagnostic') this.#shown.add(event.diagnostic);
+    if (this.#eventsAreData) this.print(`${JSON.stringify(event)}\n`);
+    if (!this.#eventsAreData || event.kind === 'diagnostic') {
+      this.tell(eventText(event, painter(this.#errorColor)));
+    }
+  };
+
+  /** Shows those that no event has shown. */
+  report(diagnostics: readonly Diagnostic[]): void {
+    for (const diagnostic of diagnostics.filter((found) => !this.#shown.has(found))) {
+      if (this.#eventsAreData)
+        this.emit({ kind: 'diagnostic', diagnostic, sequence: this.#sequence + 1 });
+      else this.tell(diagnosticText(diagnostic, painter(this.#errorColor)));
+    }
+  }
+
+  /** Only a typed "yes" counts. */
+  async ask(question: string, signal: AbortSignal): Promise<boolean> {
+    if (!process.stdin.isTTY || !process.stderr.isTTY || this.#eventsAreData) {
+      throw failure('not-approved', 'The plan has changes, and there is no terminal to ask at.', {
+        hint: 'Pass --yes to go ahead.',
+      });
+    }
+    const { createInterface } = await import('node:readline');
+    this.tell(`\n${question} Type "yes" to go ahead: `);
+    for await (const line of createInterface({ input: process.stdin, signal })) {
+      process.stdin.pause();
+      return line.trim().toLowerCase() === 'yes';
+    }
+    return false;
+  }
+}
+
+function takesColor(stream: NodeJS.WriteStream): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (NO_COLOR) return false;
+  return FORCE_COLOR ? FORCE_COLOR !== '0' : stream.isTTY && TERM !== 'dumb';
+}

@@ -1,0 +1,166 @@
+import { applyPlan, type Applied } from '../../src/engine/apply.js';
+import { Connections } from '../../src/engine/connections.js';
+import { makePlan, type PlanRequest } from '../../src/engine/plan.js';
+import { settlePending, type Verdict } from '../../src/engine/recovery.js';
+import type { Run } from '../../src/engine/run.js';
+import { formatAddress } from '../../src/model/address.js';
+import type { Occurrence } from '../../src/model/event.js';
+import { Reference, referencesOf, type ExpressionMap } from '../../src/model/expression.js';
+import { isEffective, type Plan } from '../../src/model/plan.js';
+import { Redactor } from '../../src/model/redaction.js';
+import type { Desired, Resource } from '../../src/model/resource.js';
+import type { State } from '../../src/model/state.js';
+import type { Journal, Lease, StoredText } from '../../src/model/store.js';
+import type { Lifecycle } from '../../src/model/topology.js';
+import { Recording } from '../../src/state/recording.js';
+import { replay } from '../../src/state/replay.js';
+import { World } from './world.js';
+
+/** A resource in short. Its address is `thing.NAME`, or `data.thing.NAME`. */
+export interface Sketch extends Partial<Lifecycle> {
+  readonly inputs?: ExpressionMap;
+  readonly settings?: ExpressionMap;
+  readonly after?: readonly string[];
+  readonly within?: string;
+  readonly isData?: boolean;
+}
+
+export type Sketches = Readonly<Record<string, Sketch>>;
+
+export function idOf(name: string): Reference {
+  return new Reference(`thing.${name}`, ['id'], 'required');
+}
+
+export function desire(sketches: Sketches): Desired {
+  const resources = Object.entries(sketches).map(([node, sketch]): Resource => {
+    const { inputs = {}, settings = {}, after = [], within, isData, ...lifecycle } = sketch;
+    const replaceWith = within === undefined ? [] : [`thing.${within}`];
+    const referred = referencesOf([inputs, settings]).map(({ address }) => address);
+    return {
+      address: {
+        mode: isData ? 'data' : 'managed',
+        type: 'thing',
+        instance: { node, indexes: [], slot: [] },
+        part: '',
+      },
+      connection: { driver: 'world', name: node, settings },
+      inputs,
+      late: {},
+      dependencies: [
+        ...new Set([...after.map((name) => `thing.${name}`), ...referred, ...replaceWith]),
+      ],
+      replaceWith,
+      amends: [],
+      lifecycle: { createBeforeDestroy: false, ignoreChanges: [], renamedFrom: [], ...lifecycle },
+      locate: () => undefined,
+    };
+  });
+  return {
+    resources: new Map(resources.map((it) => [formatAddress(it.address), it])),
+    connections: [],
+    outputs: [],
+  };
+}
+
+/** `{ 'thing.a': 'create' }` for each change that does something. */
+export function actionsOf({ changes }: Plan): Record<string, string> {
+  return Object.fromEntries(
+    changes.filter(isEffective).map(({ address, action }) => [formatAddress(address), action]),
+  );
+}
+
+type Options = Partial<Omit<PlanRequest, 'desired' | 'state'>>;
+
+const passphrase = { description: 'The passphrase', get: () => 'passphrase' };
+const author = { project: 'test', deployment: 'default', version: '0.0.0', now: () => new Date(0) };
+
+/** The real engine, journal and snapshot format, over a simulated world and a store in memory. */
+export class Bench {
+  readonly world = new World();
+  readonly events: Occurrence[] = [];
+  readonly secrets = new Map<string, string>();
+  stored: StoredText = { revision: 0, snapshot: undefined, entries: [] };
+  /** After this many more writes, the store fails for the rest of the run, as if it were killed. */
+  writesLeft = Infinity;
+  parallelism = 10;
+  stop = new AbortController();
+
+  get state(): State {
+    return replay(this.stored, passphrase).state;
+  }
+
+  plan(sketches: Sketches, options: Options = {}): Promise<Plan> {
+    const run = this.#run();
+    const defaults = {
+      goal: 'converge',
+      target: [],
+      exclude: [],
+      replace: [],
+      refresh: true,
+    } as const;
+    return makePlan(run, new Connections(run), {
+      ...defaults,
+      ...options,
+      desired: desire(sketches),
+      state: this.state,
+    });
+  }
+
+  async apply(sketches: Sketches, options: Options = {}): Promise<Applied> {
+    return this.carryOut(await this.plan(sketches, options), sketches);
+  }
+
+  carryOut(plan: Plan, sketches: Sketches): Promise<Applied> {
+    return this.#record((run, journal) =>
+      applyPlan(run, new Connections(run), journal, { plan, desired: desire(sketches) }),
+    );
+  }
+
+  recover(verdicts: readonly Verdict[]): Promise<void> {
+    return this.#record((run, journal) =>
+      settlePending(run, new Connections(run), journal, verdicts),
+    );
+  }
+
+  /** The effects since the last call of this, as `create a`. */
+  takeCalls(): string[] {
+    return this.world.calls
+      .splice(0)
+      .map(({ operation, address }) => `${operation} ${address.replace('thing.', '')}`);
+  }
+
+  async #record<T>(work: (run: Run, journal: Journal) => Promise<T>): Promise<T> {
+    const write = async (change: Partial<StoredText>): Promise<void> => {
+      if (this.writesLeft-- <= 0) throw new Error('The store is gone.');
+      this.stored = { ...this.stored, ...change };
+    };
+    // Any entries from before are folded away before the first append.
+    const journal: string[] = [];
+    const lease: Lease = {
+      signal: new AbortController().signal,
+      load: async () => this.stored,
+      append: async (_revision, entries) => {
+        await write({ entries: journal });
+        journal.push(...entries);
+      },
+      commit: (revision, snapshot) => write({ revision, snapshot, entries: [] }),
+      release: async () => {},
+    };
+    const recording = await Recording.start(lease, author, replay(this.stored, passphrase));
+    const result = await work(this.#run(), recording);
+    await recording.finish();
+    return result;
+  }
+
+  #run(): Run {
+    return {
+      drivers: new Map([['world', this.world.driver]]),
+      parallelism: this.parallelism,
+      stop: this.stop.signal,
+      abort: new AbortController().signal,
+      redactor: new Redactor(),
+      secret: (name) => this.secrets.get(name) ?? '',
+      emit: (event) => void this.events.push(event),
+    };
+  }
+}
