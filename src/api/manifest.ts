@@ -18,10 +18,11 @@ const texts = v.pipe(
   v.union([text, v.array(text)], 'must be text or a list of texts'),
   v.transform((value) => [value].flat()),
 );
+const map = v.custom<Record<string, unknown>>(isMap, 'must be a map');
 const named = <T extends v.GenericSchema>(item: T) =>
   v.pipe(
-    v.custom<Record<string, unknown>>(isMap, 'must be a map'),
-    v.transform((map) => new Map(Object.entries(map))),
+    map,
+    v.transform((members) => new Map(Object.entries(members))),
     v.map(v.string(), item),
   );
 
@@ -32,9 +33,9 @@ const manifestKeys = {
   state: v.nullish(text),
   sensitive_inputs: v.nullish(texts, []),
   blueprints: v.nullish(named(text), {}),
-  deployments: v.nullish(named(v.nullish(v.strictObject(deploymentKeys, 'must be a map'), {})), {}),
+  deployments: v.nullish(named(v.nullish(v.pipe(map, v.strictObject(deploymentKeys)), {})), {}),
 };
-const schema = v.strictObject(manifestKeys, 'must be a map');
+const schema = v.pipe(map, v.strictObject(manifestKeys));
 
 /** To pass over these in silence would apply without the policy or placement that was asked for. */
 const unsupportedKeys = new Set(['fleet', 'placement', 'rollout', 'analyzers', 'waivers']);

@@ -1,9 +1,15 @@
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { readSavedPlan, writeSavedPlan, type SavedPlan } from '../formats/saved-plan.js';
-import { error, failure, TopoplanError } from '../model/diagnostic.js';
+import {
+  diagnosticsOf,
+  error,
+  failure,
+  TopoplanError,
+  type Diagnostic,
+} from '../model/diagnostic.js';
 import { sameValue } from '../model/equality.js';
-import { nothingDesired } from '../model/resource.js';
+import { nothingDesired, type Desired } from '../model/resource.js';
 import { reveal } from '../model/secret.js';
 import { isMap } from '../model/value.js';
 import { Cipher } from '../state/cipher.js';
@@ -32,37 +38,49 @@ export async function openPlan(command: Command, file: string): Promise<SavedPla
 
 /** Works the resources out again from what the plan holds, unless the plan is stale. */
 export async function resume(planning: Planning, saved: SavedPlan): Promise<Prepared> {
-  const { command, project, loaded } = planning;
-  const { state } = loaded;
-  const { plan, sources } = saved;
   requireFresh(changedGround(planning, saved));
-
-  let desired = nothingDesired;
-  if (sources) {
-    const contents = reveal(sources.files).value;
-    const files = embeddedFiles(isMap(contents) ? contents : {});
-    const blueprints = new Map(Object.entries(sources.blueprints));
-    ({ desired } = await compile(command, {
-      source: sourceOver(command, sources.blueprint, files, blueprints),
-      name: sources.name,
-      deployment: project.deployment,
-      inputs: sources.inputs.map((input) => ({ ...input, value: reveal(input.value).value })),
-      sensitiveInputs: sources.sensitiveInputs,
-      state,
-      isStrict: plan.goal === 'converge',
-      writeLock: false,
-    }));
-  } else await loadStateDrivers(command, project, state);
-
+  const desired = await recompile(planning, saved).catch((thrown: unknown) => {
+    const diagnostics = diagnosticsOf(thrown);
+    if (!diagnostics.some(({ code }) => code === 'provider-mismatch')) throw thrown;
+    throw new TopoplanError([
+      ...diagnostics,
+      stale('a provider is no longer the build that made it'),
+    ]);
+  });
   requireFresh(
-    Object.entries(plan.drivers)
-      .filter(([name, { digest }]) => command.drivers.get(name)?.origin.digest !== digest)
-      .map(
-        ([, origin]) =>
-          `${origin.name} is no longer the build of version ${origin.version} that made it`,
-      ),
+    Object.entries(saved.plan.drivers)
+      .filter(([name, { digest }]) => planning.command.drivers.get(name)?.origin.digest !== digest)
+      .map(([, { name, version }]) => `${name} is no longer the build of ${version} that made it`),
   );
   return { saved, desired };
+}
+
+async function recompile(
+  { command, project, loaded: { state } }: Planning,
+  { plan, sources }: SavedPlan,
+): Promise<Desired> {
+  if (!sources) {
+    await loadStateDrivers(command, project, state);
+    return nothingDesired;
+  }
+  const contents = reveal(sources.files).value;
+  const files = embeddedFiles(isMap(contents) ? contents : {});
+  const { desired } = await compile(command, {
+    source: sourceOver(
+      command,
+      sources.blueprint,
+      files,
+      new Map(Object.entries(sources.blueprints)),
+    ),
+    name: sources.name,
+    deployment: project.deployment,
+    inputs: sources.inputs.map((input) => ({ ...input, value: reveal(input.value).value })),
+    sensitiveInputs: sources.sensitiveInputs,
+    state,
+    isStrict: plan.goal === 'converge',
+    writeLock: false,
+  });
+  return desired;
 }
 
 function changedGround({ command, project, loaded }: Planning, saved: SavedPlan): string[] {
@@ -84,10 +102,9 @@ function changedGround({ command, project, loaded }: Planning, saved: SavedPlan)
 }
 
 function requireFresh(reasons: readonly string[]): void {
-  if (reasons.length === 0) return;
-  throw new TopoplanError(
-    reasons.map((reason) =>
-      error('stale-plan', `The saved plan is stale: ${reason}.`, { hint: 'Plan again.' }),
-    ),
-  );
+  if (reasons.length > 0) throw new TopoplanError(reasons.map(stale));
+}
+
+function stale(reason: string): Diagnostic {
+  return error('stale-plan', `The saved plan is stale: ${reason}.`, { hint: 'Plan again.' });
 }

@@ -6,7 +6,7 @@ import { keepPrior } from '../model/ignored-changes.js';
 import type { Ledger } from '../model/ledger.js';
 import type { Drift } from '../model/plan.js';
 import type { Resource } from '../model/resource.js';
-import { reveal } from '../model/secret.js';
+import { isNull, reveal } from '../model/secret.js';
 import { objectKey, type StoredConnection, type StoredResource } from '../model/state.js';
 import { childrenOf, isList, isMap, mapOf, member, type Value } from '../model/value.js';
 import { conflictingSettings, type Connections, type Link } from './connections.js';
@@ -112,9 +112,14 @@ export class Refresher {
     declared: Link,
     relocatedBy: readonly string[],
   ): Promise<Found> {
+    // An object that keeps its region, say, is found from anywhere, and yet is not where it should be.
+    const { inputs, value } = stored.object;
+    const isInherited = (name: string): boolean =>
+      isNull(member(inputs, name) ?? null) &&
+      sameValue(member(value, name) ?? null, member(stored.connection.identity, name) ?? null);
     const quiet = { ...subject, warn: () => {} };
     const there =
-      stored.connection.driver === declared.stored.driver
+      stored.connection.driver === declared.stored.driver && !relocatedBy.some(isInherited)
         ? await this.#read(stored, quiet, declared, true).catch(() => undefined)
         : undefined;
     const shows = (expected: ResourceObject | null): boolean =>

@@ -56,7 +56,8 @@ export function encodeProperty(expression: Expression, sealer: Sealer): Value {
     return encodeLeaf(current);
   };
   const encodeLeaf = (leaf: Call | Reference | Secret | Unknown | Literal | ExactNumber): Value => {
-    if (leaf instanceof Unknown) return unknownSentinel;
+    if (leaf instanceof Unknown)
+      return leaf.outline ? { [tagKey]: `unknown-${leaf.outline}` } : unknownSentinel;
     if (leaf instanceof Call) return { [tagKey]: 'call', name: leaf.name, args: encode(leaf.args) };
     if (leaf instanceof Reference) {
       const { address, path, reading } = leaf;
@@ -102,6 +103,10 @@ export function decodeProperty(json: Value, sealer: Sealer): Expression {
       }
       case 'literal':
         return decodeLiteral(map);
+      case 'unknown-list':
+        return new Unknown('list');
+      case 'unknown-map':
+        return new Unknown('map');
       case 'sensitive-null':
         return conceal(null);
       case 'sensitive-unknown':

@@ -40,11 +40,14 @@ export function unknownMask(value: Value, showSensitive: boolean): Value {
 }
 
 export function sensitiveMask(value: Value): Value {
-  return mask(value, (leaf) => leaf instanceof Secret || undefined);
+  return mask(value, (leaf) => {
+    if (leaf instanceof Unknown && leaf.outline) return leaf.outline === 'list' ? [] : {};
+    return leaf instanceof Secret || undefined;
+  });
 }
 
 /** A mask drops the false members of a map, and keeps the false items of a list. */
-function mask(value: Value, judge: (value: Value) => boolean | undefined): Value {
+function mask(value: Value, judge: (value: Value) => Value | undefined): Value {
   const verdict = judge(value);
   if (verdict !== undefined) return verdict;
   if (isList(value)) return value.map((item) => mask(item, judge));

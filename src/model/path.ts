@@ -1,4 +1,4 @@
-import { isList, isMap, member, Secret, Unknown, type Value } from './value.js';
+import { isList, isMap, member, Secret, unknown, Unknown, type Value } from './value.js';
 
 /** The way into a value: map keys and list indexes. */
 export type Path = readonly (string | number)[];
@@ -22,7 +22,7 @@ export function childAt<T>(
 export function valueAt(value: Value, path: Path): Value | undefined {
   let current = value;
   for (const [depth, step] of path.entries()) {
-    if (current instanceof Unknown) return current;
+    if (current instanceof Unknown) return unknown;
     if (current instanceof Secret) {
       const inner = valueAt(Secret.open(current), path.slice(depth));
       return inner === undefined ? undefined : new Secret(inner);

@@ -46,6 +46,12 @@ export class Literal {
 /** A value that only apply can tell. It never reaches state. */
 export class Unknown {
   readonly kind = 'unknown';
+  /** The kind of collection that it will be, where a driver knows. */
+  readonly outline: 'list' | 'map' | undefined;
+
+  constructor(outline?: 'list' | 'map') {
+    this.outline = outline;
+  }
 }
 
 export const unknown = new Unknown();

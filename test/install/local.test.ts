@@ -22,7 +22,7 @@ describe('plugin folders', () => {
       { ...thing, version: '!= 1.11.0' },
     ];
     expect((await installProviders(requirements, options)).get(thing.source)).toMatchObject({
-      name,
+      name: 'registry.terraform.io/acme/thing',
       version: '1.10.0',
       executable,
     });

@@ -18,6 +18,7 @@ import { loadSchemas } from './schema-loading.js';
 import { configure, sessionOf } from './session.js';
 import { convertInputs } from './values/conversion.js';
 import { concealInputs } from './values/sensitivity.js';
+import { outlineUnknowns } from './values/unknowns.js';
 
 export interface ProviderBinary {
   /** `host/namespace/type`. */
@@ -82,7 +83,10 @@ function driverOf(
 
     identify: (settings) => identitySettings(convertSettings(settings)),
 
-    preview: (subject, inputs) => preview(findType(subject).schema, subject.mode, inputs),
+    preview(subject, inputs) {
+      const { schema } = findType(subject);
+      return outlineUnknowns(schema.type, preview(schema, subject.mode, inputs));
+    },
 
     // The protocol does not bind a data source to give back even its own inputs.
     brokenPromises: (subject, promised, planned) =>

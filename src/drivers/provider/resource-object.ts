@@ -11,6 +11,7 @@ import { withoutWriteOnly } from './schema.js';
 import { tag, untag, type Slot } from './values/dynamic.js';
 import { concealValue } from './values/sensitivity.js';
 import { parseType } from './values/type.js';
+import { outlineUnknowns } from './values/unknowns.js';
 
 /** A resource's identity, with the version of the identity schema that it follows. */
 export type Identity = { readonly version: number; readonly value: Value };
@@ -84,7 +85,7 @@ export function objectOf(
   const sawSecret = [value, inputs, source?.value ?? null, source?.memo ?? null].some(holdsSecret);
   return {
     inputs: withoutWriteOnly(schema.fields, inputs),
-    value,
+    value: outlineUnknowns(schema.type, value),
     memo: sawSecret ? mapMembers(memo, (note) => conceal(note)) : memo,
     schemaVersion: schema.version,
   };

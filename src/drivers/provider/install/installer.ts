@@ -14,7 +14,7 @@ import { parseSource, type Source } from './source.js';
 export type { InstallOptions, InstallRequirement };
 
 export interface InstalledProvider {
-  /** `HOST/NAMESPACE/TYPE`. */
+  /** `HOST/NAMESPACE/TYPE`, with the host under which it was found. */
   readonly name: string;
   readonly version: string;
   readonly executable: string;
@@ -59,7 +59,7 @@ export async function installProviders(
       continue;
     }
     const { provider, entry } = result.value;
-    entries.set(provider.name, entry);
+    entries.set(group[0]?.parsed.name ?? provider.name, entry);
     for (const { source } of group) installed.set(source, provider);
   }
   if (diagnostics.length > 0) throw new TopoplanError(diagnostics);
@@ -85,7 +85,12 @@ async function install(
   });
   const version = found.version.text;
   return {
-    provider: { name: source.name, version, executable, digest: h1 },
+    provider: {
+      name: [found.host ?? source.host, source.namespace, source.type].join('/'),
+      version,
+      executable,
+      digest: h1,
+    },
     entry: lockEntryOf(version, found.package, found.locked),
   };
 }

@@ -8,6 +8,8 @@ export interface Candidate {
   readonly kind: 'folder' | 'archive' | 'cached';
   readonly version: Version;
   readonly path: string;
+  /** The registry host that a plugin folder has it under. */
+  readonly host?: string;
 }
 
 /**
@@ -22,9 +24,11 @@ export async function searchPluginFolders(
   for (const directory of directories) {
     const others = source.hasHost ? [] : await namesIn(directory);
     for (const host of new Set([source.host, ...others])) {
-      found.push(
-        ...(await releasesIn(resolve(directory, host, source.namespace, source.type), source)),
+      const releases = await releasesIn(
+        resolve(directory, host, source.namespace, source.type),
+        source,
       );
+      found.push(...releases.map((release) => ({ ...release, host })));
     }
   }
   return found;

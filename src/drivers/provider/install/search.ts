@@ -13,6 +13,7 @@ import { compareVersions, newestOf, parseVersion, type Version } from './version
 export interface Found {
   readonly version: Version;
   readonly package: Package;
+  readonly host?: string;
   /** The lock's entry, if it is for this version. */
   readonly locked: LockedProvider | undefined;
 }
@@ -117,7 +118,8 @@ async function firstMatching(
     const build = await openCandidate(need, candidate, options);
     if (!build) continue;
     const conflict = conflictOf(build, locked);
-    if (conflict === undefined) return { found: { version, locked, package: build } };
+    if (conflict === undefined)
+      return { found: { version, locked, package: build, host: candidate.host } };
     mismatch ??= lockMismatch(need.source, candidate.path, conflict);
   }
   return { mismatch };
