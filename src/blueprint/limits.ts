@@ -4,6 +4,8 @@ import { failure, type Locate, type TopoplanError } from '../model/diagnostic.js
 export const limits = {
   /** Characters in one file. */
   fileSize: 16 * 1024 * 1024,
+  /** Line ends, commas and opening brackets in one file. */
+  separators: 1_000_000,
   /** Levels of lists and maps in one file, aliases expanded. */
   nesting: 100,
   /** Values that aliases may add to one file. */
@@ -15,6 +17,9 @@ export const limits = {
   /** Values that defaults may fill in, besides `defaultsPerNode` for each node. */
   defaults: 500_000,
   defaultsPerNode: 500,
+  /** Values in all nodes, defaults filled in, besides `valuesPerNode` for each node. */
+  nodeValues: 3_000_000,
+  valuesPerNode: 1000,
   /** Values in the result of one function. */
   resultValues: 1_000_000,
   /** Levels of lists, maps and functions in the result of one function. */
@@ -24,7 +29,7 @@ export const limits = {
   /** Characters in the texts that functions make. */
   totalResultCharacters: 100_000_000,
   /** Values in the expressions that read attributes, over all instances. */
-  attributeValues: 3_000_000,
+  attributeValues: 2_000_000,
   instances: 100_000,
   /** Indexes in all addresses together, which grow with the depth of containment. */
   addressIndexes: 5_000_000,

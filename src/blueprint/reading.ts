@@ -1,10 +1,10 @@
 import { Call, isConstant, type Expression } from '../model/expression.js';
-import type { Operations, OutputDeclaration } from '../model/topology.js';
+import type { OutputDeclaration } from '../model/topology.js';
 import { mapOf } from '../model/value.js';
-import type { Blueprint, Node } from './blueprint.js';
+import type { Blueprint } from './blueprint.js';
 import { checkSchedules, readLabels } from './deployment-settings.js';
 import { expressionOf } from './functions/intrinsic.js';
-import { checkFunctions, type Declared, type Roles } from './functions/references.js';
+import { checkAllFunctions } from './functions/scopes.js';
 import { Resolver } from './functions/resolver.js';
 import type { Sections } from './imports/sections.js';
 import type { Imports } from './imports/walk.js';
@@ -19,7 +19,7 @@ import type { FindScript } from './nodes/scripts.js';
 import { readNodes } from './nodes/templates.js';
 import { warnOfUnorderedReferences } from './nodes/unordered-references.js';
 import { Report } from './report.js';
-import { countOf } from './scaling/counts.js';
+import { countOf, writtenCounts } from './scaling/counts.js';
 import { readGroups, readScalingGroups } from './scaling/groups.js';
 import { arrangeLevels, limitInstances, totalCounts } from './scaling/levels.js';
 import { versionName, type Checking } from './syntax/version.js';
@@ -67,16 +67,14 @@ export function readBlueprint(
     displayName: displayName?.isSet ? expressionOf(displayName) : undefined,
   };
 
-  const declared = { ...checking, inputs: parts.inputs, nodes };
-  for (const node of nodes.values()) checkFunctionsOfNode(node, declared);
   const unscoped: Expression[] = [
     parts.providers.map((provider) => provider.settings),
     parts.outputs.map(({ value }) => value),
-    [...scalingGroups.values()].map(({ counts: { locate: _, ...counts } }) => counts),
+    [...scalingGroups.values()].map(({ counts }) => writtenCounts(counts)),
     [...parts.labels.values()],
     settings ? expressionOf(settings) : null,
   ];
-  checkFunctions(unscoped, {}, declared);
+  checkAllFunctions(parts, unscoped, checking);
 
   const order = orderNodes(nodes, report);
   if (!order) return undefined;
@@ -135,20 +133,6 @@ function readOutputs(sections: Sections, kind: OutputDeclaration['kind']): Outpu
     description: output.get('description').text,
     locate: output.locate,
   }));
-}
-
-function checkFunctionsOfNode(node: Node, declared: Declared): void {
-  const checkOperations = (operations: Operations, roles: Roles): void => {
-    for (const { inputs } of operations.values()) checkFunctions(inputs, roles, declared);
-  };
-  const { locate: _, ...counts } = node.counts;
-  const own = [node.properties, node.providerSettings ?? null, node.lifecycle, counts];
-  checkFunctions(own, { SELF: node.name }, declared);
-  checkOperations(node.operations, { SELF: node.name });
-  for (const { target, sourceOperations, targetOperations } of node.relationships) {
-    checkOperations(sourceOperations, { SOURCE: node.name, TARGET: target });
-    checkOperations(targetOperations, { SOURCE: node.name, TARGET: target });
-  }
 }
 
 /** A count that comes from an input may yet be given another value, so it is no mistake here. */

@@ -54,7 +54,7 @@ export class AttributeBinder {
     const [first, ...path] = call.args;
     const node = typeof first === 'string' ? first : '';
     const copies = this.#expansion.of(node);
-    this.#made += call.name === 'get_attribute' ? 0 : copies.length * call.args.length;
+    this.#made += call.name === 'get_attribute' ? 0 : copies.length * (call.args.length + 2);
     if (this.#made > limits.attributeValues) {
       const subject = 'values in the expressions that read attributes';
       throw limitExceeded(limits.attributeValues, subject, call.locate);

@@ -1,4 +1,4 @@
-import { Call, isExpressionList } from '../../model/expression.js';
+import { Call, isExpressionList, operandsOf } from '../../model/expression.js';
 import type { Expression, ExpressionMap } from '../../model/expression.js';
 import { isList, isMap, Literal, mapMembers, type Value } from '../../model/value.js';
 import type { Fragment } from '../syntax/fragment.js';
@@ -44,6 +44,22 @@ export function expressionMapOf(fragment: Fragment): ExpressionMap {
   return mapMembers(value, (item, key) =>
     isContainer(item) ? expressionOf(fragment.get(key)) : item,
   );
+}
+
+/** Every function in an expression, outermost first. `count` is told the size of each part. */
+export function intrinsicsOf(
+  expression: Expression,
+  count?: (values: number) => void,
+): Intrinsic[] {
+  const found: Intrinsic[] = [];
+  const visit = (current: Expression): void => {
+    if (current instanceof Intrinsic) found.push(current);
+    const operands = operandsOf(current);
+    count?.(operands.length);
+    for (const operand of operands) if (typeof operand === 'object') visit(operand);
+  };
+  visit(expression);
+  return found;
 }
 
 function isContainer(value: Value): boolean {

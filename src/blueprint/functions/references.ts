@@ -1,4 +1,4 @@
-import { Call, isExpressionList, isExpressionMap, termsOf } from '../../model/expression.js';
+import { Call, isExpressionList, isExpressionMap } from '../../model/expression.js';
 import type { Expression } from '../../model/expression.js';
 import { childAt, formatPath, type Path } from '../../model/path.js';
 import { suggest } from '../../model/suggestion.js';
@@ -6,7 +6,7 @@ import type { Node } from '../blueprint.js';
 import type { Report } from '../report.js';
 import { qualify } from '../syntax/fragment.js';
 import { requireVersion, type Checking } from '../syntax/version.js';
-import { Intrinsic, isStep, stepOf } from './intrinsic.js';
+import { intrinsicsOf, isStep, stepOf, type Intrinsic } from './intrinsic.js';
 import { signatures } from './signatures.js';
 
 /** The nodes that `SELF`, `SOURCE` and `TARGET` stand for in one place. */
@@ -20,6 +20,8 @@ export interface Roles {
 export interface Declared extends Checking {
   readonly inputs: ReadonlyMap<string, unknown>;
   readonly nodes: ReadonlyMap<string, Pick<Node, 'name' | 'properties' | 'isOpen'>>;
+  /** Is told how many values were looked at, and may throw. */
+  readonly count: (values: number) => void;
 }
 
 export const attributeFunctions: ReadonlySet<string> = new Set([
@@ -30,8 +32,8 @@ export const attributeFunctions: ReadonlySet<string> = new Set([
 
 /** Checks each function in an expression, as far as can be done without inputs. */
 export function checkFunctions(expression: Expression, roles: Roles, declared: Declared): void {
-  for (const call of termsOf(expression)) {
-    if (!(call instanceof Intrinsic) || !checkArguments(call, declared.report)) continue;
+  for (const call of intrinsicsOf(expression, declared.count)) {
+    if (!checkArguments(call, declared.report)) continue;
     const { since = 0 } = signatures.get(call.name) ?? {};
     requireVersion(since, call.name, call.fragment, declared);
 

@@ -1,8 +1,8 @@
-import { termsOf, type Expression } from '../../model/expression.js';
+import type { Expression } from '../../model/expression.js';
 import { appendTo } from '../../model/graph.js';
 import type { Operations } from '../../model/topology.js';
 import type { Node } from '../blueprint.js';
-import { Intrinsic } from '../functions/intrinsic.js';
+import { intrinsicsOf, type Intrinsic } from '../functions/intrinsic.js';
 import { attributeFunctions, nodeNameIn } from '../functions/references.js';
 import type { Report } from '../report.js';
 
@@ -56,8 +56,8 @@ function usesByTarget(nodes: ReadonlyMap<string, Node>): Map<string, Use[]> {
   for (const node of nodes.values()) {
     if (node.providerType) continue;
     const settled = new Set([node.name, ...node.relationships.map(({ target }) => target)]);
-    for (const call of termsOf(readWhileInstalling(node))) {
-      if (!(call instanceof Intrinsic) || !attributeFunctions.has(call.name)) continue;
+    for (const call of intrinsicsOf(readWhileInstalling(node))) {
+      if (!attributeFunctions.has(call.name)) continue;
       const [written, attribute] = call.args;
       const target = typeof written === 'string' ? nodes.get(nodeNameIn(call, written)) : undefined;
       if (!target || target.providerType || settled.has(target.name)) continue;

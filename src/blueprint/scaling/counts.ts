@@ -18,6 +18,10 @@ const unbounded = -1;
 const usual = { default_instances: 1, min_instances: 0, max_instances: unbounded };
 const single: Counts = { ...usual, locate: () => undefined };
 
+export function writtenCounts(counts: Counts): Expression[] {
+  return countKeys.map((key) => counts[key]);
+}
+
 export function readNodeCounts(template: Fragment, report: Report): Counts {
   const capabilities = template.get('capabilities');
   const deploy = template.get('instances').get('deploy');

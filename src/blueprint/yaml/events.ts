@@ -18,10 +18,7 @@ const repairBudget = 8_000_000;
  * Indentation means nothing there, so each such line is indented and the file is read again.
  */
 export function readEvents(text: string, file: string): Events {
-  if (text.length > limits.fileSize) {
-    const start = { file, line: 1, column: 1 };
-    throw limitExceeded(limits.fileSize, 'characters in this file', () => start);
-  }
+  limitSize(text, file);
   let source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const padding = new Map<number, number>();
   for (let spent = 0; ; spent += source.length) {
@@ -34,7 +31,8 @@ export function readEvents(text: string, file: string): Events {
       const { position = 0, column = 0, line = 0 } = thrown.mark ?? {};
       const isRepairable = thrown.reason === 'deficient indentation' && position < source.length;
       if (!isRepairable || spent > repairBudget) {
-        throw syntaxError(thrown.reason, locator(source, file, padding)(position), padding);
+        const failed = { source, position, isRepaired: padding.has(line + 1) };
+        throw syntaxError(thrown.reason, failed, locator(source, file, padding));
       }
       const start = position - column;
       const width = indentationBefore(source, start) + 2;
@@ -51,22 +49,36 @@ function indentationBefore(source: string, lineStart: number): number {
   return Math.min(200, /^[ -]*/.exec(line)?.[0].length ?? 0);
 }
 
+/** Events take far more memory than their text, so they are estimated before they are made. */
+function limitSize(text: string, file: string): void {
+  const start = () => ({ file, line: 1, column: 1 });
+  if (text.length > limits.fileSize) {
+    throw limitExceeded(limits.fileSize, 'characters in this file', start);
+  }
+  if (text.length <= limits.separators) return;
+  const separator = /[\n,[{]/g;
+  for (let count = 1; separator.test(text); count++) {
+    if (count <= limits.separators) continue;
+    throw limitExceeded(limits.separators, 'lines, commas and brackets in this file', start);
+  }
+}
+
 function syntaxError(
   reason: string,
-  location: Location,
-  padding: ReadonlyMap<number, number>,
+  { source, position, isRepaired }: { source: string; position: number; isRepaired: boolean },
+  locationAt: Events['locationAt'],
 ): TopoplanError {
+  const location = locationAt(position);
   if (reason.includes('maxDepth')) {
     return limitExceeded(limits.nesting, 'levels of nesting here', () => location);
   }
-  const isUnclosed = /end of the stream within|deficient/.test(reason);
-  if (padding.has(location.line) || isUnclosed) {
-    const line = firstRepairBefore(location.line, padding);
-    const message = 'A bracket or quote that opens before this point is not closed.';
-    return failure('invalid-yaml', message, {
-      ...(line === undefined ? location : { ...location, line, column: 1 }),
-      hint: 'Close it, and indent the lines that continue it.',
-    });
+  if (isRepaired || /within a|deficient/.test(reason)) {
+    const opening = unclosedBefore(source.slice(0, position));
+    if (opening !== undefined) {
+      const message = `This bracket or quote is still open on line ${location.line}, where the YAML stops making sense.`;
+      const hint = 'Close it, or add a missing comma, and indent the lines that continue it.';
+      return failure('invalid-yaml', message, { ...locationAt(opening), hint });
+    }
   }
   // What follows a colon or stands in quotes is the user's text, which may be a secret.
   const cause = reason.replace(/: .*| ".*/s, '');
@@ -76,14 +88,21 @@ function syntaxError(
   });
 }
 
-/** Where the run of repaired lines that leads up to `line` starts. It may skip some lines. */
-function firstRepairBefore(line: number, padding: ReadonlyMap<number, number>): number | undefined {
-  let first: number | undefined;
-  for (const repaired of [...padding.keys()].toReversed()) {
-    if ((first ?? line) - repaired > 30) break;
-    first = repaired;
+/** A guess at the last bracket that is left open, or the first quote that never closes. */
+function unclosedBefore(text: string): number | undefined {
+  const open: number[] = [];
+  const token = /(?<!\S)#.*|(?<![^\s,[{])["']|[[\]{}]/g;
+  for (let found = token.exec(text); found; found = token.exec(text)) {
+    const [mark] = found;
+    if (mark === '[' || mark === '{') open.push(found.index);
+    else if (mark === ']' || mark === '}') open.pop();
+    else if (mark === '"' || mark === "'") {
+      const end = text.indexOf(mark, found.index + 1);
+      if (end < 0) return found.index;
+      token.lastIndex = end + 1;
+    }
   }
-  return first;
+  return open.at(-1);
 }
 
 function locator(
