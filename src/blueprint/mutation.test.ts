@@ -72,7 +72,7 @@ describe('a mutated blueprint gives a topology or located errors, and never thro
       const mutant = list.reduce((value, [at, next]) => withValueAt(value, at, next), tree);
       return expectTopologyOrErrors(formatJson(mutant, 1));
     });
-    await fc.assert(property, settings);
+    await expect(fc.assert(property, settings)).resolves.toBeUndefined();
   });
 
   it('when its text is cut and spliced', async () => {
@@ -86,6 +86,6 @@ describe('a mutated blueprint gives a topology or located errors, and never thro
     const property = fc.asyncProperty(fc.nat(valid.length), fc.nat(6), insert, (at, cut, text) =>
       expectTopologyOrErrors(valid.slice(0, at) + text + valid.slice(at + cut)),
     );
-    await fc.assert(property, settings);
+    await expect(fc.assert(property, settings)).resolves.toBeUndefined();
   });
 });
