@@ -1,7 +1,8 @@
 import { isAbsolute, join, resolve } from 'node:path';
-import { failure } from '../model/diagnostic.js';
 import type { Files } from '../model/files.js';
 import { mapOf, member, type ValueMap } from '../model/value.js';
+import type { Command } from './command.js';
+import type { Pinning } from './remote-files.js';
 import { kindOf, readText } from './text-file.js';
 
 export function isUrl(path: string): boolean {
@@ -13,15 +14,20 @@ export function displayPath(folder: string, path: string): string {
   return isUrl(path) || isAbsolute(path) ? path : join(folder, path);
 }
 
-/** The files on disk, from `folder` under `directory`. */
-export function diskFiles(directory: string, folder: string): Files {
+/** The files around a main file in `folder`, which messages call `shown`, and those at URLs. */
+export function liveFiles(
+  command: Command,
+  folder: string,
+  shown: string,
+  pinning: Pinning,
+): Files {
   return {
     read: async (path) => {
-      if (isUrl(path)) throw failure('unsupported', `${path} cannot be fetched.`);
-      return readText(resolve(directory, folder, path), displayPath(folder, path));
+      if (isUrl(path))
+        return (await import('./remote-files.js')).readRemote(command, path, pinning);
+      return readText(resolve(folder, path), displayPath(shown, path));
     },
-    exists: async (path) =>
-      !isUrl(path) && (await kindOf(resolve(directory, folder, path))) === 'file',
+    exists: async (path) => !isUrl(path) && (await kindOf(resolve(folder, path))) === 'file',
   };
 }
 

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { resolve } from 'node:path';
+import { delimiter, resolve } from 'node:path';
 import type { Run } from '../engine/run.js';
 import { diagnosticsOf, failure, TopoplanError, type Diagnostic } from '../model/diagnostic.js';
 import type { Driver } from '../model/driver.js';
@@ -80,6 +80,14 @@ export class Command implements Run {
     const isOurs = (name: string): boolean =>
       name === 'TOPOPLAN_PASSPHRASE' || name.startsWith(secretPrefix);
     return mapOf(Object.entries(this.environment).filter(([name]) => !isOurs(name)));
+  }
+
+  /** Absolute. */
+  get pluginDirectories(): string[] {
+    const folders = (this.environment['TOPOPLAN_PLUGIN_DIR'] ?? '')
+      .split(delimiter)
+      .filter(Boolean);
+    return folders.map((folder) => resolve(this.directory, folder));
   }
 
   secret(name: string): string {

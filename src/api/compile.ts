@@ -1,9 +1,10 @@
-import { dirname, resolve } from 'node:path';
 import { bindBlueprint } from '../blueprint/bind.js';
 import type { GivenInput } from '../blueprint/given-inputs.js';
 import { InstanceIds } from '../catalog/instance-ids.js';
+import { builtInLibrary } from '../catalog/library.js';
 import { lowerTopology, type Lowered } from '../catalog/lower.js';
 import { scriptPaths } from '../catalog/script-source.js';
+import { loadTaskOwners } from '../catalog/task-owners.js';
 import { diagnosticsOf, error, TopoplanError } from '../model/diagnostic.js';
 import { evaluate, fold } from '../model/evaluation.js';
 import { Call, isConstant, termsOf } from '../model/expression.js';
@@ -37,7 +38,7 @@ export interface Compiled extends Lowered {
 /** Takes a blueprint from its files to resources, and loads the drivers that it and state need. */
 export async function compile(command: Command, compilation: Compilation): Promise<Compiled> {
   const { source, name, deployment, state, isStrict, writeLock } = compilation;
-  const { blueprint, diagnostics } = await parseSource(command, source);
+  const { blueprint, diagnostics } = await parseSource(source);
   command.check(diagnostics);
   if (!blueprint) throw new Error('A blueprint without errors was not parsed.');
   requireDeclared(compilation.sensitiveInputs, [...blueprint.inputs.keys()]);
@@ -60,7 +61,7 @@ export async function compile(command: Command, compilation: Compilation): Promi
   };
   const topology = bind(compilation.sensitiveInputs);
 
-  const blueprintDirectory = resolve(command.directory, dirname(source.path));
+  const blueprintDirectory = source.folder;
   const { providers } = blueprint;
   const shapes = await loadDrivers(command, { providers, state, blueprintDirectory, writeLock });
   const scripts = new Map<string, string>();
@@ -68,7 +69,12 @@ export async function compile(command: Command, compilation: Compilation): Promi
     const text = await source.files.read(path);
     if (text !== undefined) scripts.set(path, text);
   }
-  const context = { deployment, blueprintName: name, shapes, scripts };
+  const owners = await loadTaskOwners(
+    builtInLibrary,
+    blueprint.plugins.map((plugin) => plugin.name),
+  );
+  const { workflows } = blueprint;
+  const context = { deployment, blueprintName: name, shapes, scripts, owners, workflows };
   const first = lowerTopology(topology, context);
 
   // Which inputs feed a sensitive attribute shows only now, and they must be secret everywhere.

@@ -1,4 +1,4 @@
-import { delimiter, join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type {
   InstalledProvider,
   InstallRequirement,
@@ -69,11 +69,10 @@ export async function installAll(
   const { installProviders } = await import('../drivers/provider/install/installer.js');
   const { lockFileName } = await import('../formats/lock-file.js');
   const { directory, environment } = command;
-  const folders = (environment['TOPOPLAN_PLUGIN_DIR'] ?? '').split(delimiter).filter(Boolean);
   return installProviders(requirements, {
     ...options,
     lockFile: join(directory, lockFileName),
-    pluginDirectories: folders.map((folder) => resolve(directory, folder)),
+    pluginDirectories: command.pluginDirectories,
     cacheDirectory: homeFolders(environment).cache,
     mirror: environment['TOPOPLAN_PROVIDER_MIRROR'] || undefined,
     offline: command.offline,

@@ -7,6 +7,7 @@ export {
   type ApplyResult,
   type DestroyOptions,
 } from './apply.js';
+export { audit, type Audit, type AuditOptions } from './audit.js';
 export { init, type InitOptions, type InitResult } from './init.js';
 export type { CommonOptions } from './options.js';
 export { output, type OutputOptions } from './output.js';

@@ -29,14 +29,19 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     const project = await loadProject(command, options);
     const { state } = await readState(command, project, true);
     const find = (): ReturnType<typeof findSource> =>
-      findSource(command, project.blueprint, project.blueprints);
+      findSource(
+        command,
+        project.blueprint,
+        project.blueprints,
+        options.upgrade ? 'upgrade' : 'write',
+      );
     const isNew =
       project.blueprint === 'blueprint.yaml' && state.resources.length === 0 && !(await find());
     const written = isNew ? await writeStarter(command) : [];
     const source = await find();
     if (!source && state.resources.length === 0) throw missingBlueprint(project.blueprint);
 
-    const parsed = source && (await parseSource(command, source));
+    const parsed = source && (await parseSource(source));
     command.check(parsed?.diagnostics ?? []);
     const requirements = requirementsOf(parsed?.blueprint?.providers ?? [], state);
     const installed = await installAll(command, requirements, {

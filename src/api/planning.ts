@@ -86,7 +86,7 @@ async function compileProject(
 ): Promise<{ compilation: Compilation; compiled: Compiled } | undefined> {
   const isStrict = goal === 'converge';
   const given = options.blueprint ?? project.blueprint;
-  const source = await findSource(command, given, project.blueprints);
+  const source = await findSource(command, given, project.blueprints, 'write');
   if (!source && (isStrict || options.blueprint !== undefined)) throw missingBlueprint(given);
   if (source) {
     const inputs = await readInputs(command, [...project.inputs, ...(options.inputs ?? [])]);

@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { readSavedPlan, writeSavedPlan, type SavedPlan } from '../formats/saved-plan.js';
 import {
   diagnosticsOf,
@@ -17,7 +17,7 @@ import { embeddedFiles } from './blueprint-files.js';
 import type { Command } from './command.js';
 import { compile } from './compile.js';
 import { loadStateDrivers, type Planning, type Prepared } from './planning.js';
-import { sourceOver } from './source.js';
+import { findMainFile, sourceOver } from './source.js';
 import { readText } from './text-file.js';
 
 /** A string holds no more. */
@@ -65,13 +65,10 @@ async function recompile(
   }
   const contents = reveal(sources.files).value;
   const files = embeddedFiles(isMap(contents) ? contents : {});
+  const blueprints = new Map(Object.entries(sources.blueprints));
+  const folder = dirname((await findMainFile(command, sources.blueprint)).file);
   const { desired } = await compile(command, {
-    source: sourceOver(
-      command,
-      sources.blueprint,
-      files,
-      new Map(Object.entries(sources.blueprints)),
-    ),
+    source: sourceOver(command, { path: sources.blueprint, folder, blueprints }, files),
     name: sources.name,
     deployment: project.deployment,
     inputs: sources.inputs.map((input) => ({ ...input, value: reveal(input.value).value })),

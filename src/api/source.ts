@@ -1,43 +1,70 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import type { Blueprint } from '../blueprint/blueprint.js';
-import { parseBlueprint } from '../blueprint/parse.js';
+import { parseBlueprint, type ParseResult } from '../blueprint/parse.js';
 import { builtInLibrary } from '../catalog/library.js';
-import { failure, type Diagnostic } from '../model/diagnostic.js';
+import { failure } from '../model/diagnostic.js';
 import type { Files } from '../model/files.js';
-import { diskFiles, displayPath, RecordedFiles } from './blueprint-files.js';
+import { mainFileOf, splitArchivePath, unpackArchive } from './archive.js';
+import { displayPath, liveFiles, RecordedFiles } from './blueprint-files.js';
 import type { Command } from './command.js';
+import type { Pinning } from './remote-files.js';
 import { kindOf } from './text-file.js';
 
-/** A blueprint's main file, and the way to the files around it. */
-export interface Source {
-  /** Relative to the project, as are the paths in `blueprints`. */
+/** Where a blueprint's main file is. */
+export interface Place {
+  /** As messages call it, relative to the project. It may lead through an archive. */
   readonly path: string;
-  readonly files: RecordedFiles;
+  /** The folder on disk that holds it. */
+  readonly folder: string;
+  /** The main file of each blueprint that it may import, by id, from `folder`. */
   readonly blueprints: ReadonlyMap<string, string>;
 }
 
-export function sourceOver(
-  command: Command,
-  path: string,
-  files: Files,
-  blueprints: ReadonlyMap<string, string>,
-): Source {
-  const show = (file: string, text: string): void =>
-    command.showLinesOf(displayPath(dirname(path), file), text);
-  return { path, files: new RecordedFiles(files, show), blueprints };
+export interface Source extends Place {
+  readonly files: RecordedFiles;
 }
 
-/** `given` is a file, or a folder that holds `blueprint.yaml`. */
+export function sourceOver(command: Command, place: Place, files: Files): Source {
+  const show = (file: string, text: string): void =>
+    command.showLinesOf(displayPath(dirname(place.path), file), text);
+  return { ...place, files: new RecordedFiles(files, show) };
+}
+
+/** `given` is a file, an archive, or a folder that holds `blueprint.yaml`. */
 export async function findSource(
   command: Command,
   given: string,
-  blueprints: ReadonlyMap<string, string>,
+  ids: ReadonlyMap<string, string>,
+  pinning: Pinning,
 ): Promise<Source | undefined> {
+  const found = await findMainFile(command, given);
+  if ((await kindOf(found.file)) !== 'file') return undefined;
+  const { path, file } = found;
+  const folder = dirname(file);
+  const blueprints = new Map(
+    [...ids].map(([id, other]) => [id, relative(folder, resolve(command.directory, other))]),
+  );
+  return sourceOver(
+    command,
+    { path, folder, blueprints },
+    liveFiles(command, folder, dirname(path), pinning),
+  );
+}
+
+/** The main file's name in messages, and its absolute path on disk. */
+export async function findMainFile(
+  command: Command,
+  given: string,
+): Promise<{ path: string; file: string }> {
   const { directory } = command;
+  const { archive, inside } = splitArchivePath(given) ?? {};
+  if (archive !== undefined && (await kindOf(resolve(directory, archive))) === 'file') {
+    const folder = await unpackArchive(command, archive);
+    const main = inside || (await mainFileOf(folder, archive));
+    return { path: join(archive, main), file: join(folder, main) };
+  }
   const isFolder = (await kindOf(resolve(directory, given))) === 'folder';
   const path = isFolder ? join(given, 'blueprint.yaml') : given;
-  if ((await kindOf(resolve(directory, path))) !== 'file') return undefined;
-  return sourceOver(command, path, diskFiles(directory, dirname(path)), blueprints);
+  return { path, file: resolve(directory, path) };
 }
 
 export function missingBlueprint(given: string): Error {
@@ -46,17 +73,7 @@ export function missingBlueprint(given: string): Error {
   });
 }
 
-export function parseSource(
-  { directory }: Command,
-  { path, files, blueprints }: Source,
-): Promise<{ blueprint: Blueprint | undefined; diagnostics: Diagnostic[] }> {
-  const folder = dirname(path);
-  const fromFolder = (other: string): string =>
-    relative(resolve(directory, folder), resolve(directory, other));
-  return parseBlueprint(basename(path), {
-    files,
-    library: builtInLibrary,
-    display: (file) => displayPath(folder, file),
-    blueprints: new Map([...blueprints].map(([id, other]) => [id, fromFolder(other)])),
-  });
+export function parseSource({ path, files, blueprints }: Source): Promise<ParseResult> {
+  const display = (file: string): string => displayPath(dirname(path), file);
+  return parseBlueprint(basename(path), { files, library: builtInLibrary, display, blueprints });
 }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Blueprint } from '../blueprint/parse.js';
 import { diagnosticsOf, hasErrors, TopoplanError, type Diagnostic } from '../model/diagnostic.js';
 import { mapMembers, mapOf } from '../model/value.js';
@@ -34,9 +35,14 @@ export function validate(options: ValidateOptions = {}): Promise<Validation[]> {
     const results: Validation[] = [];
     for (const file of options.files?.length ? options.files : [project.blueprint]) {
       const parse = async (): ReturnType<typeof parseSource> => {
-        const source = await findSource(command, file, project.blueprints);
+        // The lock file is the project's, so another blueprint's imports are not pinned in it.
+        const pinning =
+          resolve(command.directory, file) === resolve(command.directory, project.blueprint)
+            ? 'write'
+            : 'read';
+        const source = await findSource(command, file, project.blueprints, pinning);
         if (!source) throw missingBlueprint(file);
-        return parseSource(command, source);
+        return parseSource(source);
       };
       const { blueprint, diagnostics } = await parse().catch((thrown: unknown) => {
         if (!(thrown instanceof TopoplanError)) throw thrown;

@@ -1,6 +1,6 @@
 import { formatInstance } from '../model/address.js';
 import type { Configuration } from '../model/configuration.js';
-import { TopoplanError, type Diagnostic } from '../model/diagnostic.js';
+import { hasErrors, TopoplanError, type Diagnostic } from '../model/diagnostic.js';
 import {
   isExpressionList,
   isExpressionMap,
@@ -21,21 +21,22 @@ import { order } from './ordering.js';
 import { defaultConnection, draftBody } from './provider-draft.js';
 import { draftScripts } from './script-draft.js';
 import { Scripts } from './script-source.js';
+import { findGaps, type SupportContext } from './support.js';
 import { tieTogether } from './topology-edges.js';
 
-export interface LoweringContext {
+export interface LoweringContext extends SupportContext {
   readonly deployment: string;
   readonly blueprintName: string;
   /** By provider source. */
   readonly shapes: ReadonlyMap<string, Shapes>;
-  /** The text of each of `scriptPaths` that exists. */
-  readonly scripts: ReadonlyMap<string, string>;
 }
 
 export interface Lowered {
   readonly desired: Desired;
   /** The deployment inputs that feed a sensitive field. Bind them as secret, and lower again. */
   readonly feeders: ReadonlySet<string>;
+  /** Warnings of what has no implementation, and no apply or destroy needs. */
+  readonly gaps: readonly Diagnostic[];
   configuration(): Configuration;
 }
 
@@ -43,6 +44,8 @@ export interface Lowered {
 export function lowerTopology(topology: Topology, context: LoweringContext): Lowered {
   const problems: Diagnostic[] = [];
   const layouts = layOut(topology.instances, context.shapes, problems);
+  const gaps = findGaps(topology, context);
+  if (hasErrors(gaps)) throw new TopoplanError([...problems, ...gaps]);
   const scripts = new Scripts(context.scripts);
   const lowering: Lowering = {
     ...context,
@@ -84,6 +87,7 @@ export function lowerTopology(topology: Topology, context: LoweringContext): Low
     ties.get(layoutOf(layouts, formatInstance(address.instance)))?.targets ?? [];
   return {
     desired,
+    gaps,
     feeders: lowering.feeders,
     configuration: () => describeConfiguration(topology, desired, context.shapes, targets),
   };

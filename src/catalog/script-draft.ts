@@ -14,7 +14,7 @@ import { mapMembers, mapOf } from '../model/value.js';
 import { allAttributes, lateView, resolveAttributes } from './attributes.js';
 import { attempt, type Draft, type Lowering } from './draft.js';
 import { layoutOf, type Layout, type ScriptPart } from './layout.js';
-import { requireLocal, type Script } from './script-source.js';
+import type { Script } from './script-source.js';
 import { concealSensitive } from './sensitivity.js';
 import { spellOut } from './spelling.js';
 import type { Phase, Scheduled } from './sequences.js';
@@ -30,7 +30,7 @@ interface Bound extends Scheduled {
 /** One `topoplan_operation`: what a plan compares of its scripts, and the program that runs them. */
 export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPart): Draft {
   const { instance, body } = layout;
-  const bind = (phase: Phase): Bound[] => bindAll(lowering, layout, part.schedule[phase]);
+  const bind = (phase: Phase): Bound[] => bindAll(lowering, part.schedule[phase]);
   const phases = { install: bind('install'), update: bind('update'), uninstall: bind('uninstall') };
   const all = Object.values(phases).flat();
   const targets = [...new Set(all.flatMap(({ target }) => target ?? []))];
@@ -81,19 +81,17 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
   return { layout, part, references: 'soft', read, late, amends, lifecycle, locate };
 }
 
-function bindAll(lowering: Lowering, layout: Layout, scheduled: readonly Scheduled[]): Bound[] {
+function bindAll(lowering: Lowering, scheduled: readonly Scheduled[]): Bound[] {
   const { layouts, scripts, problems } = lowering;
   const uses = new Map<string, number>();
   return scheduled.flatMap((operation) => {
     const { name, via } = operation;
     const target = via && layoutOf(layouts, via.relationship.target);
-    const { host } = (target && via?.side === 'target' ? target : layout).instance;
     const key = target && via ? `${name}:${target.instance.id}:${via.side}` : name;
     const earlier = uses.get(key) ?? 0;
     uses.set(key, earlier + 1);
     return attempt(problems, () => {
-      const script = scripts.of(operation);
-      requireLocal(operation, host === undefined ? undefined : layoutOf(layouts, host).instance);
+      const script = scripts.of(operation.operation);
       return [{ ...operation, key: earlier === 0 ? key : `${key}:${earlier}`, script, target }];
     });
   });

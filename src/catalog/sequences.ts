@@ -44,6 +44,14 @@ const orders: Record<Phase, readonly string[]> = {
   ],
 };
 
+export const sequencedOperations = Object.values(orders).flat().map(fullNameOf);
+
+function fullNameOf(entry: string): string {
+  if (entry.startsWith('('))
+    return `cloudify.interfaces.relationship_lifecycle.${entry.slice(1, -1)}`;
+  return `cloudify.interfaces.${entry.includes('.') ? entry : `lifecycle.${entry}`}`;
+}
+
 export type Schedule = Record<Phase, readonly Scheduled[]>;
 
 export function scheduleOf(instance: Instance): Schedule {
@@ -70,14 +78,14 @@ export function filterSchedule(schedule: Schedule, keep: (it: Scheduled) => bool
 }
 
 function nodeOperation(instance: Instance, name: string): Scheduled[] {
-  const fullName = `cloudify.interfaces.${name.includes('.') ? name : `lifecycle.${name}`}`;
+  const fullName = fullNameOf(name);
   const operation = instance.operations.get(fullName);
   return operation ? [{ name, fullName, operation }] : [];
 }
 
 /** One target after another in declared order, and the other way round for `unlink`. */
 function relationshipOperations({ relationships }: Instance, name: string): Scheduled[] {
-  const fullName = `cloudify.interfaces.relationship_lifecycle.${name}`;
+  const fullName = fullNameOf(`(${name})`);
   return (name === 'unlink' ? relationships.toReversed() : relationships).flatMap((relationship) =>
     (['source', 'target'] as const).flatMap((side) => {
       const operation = relationship[`${side}Operations`].get(fullName);

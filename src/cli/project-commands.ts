@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { InitOptions } from '../api/index.js';
-import { plural, printable } from '../report/style.js';
+import { auditText } from '../report/audit-text.js';
+import { painter, plural, printable } from '../report/style.js';
 import { exitCodes } from './exit-codes.js';
 import { invoke } from './invocation.js';
 
@@ -45,6 +46,19 @@ export function addProjectCommands(program: Command): void {
         );
       }
       return results.every(({ valid }) => valid) ? exitCodes.success : exitCodes.error;
+    }),
+  );
+
+  const audit = program
+    .command('audit')
+    .description('say which blueprints in a tree would run, and what each lacks')
+    .argument('[folder]');
+  audit.action((folder?: string) =>
+    invoke(audit, async ({ flags, options, terminal }) => {
+      const result = await (await import('../api/audit.js')).audit({ ...options, folder });
+      terminal.print(
+        flags.json ? `${JSON.stringify(result)}\n` : auditText(result, painter(terminal.color)),
+      );
     }),
   );
 }

@@ -34,7 +34,7 @@ export function applyMoves(stored: readonly StoredResource[], desired: Desired):
     } else if (from !== undefined && from !== to) destinations.set(from, address);
   }
   // A resource that is about to be deleted may hold the address that another now gets.
-  const taken = new Set([...desired.resources.keys()]);
+  const taken = new Set(desired.resources.keys());
   for (const { address } of stored) {
     const text = formatAddress(address);
     const claimant = desired.resources.get(text);

@@ -9,6 +9,8 @@ const formatVersion = 1;
 export interface Lock {
   /** By `HOST/NAMESPACE/TYPE`. */
   readonly providers: ReadonlyMap<string, LockedProvider>;
+  /** The SHA-256 of each fetched import's or script's text, by URL. */
+  readonly imports: ReadonlyMap<string, string>;
 }
 
 export interface LockedProvider extends PlatformHashes {
@@ -23,7 +25,7 @@ export interface PlatformHashes {
   readonly zh: Readonly<Record<string, string>>;
 }
 
-export const emptyLock: Lock = { providers: new Map() };
+export const emptyLock: Lock = { providers: new Map(), imports: new Map() };
 
 export const platformPattern = /^[a-z0-9]+_[a-z0-9]+$/;
 export const hashPatterns = { h1: /^h1:[A-Za-z0-9+/]{43}=$/, zh: /^zh:[0-9a-f]{64}$/ } as const;
@@ -44,6 +46,10 @@ const lockSchema = v.strictObject({
     v.string(),
     v.strictObject({ version: v.string(), ...platformHashesSchema.entries }),
   ),
+  imports: v.optional(
+    v.record(v.string(), v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/, 'not a SHA-256'))),
+    {},
+  ),
 });
 
 /** `file` is for messages. */
@@ -59,7 +65,13 @@ export function parseLock(text: string, file: string): Lock {
     throw failure('newer-lock-file', `${file} has ${versions}.`, { hint: 'Upgrade topoplan.' });
   }
   const result = v.safeParse(lockSchema, data);
-  if (result.success) return { providers: new Map(Object.entries(result.output.providers)) };
+  if (result.success) {
+    const { providers, imports } = result.output;
+    return {
+      providers: new Map(Object.entries(providers)),
+      imports: new Map(Object.entries(imports)),
+    };
+  }
   const [issue] = result.issues;
   throw invalidLock(file, `${v.getDotPath(issue) ?? 'its top level'}: ${issue.message}`);
 }
@@ -76,7 +88,11 @@ export function formatLock(lock: Lock): string {
     name,
     { version, h1: sorted(Object.entries(h1)), zh: sorted(Object.entries(zh)) },
   ]);
-  const document = { format_version: formatVersion, providers: sorted(providers) };
+  const document = {
+    format_version: formatVersion,
+    providers: sorted(providers),
+    ...(lock.imports.size > 0 && { imports: sorted([...lock.imports]) }),
+  };
   return `${JSON.stringify(document, null, 2)}\n`;
 }
 

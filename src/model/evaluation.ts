@@ -13,12 +13,13 @@ import { pureFunctions, select } from './functions.js';
 import { parseJson } from './json.js';
 import { pythonText } from './python-text.js';
 import { conceal, lift } from './secret.js';
-import { mapMembers, type Value, type ValueMap } from './value.js';
+import { mapMembers, unknown, type Value, type ValueMap } from './value.js';
 
 /** What an expression can read. Either method throws a `TopoplanError` for what does not exist. */
 export interface Scope {
   read(reference: Reference): Value;
-  secret(name: string): string;
+  /** Undefined where secrets are not to be read, and count as unknown. */
+  secret(name: string): string | undefined;
 }
 
 /** Works an expression out. A mistake throws a `TopoplanError` that points at the call. */
@@ -61,6 +62,7 @@ function applyPure(call: Call, args: readonly Value[]): Value {
 function readSecret([name = null, ...path]: readonly Value[], scope: Scope): Value {
   const content = lift([name], ([plainName = null]) => {
     const text = scope.secret(pythonText(plainName));
+    if (text === undefined) return unknown;
     if (path.length === 0) return text;
     try {
       return parseJson(text);

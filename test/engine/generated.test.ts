@@ -142,7 +142,8 @@ async function play(bench: Bench, round: Round, seen: Set<string>): Promise<void
 
   checkDeletions(bench, plan, uses, seen);
   checkPromise(bench, plan);
-  if (bench.stored.snapshot !== undefined) expect(pulumiFaults(bench.stored.snapshot)).toEqual([]);
+  const { snapshot } = bench.stored;
+  expect(snapshot === undefined ? [] : pulumiFaults(snapshot)).toEqual([]);
   const { resources, pending } = bench.state;
   if (plan.changes.some(({ createFirst }) => createFirst)) seen.add('create-first');
   if (resources.some(({ deposed }) => deposed)) seen.add('deposed');

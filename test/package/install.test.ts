@@ -8,7 +8,9 @@ import { Project } from '../support/project.js';
 const root = join(import.meta.dirname, '..', '..');
 
 /** Without npm's own variables, which would point a nested npm back at the checkout. */
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_/.test(name)));
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !name.startsWith('npm_')),
+);
 
 async function run(cwd: string, program: string, ...words: string[]): Promise<string> {
   return (await promisify(execFile)(program, words, { cwd, env })).stdout;
@@ -46,21 +48,23 @@ async function repository(scratch: Project): Promise<string> {
   return folder;
 }
 
-/** Applies the web server example, fetches its page, plans nothing and destroys it. */
-async function mainJob(scratch: Project, program: string): Promise<void> {
+/** Runs the web server example, and gives its page, its second plan and what its destroy leaves. */
+async function mainJob(scratch: Project, program: string): Promise<string[]> {
   const folder = scratch.path('example');
   cpSync(join(root, 'examples', 'web-server'), folder, { recursive: true });
   const topoplan = (...words: string[]): Promise<string> => run(folder, program, ...words);
+  const seen: string[] = [];
   try {
     await topoplan('apply', '--yes', '-i', 'greeting=Installed');
     const page = await fetch((await topoplan('output', 'url')).trim());
-    expect(await page.text()).toBe('Installed\n');
-    expect(await topoplan('plan', '-i', 'greeting=Installed')).toBe('No changes.\n');
+    seen.push(await page.text(), await topoplan('plan', '-i', 'greeting=Installed'));
   } finally {
     await topoplan('destroy', '--yes');
   }
-  expect(await topoplan('state', 'list')).toBe('');
+  return [...seen, await topoplan('state', 'list')];
 }
+
+const expected = ['Installed\n', 'No changes.\n', ''];
 
 const scratchProject = (files = {}): Project => new Project(files, 'topoplan-package-');
 
@@ -84,7 +88,7 @@ it('runs the main job when installed from the packed tarball', async () => {
     scratch.path('prefix'),
     `./${tarball}`,
   );
-  await mainJob(scratch, scratch.path('prefix', 'bin', 'topoplan'));
+  expect(await mainJob(scratch, scratch.path('prefix', 'bin', 'topoplan'))).toEqual(expected);
 });
 
 it('runs the main job, and gives a typed library, when installed from a git URL', async () => {
@@ -104,7 +108,7 @@ console.log(created, refusal, applied.outputs.path?.type, destroyed.summary.dele
   });
   const user = scratch.path('user');
   await run(user, 'npm', 'install', '--prefer-offline', `git+file://${await repository(scratch)}`);
-  await mainJob(scratch, join(user, 'node_modules', '.bin', 'topoplan'));
+  expect(await mainJob(scratch, join(user, 'node_modules', '.bin', 'topoplan'))).toEqual(expected);
 
   await run(
     user,

@@ -6,6 +6,8 @@ import { failure, messageOf, TopoplanError } from '../../../model/diagnostic.js'
 
 export interface DownloadOptions {
   readonly signal?: AbortSignal;
+  /** Lets a download that starts without TLS go on without it, off loopback too. */
+  readonly allowsHttp?: boolean;
   /** How long a server may stay silent, in milliseconds. A steady download may take any time. */
   readonly patience?: number;
   /** The wait before each retry, in milliseconds. */
@@ -22,11 +24,12 @@ const largestFile = 4 * 1024 ** 3;
 export function downloadText(
   url: URL,
   options: DownloadOptions,
-): Promise<{ readonly text: string; readonly url: URL } | undefined> {
+): Promise<{ readonly text: string; readonly bytes: Buffer; readonly url: URL } | undefined> {
   return download(url, largestText, options, async (body, answered) => {
     const chunks: Uint8Array[] = [];
     for await (const chunk of body) chunks.push(chunk);
-    return { text: Buffer.concat(chunks).toString(), url: answered };
+    const bytes = Buffer.concat(chunks);
+    return { text: bytes.toString(), bytes, url: answered };
   });
 }
 
@@ -59,9 +62,11 @@ export function isLoopback({ hostname }: URL): boolean {
 }
 
 /** Why a URL may not be fetched on the way from `start`, if it may not. */
-export function objectionTo(url: URL, start: URL): string | undefined {
+export function objectionTo(url: URL, start: URL, allowsHttp = false): string | undefined {
   if (url.username !== '' || url.password !== '') return 'a URL may not hold credentials';
   if (url.protocol === 'https:') return undefined;
+  if (allowsHttp && url.protocol === 'http:' && start.protocol === 'http:' && !isLoopback(url))
+    return undefined;
   const isLocal = url.protocol === 'http:' && isLoopback(url) && isLoopback(start);
   return isLocal ? undefined : 'only https is allowed, except on loopback';
 }
@@ -74,7 +79,7 @@ export function downloadFailure(url: URL, reason: string, cause?: unknown): Topo
 async function download<T>(
   url: URL,
   limit: number,
-  { signal, patience = 30_000, retryDelays = [250, 1000] }: DownloadOptions,
+  { signal, allowsHttp = false, patience = 30_000, retryDelays = [250, 1000] }: DownloadOptions,
   consume: Consume<T>,
 ): Promise<T | undefined> {
   for (let retries = 0; ; retries++) {
@@ -85,6 +90,7 @@ async function download<T>(
       const response = await follow(
         url,
         AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]),
+        allowsHttp,
       );
       return response && (await consume(watched(response, limit, timer), new URL(response.url)));
     } catch (thrown) {
@@ -99,10 +105,14 @@ async function download<T>(
   }
 }
 
-async function follow(start: URL, signal: AbortSignal): Promise<Response | undefined> {
+async function follow(
+  start: URL,
+  signal: AbortSignal,
+  allowsHttp: boolean,
+): Promise<Response | undefined> {
   let url = start;
   for (let redirects = 0; redirects <= mostRedirects; redirects++) {
-    const objection = objectionTo(url, start);
+    const objection = objectionTo(url, start, allowsHttp);
     if (objection !== undefined) throw downloadFailure(url, objection);
     const headers = { 'user-agent': 'topoplan' };
     const response = await fetch(url, { headers, redirect: 'manual', signal });

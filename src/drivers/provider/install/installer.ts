@@ -1,10 +1,9 @@
-import { access, constants, readFile } from 'node:fs/promises';
-import { emptyLock, formatLock, parseLock } from '../../../formats/lock-file.js';
+import { access, constants } from 'node:fs/promises';
 import type { Lock, LockedProvider } from '../../../formats/lock-file.js';
 import { diagnosticsOf, failure, TopoplanError } from '../../../model/diagnostic.js';
 import type { Diagnostic } from '../../../model/diagnostic.js';
 import { appendTo } from '../../../model/graph.js';
-import { replaceFile, unlessAbsent } from './files.js';
+import { readLock, updateLock } from './lock.js';
 import { needOf, type InstallRequirement } from './need.js';
 import type { InstallOptions } from './options.js';
 import { findExecutable, lacksExecutable, lockEntryOf } from './package.js';
@@ -63,7 +62,7 @@ export async function installProviders(
     for (const { source } of group) installed.set(source, provider);
   }
   if (diagnostics.length > 0) throw new TopoplanError(diagnostics);
-  if (options.writeLock) await updateLock(options.lockFile, entries);
+  if (options.writeLock) await updateLock(options.lockFile, { providers: entries });
   return installed;
 }
 
@@ -98,19 +97,4 @@ async function install(
 function located(thrown: unknown, requirements: readonly InstallRequirement[]): Diagnostic[] {
   const location = requirements.find(({ locate }) => locate)?.locate?.();
   return diagnosticsOf(thrown).map((diagnostic) => ({ ...location, ...diagnostic }));
-}
-
-async function readLock(file: string): Promise<Lock> {
-  const text = await unlessAbsent(readFile(file, 'utf8'));
-  return text === undefined ? emptyLock : parseLock(text, file);
-}
-
-/** Reads the file afresh, since another command may have added to it during a long download. */
-async function updateLock(
-  file: string,
-  entries: ReadonlyMap<string, LockedProvider>,
-): Promise<void> {
-  const lock = await readLock(file);
-  const text = formatLock({ ...lock, providers: new Map([...lock.providers, ...entries]) });
-  if (text !== formatLock(lock)) await replaceFile(file, text);
 }

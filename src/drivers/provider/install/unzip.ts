@@ -5,8 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import yauzl from 'yauzl';
 import { failure, messageOf } from '../../../model/diagnostic.js';
 
-const mostBytes = 8 * 1024 ** 3;
-const mostEntries = 10_000;
+const providerLimits = { bytes: 8 * 1024 ** 3, entries: 10_000 };
 
 const fileTypeMask = 0o170000;
 const symbolicLink = 0o120000;
@@ -20,6 +19,7 @@ export async function unzip(
   destination: string,
   place: string,
   signal: AbortSignal | undefined,
+  limits = providerLimits,
 ): Promise<void> {
   try {
     await mkdir(destination, { recursive: true });
@@ -28,7 +28,7 @@ export async function unzip(
     for await (const entry of zip.eachEntry()) {
       const mode = entry.externalFileAttributes >>> 16;
       bytes += entry.uncompressedSize;
-      if (bytes > mostBytes || ++entries > mostEntries) throw new Error('it is too large');
+      if (bytes > limits.bytes || ++entries > limits.entries) throw new Error('it is too large');
       if ((mode & fileTypeMask) === symbolicLink) throw new Error(`${entry.fileName} is a link`);
       if (entry.fileName.includes('\n')) throw new Error('a name in it holds a line break');
       if (entry.fileName.endsWith('/')) continue;

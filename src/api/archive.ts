@@ -1,0 +1,93 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { failure, messageOf, TopoplanError } from '../model/diagnostic.js';
+import type { Command } from './command.js';
+import { looksLikeBlueprint } from './discovery.js';
+import { homeFolders } from './home.js';
+import { kindOf, readText } from './text-file.js';
+
+const limits = { bytes: 1024 ** 3, entries: 50_000 };
+
+/** Splits `app.zip` or `app.zip/other.yaml` into the archive and the path inside it. */
+export function splitArchivePath(path: string): { archive: string; inside: string } | undefined {
+  const [, archive, inside = ''] =
+    /^(.*?\.(?:zip|tar|tgz|tar\.gz|tar\.bz2|tar\.xz))(?:\/(.*))?$/is.exec(path) ?? [];
+  return archive === undefined ? undefined : { archive, inside };
+}
+
+/** Unpacks an archive into the cache, once, and gives the folder that its blueprint is in. */
+export async function unpackArchive(command: Command, archive: string): Promise<string> {
+  const file = resolve(command.directory, archive);
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);
+  const folder = join(homeFolders(command.environment).cache, 'archives', hash.digest('hex'));
+  if (!(await kindOf(folder))) {
+    const draft = `${folder}.${randomUUID()}.tmp`;
+    try {
+      await mkdir(draft, { recursive: true, mode: 0o700 });
+      await extract(file, draft, command.stop);
+      await rename(draft, folder);
+    } catch (cause) {
+      // Another command may have unpacked it meanwhile.
+      if (!(await kindOf(folder))) {
+        const reason = messageOf(cause instanceof TopoplanError ? (cause.cause ?? cause) : cause);
+        throw failure('invalid-archive', `${archive} cannot be unpacked: ${reason}.`, {
+          file: archive,
+          cause,
+        });
+      }
+    } finally {
+      await rm(draft, { recursive: true, force: true });
+    }
+  }
+  // Cloudify wants one folder at the top, and archivers add hidden company to it.
+  const [only, ...others] = (await readdir(folder)).filter((name) => !/^(\.|__MACOSX$)/.test(name));
+  const isWrapped =
+    only !== undefined && others.length === 0 && (await kindOf(join(folder, only))) === 'folder';
+  return isWrapped ? join(folder, only) : folder;
+}
+
+async function extract(file: string, folder: string, signal: AbortSignal): Promise<void> {
+  if (/\.(bz2|xz)$/i.test(file)) throw new Error('only zip, tar and tar.gz archives are read');
+  if (/\.zip$/i.test(file)) {
+    const { unzip } = await import('../drivers/provider/install/unzip.js');
+    return unzip(file, folder, file, signal, limits);
+  }
+  const tar = await import('tar');
+  let [bytes, entries] = [0, 0];
+  await new Promise<void>((done, fail) => {
+    const source = createReadStream(file);
+    const stop = (reason: unknown): false => {
+      source.destroy();
+      fail(reason);
+      return false;
+    };
+    const filter = (path: string, entry: { size: number; type?: string }): boolean => {
+      bytes += entry.size;
+      if (bytes > limits.bytes || ++entries > limits.entries)
+        return stop(new Error('it is too large'));
+      return entry.type === 'SymbolicLink' ? stop(new Error(`${path} is a link`)) : true;
+    };
+    const unpacker = tar.extract({ cwd: folder, strict: true, preserveOwner: false, filter });
+    source.on('error', stop).pipe(unpacker).on('error', stop).on('close', done);
+  });
+}
+
+/** `blueprint.yaml`, or else the only blueprint at the top of the folder. */
+export async function mainFileOf(folder: string, archive: string): Promise<string> {
+  if (await kindOf(join(folder, 'blueprint.yaml'))) return 'blueprint.yaml';
+  const found: string[] = [];
+  for (const name of (await readdir(folder))
+    .filter((it) => /^[^.].*\.ya?ml$/.test(it))
+    .toSorted()) {
+    if (looksLikeBlueprint((await readText(join(folder, name), name)) ?? '')) found.push(name);
+  }
+  const [only, ...others] = found;
+  if (only !== undefined && others.length === 0) return only;
+  throw failure('missing-blueprint', `${archive} has no blueprint.yaml.`, {
+    file: archive,
+    hint: only && `Name one of ${found.join(', ')}, as in ${archive}/${only}.`,
+  });
+}

@@ -1,0 +1,92 @@
+import { expect, it } from 'vitest';
+import type { Audit } from '../../src/api/audit.js';
+import { describeWith } from '../support/programs.js';
+import { blueprint, Project } from '../support/project.js';
+
+const node = (body: string, imports = ''): string =>
+  blueprint([], `${imports}node_templates:\n  a: { ${body} }\n`);
+const running = (implementation: string, operation = 'lifecycle: { create'): string =>
+  `type: cloudify.nodes.Root, interfaces: { cloudify.interfaces.${operation}: ${implementation} } }`;
+const aws = '  - plugin:cloudify-aws-plugin\n';
+const vpc =
+  'type: cloudify.nodes.aws.ec2.Vpc, properties: { resource_config: { CidrBlock: 10.0.0.0/16 } }';
+
+const tree = {
+  'ready/blueprint.yaml': blueprint([], `  - part.yaml\ninputs: { needed: {} }\n`),
+  'ready/part.yaml':
+    'tosca_definitions_version: cloudify_dsl_1_3\nnode_templates:\n  a: { type: cloudify.nodes.Root }\n',
+  'ready/inputs.yaml': 'needed: 1\n',
+  'ready/shell.yml': node(running('run.sh')),
+  'ready/run.sh': 'true',
+  'lacking/python.yaml': node(running('run.py')),
+  'lacking/run.py': 'from cloudify import ctx',
+  'lacking/render.yaml': node(running('render.sh')),
+  'lacking/render.sh': 'ctx download-resource-and-render a.conf',
+  'lacking/day-two.yaml': node(running('run.py', 'maintenance: { backup')),
+  'lacking/aws.yaml': node(vpc, aws),
+  'lacking/aws-too.yaml': `${node(vpc, aws)}outputs: { a: { value: { get_capability: [other, name] } } }\n`,
+  'lacking/vsphere.yaml': node(
+    'type: cloudify.nodes.vsphere.Server',
+    '  - plugin:cloudify-vsphere-plugin\n',
+  ),
+  'wrong/type.yaml': node('type: cloudify.nodes.Rot'),
+  'wrong/syntax.yaml': node('type: ['),
+  'node_modules/x/blueprint.yaml': node('type: cloudify.nodes.Root'),
+};
+
+it('sorts the blueprints of a tree, and ranks what blocks them', async () => {
+  const { blueprints, causes } = await new Project(tree).json<Audit>('audit', '.');
+  expect(
+    blueprints.map(({ file, status, reasons }) =>
+      [file, status, ...(status === 'invalid' ? [] : reasons)].join(' | '),
+    ),
+  ).toEqual([
+    'lacking/aws-too.yaml | unsupported | Node type cloudify.nodes.aws.ec2.Vpc is not supported. | The function get_capability is not supported.',
+    'lacking/aws.yaml | unsupported | Node type cloudify.nodes.aws.ec2.Vpc is not supported.',
+    'lacking/day-two.yaml | unsupported | A Python script is not supported.',
+    'lacking/python.yaml | unsupported | A Python script is not supported.',
+    'lacking/render.yaml | unsupported | "ctx download_resource_and_render" is not supported.',
+    'lacking/vsphere.yaml | unsupported | The plugin "cloudify-vsphere-plugin" is not supported.',
+    'ready/blueprint.yaml | ready',
+    'ready/shell.yml | ready',
+    'wrong/syntax.yaml | invalid',
+    'wrong/type.yaml | invalid',
+  ]);
+  expect(causes.slice(0, 2)).toEqual([
+    { reason: 'A Python script is not supported.', blueprints: 2, alone: 2 },
+    { reason: 'Node type cloudify.nodes.aws.ec2.Vpc is not supported.', blueprints: 2, alone: 1 },
+  ]);
+  expect(blueprints.at(-1)?.diagnostics).toMatchObject([
+    { code: 'unknown-type', file: 'wrong/type.yaml', line: 5 },
+  ]);
+});
+
+it('gives the reasons for which plan refuses', async () => {
+  const ours = new Project(tree);
+  const { blueprints } = await ours.json<Audit>('audit', 'lacking');
+  for (const { file, reasons } of blueprints.filter((it) => it.file !== 'day-two.yaml')) {
+    const { code, stderr } = await ours.run('plan', `lacking/${file}`);
+    expect([code, reasons.filter((reason) => !stderr.includes(reason))]).toEqual([1, []]);
+  }
+  expect(await ours.must('audit', 'lacking')).toContain(
+    '6 blueprints: 0 ready, 6 unsupported, 0 invalid.',
+  );
+});
+
+describeWith(['random'], "an audit of a provider's nodes", () => {
+  it('checks each field, and names a provider that is not installed', async () => {
+    const using = (provider: string, properties: string): string =>
+      blueprint(
+        [provider],
+        `inputs: { n: {} }\nnode_templates:\n  a: { type: ${provider}_id, properties: { ${properties} } }\n`,
+      );
+    const ours = new Project({
+      'absent.yaml': using('absent', ''),
+      'right.yaml': using('random', 'byte_length: { get_input: n }, prefix: { get_secret: unset }'),
+      'wrong.yaml': using('random', 'byte_length: 1, size: 1'),
+    });
+    const { blueprints } = await ours.json<Audit>('audit');
+    expect(blueprints.map(({ status }) => status)).toEqual(['unsupported', 'ready', 'invalid']);
+    expect(ours.has('topoplan.lock.json')).toBe(false);
+  });
+});
