@@ -10,4 +10,43 @@ export interface BuiltInPlugin {
   load(version: string | undefined): Promise<Declarations>;
 }
 
-export const builtInPlugins: readonly BuiltInPlugin[] = [];
+/**
+ * Each plugin declares what any of its releases did, with the newest release's defaults and
+ * operations. A property that the newest lacks is optional and has no default. An import that is
+ * pinned to an older generation, where the same text means something else, gets that generation.
+ */
+export const builtInPlugins: readonly BuiltInPlugin[] = [
+  {
+    name: 'cloudify-ansible-plugin',
+    load: async () => (await import('./ansible/types.js')).ansible,
+  },
+  {
+    name: 'cloudify-aws-plugin',
+    load: async (version) => (await import('./aws/types.js')).declarationsFor(version),
+  },
+  { name: 'cloudify-awssdk-plugin', load: async () => (await import('./aws/sdk.js')).awsSdk },
+  { name: 'cloudify-azure-plugin', load: async () => (await import('./azure/types.js')).azure },
+  {
+    name: 'cloudify-docker-plugin',
+    load: async (version) => (await import('./docker/types.js')).declarationsFor(version),
+  },
+  { name: 'cloudify-fabric-plugin', load: async () => (await import('./fabric/types.js')).fabric },
+  { name: 'cloudify-gcp-plugin', load: async () => (await import('./gcp/types.js')).gcp },
+  { name: 'cloudify-helm-plugin', load: async () => (await import('./helm/types.js')).helm },
+  {
+    name: 'cloudify-kubernetes-plugin',
+    load: async (version) => (await import('./kubernetes/types.js')).declarationsFor(version),
+  },
+  {
+    name: 'cloudify-openstack-plugin',
+    load: async (version) => (await import('./openstack/types.js')).declarationsFor(version),
+  },
+  {
+    name: 'cloudify-terraform-plugin',
+    load: async () => (await import('./terraform/types.js')).terraform,
+  },
+  {
+    name: 'cloudify-utilities-plugin',
+    load: async () => (await import('./utilities/types.js')).utilities,
+  },
+];
