@@ -24,7 +24,11 @@ export const builtInPlugins: readonly BuiltInPlugin[] = [
     name: 'cloudify-aws-plugin',
     load: async (version) => (await import('./aws/types.js')).declarationsFor(version),
   },
-  { name: 'cloudify-awssdk-plugin', load: async () => (await import('./aws/sdk.js')).awsSdk },
+  {
+    name: 'cloudify-awssdk-plugin',
+    aliases: ['cloudify-boto3-plugin'],
+    load: async () => (await import('./aws/sdk.js')).awsSdk,
+  },
   { name: 'cloudify-azure-plugin', load: async () => (await import('./azure/types.js')).azure },
   {
     name: 'cloudify-docker-plugin',

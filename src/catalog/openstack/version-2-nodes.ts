@@ -36,6 +36,8 @@ const shared: PropertyDeclarations = {
   ...ownership,
   resource_id: emptyString,
   openstack_config: anyMap,
+  // From `compat.yaml`, with which release 3 serves these types.
+  use_compact_node: 'boolean?',
 };
 
 const identified: PropertyDeclarations = {
@@ -213,6 +215,7 @@ const networking = {
       security_group: anyMap,
       description: emptyString,
       rules: anyList,
+      security_group_rules: 'any?',
       disable_default_egress_rules: off,
     },
   }),

@@ -43,7 +43,8 @@ export const dataTypes = under<DataTypeDeclaration>(dataPrefix, {
       source: 'any',
       source_path: emptyString,
       backend: [`${dataPrefix}Backend`, {}],
-      provider: [`${dataPrefix}Provider`, {}],
+      // A Provider, or the bare list of providers that releases before 0.18.11 take.
+      provider: ['any', { filename: 'provider.tf' }],
       required_providers: [`${dataPrefix}RequiredProviders`, {}],
       ...each(anyMap, 'variables environment_variables'),
       tfvars: 'string?',
