@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { version } from '../api/version.js';
 import { addChangeCommands } from './change-commands.js';
 import { addProjectCommands } from './project-commands.js';
+import { addReferenceCommands } from './reference-commands.js';
 import { addStateCommands } from './state-commands.js';
 
 // A reader that goes away, such as `head`, must not end a run between an effect and its record.
@@ -22,4 +23,5 @@ const program = new Command('topoplan')
 addProjectCommands(program);
 addChangeCommands(program);
 addStateCommands(program);
+addReferenceCommands(program);
 await program.parseAsync();

@@ -16,6 +16,12 @@ export interface Shape {
   readonly sensitive: boolean;
   /** Whether HCL would write this as a nested block, which plan JSON shows differently. */
   readonly isBlock: boolean;
+  /** For a field: whether a blueprint must give it, whether it may, and whether the provider does. */
+  readonly required?: boolean;
+  readonly optional?: boolean;
+  readonly computed?: boolean;
+  /** For a block: how many items it may hold. */
+  readonly maxItems?: number;
   /** For a resource, a block or a nested attribute: the fields of each object in it. */
   readonly fields?: ReadonlyMap<string, Shape>;
 }

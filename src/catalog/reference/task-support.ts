@@ -1,0 +1,18 @@
+import type { ExpressionMap } from '../../model/expression.js';
+import { member } from '../../model/value.js';
+import { managerScripts } from '../script-source.js';
+import { supportOfTask } from '../support.js';
+
+/** Whether topoplan can run `plugin.module.function` with these default inputs. */
+export function isTaskSupported(implementation: string, inputs: ExpressionMap): boolean {
+  const [plugin = '', ...task] = implementation.split('.');
+  const path = member(inputs, 'script_path');
+  return (
+    supportOfTask(plugin, task.join('.')) && (typeof path !== 'string' || isScriptSupported(path))
+  );
+}
+
+/** Judges by the path alone. What the script holds and where it runs are for `audit` to check. */
+export function isScriptSupported(path: string): boolean {
+  return !path.startsWith(managerScripts) && !/\.(?:py|ps1)$/.test(path);
+}

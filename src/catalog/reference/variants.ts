@@ -1,0 +1,27 @@
+import type { DeclaredProperty, Structure } from './declared-type.js';
+
+/**
+ * Plugins and their generations may each declare a type of one name, and a schema cannot tell
+ * which a blueprint gets. It takes whatever one of these variants does, and describes the first.
+ */
+export type Variants = readonly Structure[];
+
+export function variantsByName(types: readonly Structure[]): ReadonlyMap<string, Variants> {
+  const variants = new Map<string, Structure[]>();
+  for (const type of types) variants.set(type.name, [...(variants.get(type.name) ?? []), type]);
+  return variants;
+}
+
+export type PropertyVariants = readonly [DeclaredProperty, ...DeclaredProperty[]];
+
+/** Each property that some variant has, as each of those declares it. */
+export function propertyVariants(variants: Variants): {
+  readonly [name: string]: PropertyVariants;
+} {
+  const found = new Map<string, PropertyVariants>();
+  for (const [name, property] of variants.flatMap(({ properties }) => [...properties])) {
+    const earlier = found.get(name);
+    found.set(name, earlier ? [...earlier, property] : [property]);
+  }
+  return Object.fromEntries(found);
+}
