@@ -23,6 +23,16 @@ describe('builtInLibrary', () => {
     expect(builtInLibrary.find(reference)).toEqual({ kind: 'unsupported', name });
   });
 
+  it.each([
+    'plugin:cloudify-openstack-plugin?version= >=3.2',
+    'http://getcloudify.org.s3.amazonaws.com/spec/openstack-plugin/2.0.1/plugin.yaml',
+    `${repositories}/cloudify-openstack-plugin/master/plugin.yaml`,
+    `${repositories}/cloudify-openstack-plugin/3.2.7/compat.yaml`,
+  ])('has the plugin at %s', (reference) => {
+    const name = 'cloudify-openstack-plugin';
+    expect(builtInLibrary.find(reference)).toMatchObject({ kind: 'plugin', name });
+  });
+
   it.each(['types.yaml', 'plugin.yaml', 'https://example.com/spec/cloudify/4.5/types.yaml'])(
     'leaves %s to be read as a file',
     (reference) => {

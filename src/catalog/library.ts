@@ -1,7 +1,7 @@
 import type { Library, LibraryEntry } from '../model/library.js';
 import { builtInPlugins } from './plugins.js';
 
-const cloudifySite = String.raw`https?://(?:www\.)?(?:getcloudify\.org|cloudify\.co)/spec`;
+const cloudifySite = String.raw`https?://(?:www\.)?(?:getcloudify\.org(?:\.s3\.amazonaws\.com)?|cloudify\.co)/spec`;
 const cloudifyOwner = String.raw`cloudify-(?:cosmo|incubator|community)`;
 const cloudifyRepositories = String.raw`https?://(?:raw\.githubusercontent|github)\.com/${cloudifyOwner}`;
 const typesFile = String.raw`types(?:_1_\d)?\.yaml`;
@@ -15,6 +15,8 @@ const baseTypes = [
 
 /** Each captures the plugin's name and its release. */
 const pluginUrls = [
+  // It serves the types of release 2 from release 3, and the built-in plugin has both.
+  new RegExp(`^${cloudifyRepositories}/(cloudify-openstack-plugin)/(.+)/compat\\.yaml$`),
   new RegExp(`^${cloudifySite}/([^/]+)/([^/]+)/${pluginFile}$`),
   new RegExp(`^${cloudifyRepositories}/([^/]+)/(?:raw/|releases/download/)?(.+)/${pluginFile}$`),
   new RegExp(`^https?://repository\\.cloudifysource\\.org/.+/([^/]+)/([^/]+)/${pluginFile}$`),
