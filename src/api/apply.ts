@@ -1,8 +1,6 @@
-import { open } from 'node:fs/promises';
-import { resolve } from 'node:path';
 import { applyPlan } from '../engine/apply.js';
 import { Connections } from '../engine/connections.js';
-import { isSavedPlan, type SavedPlan } from '../formats/saved-plan.js';
+import type { SavedPlan } from '../formats/saved-plan.js';
 import { failure, TopoplanError } from '../model/diagnostic.js';
 import { sameExpression } from '../model/equality.js';
 import { hasChanges, type Goal, type Summary } from '../model/plan.js';
@@ -14,8 +12,7 @@ import { outputValues, type OutputValues } from './output-values.js';
 import { planResult, type PlanResult } from './plan-result.js';
 import { prepare, type Prepared } from './planning.js';
 import { loadProject } from './project.js';
-import { openPlan, resume } from './saved-plan.js';
-import { kindOf } from './text-file.js';
+import { holdsPlan, openPlan, resume } from './saved-plan.js';
 
 export interface ApprovalOptions extends LockOptions {
   /** Go ahead without `confirm`. A saved plan needs neither, as it was made to be reviewed. */
@@ -51,7 +48,12 @@ export function destroy(options: DestroyOptions = {}): Promise<ApplyResult> {
 
 function act(goal: Goal, options: ApplyOptions): Promise<ApplyResult> {
   return withCommand(options, async (command) => {
-    const given = goal === 'converge' ? await givenPlan(command, options) : undefined;
+    const given = await givenPlan(command, options);
+    if (goal === 'destroy' && given && given.plan.goal !== goal) {
+      throw failure('invalid-option', `${options.blueprint} is no plan to destroy.`, {
+        hint: 'Use "topoplan apply" for it.',
+      });
+    }
     const deployment = options.deployment ?? given?.basis.deployment;
     const project = await loadProject(command, { ...options, deployment });
     const purpose = goal === 'destroy' ? 'destroy' : 'apply';
@@ -72,10 +74,7 @@ function act(goal: Goal, options: ApplyOptions): Promise<ApplyResult> {
 
 async function givenPlan(command: Command, options: ApplyOptions): Promise<SavedPlan | undefined> {
   const { blueprint, inputs, target, exclude, replace } = options;
-  if (
-    blueprint === undefined ||
-    !isSavedPlan(await startOf(resolve(command.directory, blueprint)))
-  ) {
+  if (blueprint === undefined || !(await holdsPlan(command, blueprint))) {
     return undefined;
   }
   if (
@@ -87,17 +86,6 @@ async function givenPlan(command: Command, options: ApplyOptions): Promise<Saved
     });
   }
   return openPlan(command, blueprint);
-}
-
-async function startOf(path: string): Promise<string> {
-  if ((await kindOf(path)) !== 'file') return '';
-  const file = await open(path);
-  try {
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(64));
-    return buffer.toString('utf8', 0, bytesRead);
-  } finally {
-    await file.close();
-  }
 }
 
 async function approve(

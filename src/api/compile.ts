@@ -5,17 +5,19 @@ import { builtInLibrary } from '../catalog/library.js';
 import { lowerTopology, type Lowered } from '../catalog/lower.js';
 import { scriptPaths } from '../catalog/script-source.js';
 import { loadTaskOwners } from '../catalog/task-owners.js';
-import { diagnosticsOf, error, TopoplanError } from '../model/diagnostic.js';
+import { diagnosticsOf, error, TopoplanError, warning } from '../model/diagnostic.js';
 import { evaluate, fold } from '../model/evaluation.js';
 import { Call, isConstant, termsOf } from '../model/expression.js';
+import { shortestSecret } from '../model/redaction.js';
 import type { Desired } from '../model/resource.js';
+import { reveal } from '../model/secret.js';
 import type { Decisions, State } from '../model/state.js';
 import { suggest } from '../model/suggestion.js';
 import type { Topology } from '../model/topology.js';
 import type { Command } from './command.js';
 import { loadDrivers } from './drivers.js';
 import { manifestName } from './manifest.js';
-import { parseSource, type Source } from './source.js';
+import { learnSecretDefaults, parseSource, type Source } from './source.js';
 
 export interface Compilation {
   readonly source: Source;
@@ -38,7 +40,11 @@ export interface Compiled extends Lowered {
 /** Takes a blueprint from its files to resources, and loads the drivers that it and state need. */
 export async function compile(command: Command, compilation: Compilation): Promise<Compiled> {
   const { source, name, deployment, state, isStrict, writeLock } = compilation;
-  const { blueprint, diagnostics } = await parseSource(source);
+  const { blueprint, diagnostics } = await parseSource(
+    command,
+    source,
+    compilation.sensitiveInputs,
+  );
   command.check(diagnostics);
   if (!blueprint) throw new Error('A blueprint without errors was not parsed.');
   requireDeclared(compilation.sensitiveInputs, [...blueprint.inputs.keys()]);
@@ -55,9 +61,10 @@ export async function compile(command: Command, compilation: Compilation): Promi
       instanceId: (address, renamedFrom) => ids.idOf(address, renamedFrom),
     });
     command.redactor.learn(bound.topology?.inputs.map(({ value }) => value) ?? null);
+    if (!bound.topology) learnSecretDefaults(command, source, sensitive);
     command.check(bound.diagnostics);
     if (!bound.topology) throw new Error('A blueprint without errors was not bound.');
-    return bound.topology;
+    return { ...bound.topology, instances: ids.renumber(bound.topology.instances) };
   };
   const topology = bind(compilation.sensitiveInputs);
 
@@ -85,6 +92,7 @@ export async function compile(command: Command, compilation: Compilation): Promi
       ? lowerTopology(bind(sensitiveInputs), context)
       : first;
   learnSecrets(command, lowered.desired, isStrict);
+  warnOfShortSecrets(command, topology, sensitiveInputs);
   return { ...lowered, decisions: ids.decisions, sensitiveInputs };
 }
 
@@ -125,4 +133,25 @@ function learnSecrets(command: Command, desired: Desired, isStrict: boolean): vo
     }
   });
   command.check(problems);
+}
+
+function warnOfShortSecrets(
+  command: Command,
+  { inputs }: Topology,
+  sensitive: readonly string[],
+): void {
+  const secrets = [
+    ...inputs
+      .filter(({ name }) => sensitive.includes(name))
+      .map(({ name, value }) => [name, fold(value)] as const),
+    ...command.secretsRead,
+  ];
+  for (const [name, value] of secrets) {
+    const text = isConstant(value) ? reveal(value).value : null;
+    if (typeof text !== 'string' || text === '' || text.length >= shortestSecret) continue;
+    const message = `The secret "${name}" is too short to be found and hidden in logs and messages.`;
+    command.report([
+      warning('short-secret', message, { hint: `That takes ${shortestSecret} characters.` }),
+    ]);
+  }
 }

@@ -41,7 +41,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     const source = await find();
     if (!source && state.resources.length === 0) throw missingBlueprint(project.blueprint);
 
-    const parsed = source && (await parseSource(source));
+    const parsed = source && (await parseSource(command, source, project.sensitiveInputs));
     command.check(parsed?.diagnostics ?? []);
     const requirements = requirementsOf(parsed?.blueprint?.providers ?? [], state);
     const installed = await installAll(command, requirements, {

@@ -104,7 +104,8 @@ async function compileProject(
     try {
       return { compilation, compiled: await compile(command, compilation) };
     } catch (thrown) {
-      if (isStrict || options.inputs?.length || !(thrown instanceof TopoplanError)) throw thrown;
+      const wasAskedFor = isStrict || options.blueprint !== undefined || options.inputs?.length;
+      if (wasAskedFor || !(thrown instanceof TopoplanError)) throw thrown;
       const [first] = thrown.diagnostics.filter(({ severity }) => severity === 'error');
       const message = `Only state is used, as the blueprint has errors. ${first?.message}`;
       command.report([

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readLock, updateLock } from '../drivers/provider/install/lock.js';
-import { replaceFile, unlessAbsent } from '../drivers/provider/install/files.js';
+import { unlessAbsent } from '../model/absence.js';
+import { replaceFile } from '../drivers/provider/install/files.js';
 import { lockFileName } from '../formats/lock-file.js';
 import { sha256 } from '../formats/pulumi-names.js';
 import { failure, warning } from '../model/diagnostic.js';

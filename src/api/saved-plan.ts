@@ -1,6 +1,11 @@
-import { writeFile } from 'node:fs/promises';
+import { open, stat, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { readSavedPlan, writeSavedPlan, type SavedPlan } from '../formats/saved-plan.js';
+import {
+  isSavedPlan,
+  readSavedPlan,
+  writeSavedPlan,
+  type SavedPlan,
+} from '../formats/saved-plan.js';
 import {
   diagnosticsOf,
   error,
@@ -18,14 +23,30 @@ import type { Command } from './command.js';
 import { compile } from './compile.js';
 import { loadStateDrivers, type Planning, type Prepared } from './planning.js';
 import { findMainFile, sourceOver } from './source.js';
-import { readText } from './text-file.js';
+import { kindOf, readText } from './text-file.js';
 
 /** A string holds no more. */
 const largestPlan = 500 * 1024 ** 2;
 
 export async function savePlan(command: Command, file: string, saved: SavedPlan): Promise<void> {
+  const path = resolve(command.directory, file);
+  const isOccupied = (await kindOf(path)) === 'file' && (await stat(path)).size > 0;
+  if (isOccupied && !(await holdsPlan(command, file))) {
+    throw failure('file-exists', `${file} exists and is no saved plan, so it is left as it is.`);
+  }
   const text = writeSavedPlan(saved, new Cipher(command.passphrase));
-  await writeFile(resolve(command.directory, file), text);
+  await writeFile(path, text);
+}
+
+export async function holdsPlan({ directory }: Command, name: string): Promise<boolean> {
+  if ((await kindOf(resolve(directory, name))) !== 'file') return false;
+  const file = await open(resolve(directory, name));
+  try {
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(64));
+    return isSavedPlan(buffer.toString('utf8', 0, bytesRead));
+  } finally {
+    await file.close();
+  }
 }
 
 export async function openPlan(command: Command, file: string): Promise<SavedPlan> {

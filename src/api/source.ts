@@ -1,8 +1,12 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { parseBlueprint, type ParseResult } from '../blueprint/parse.js';
+import { parseYaml } from '../blueprint/yaml.js';
 import { builtInLibrary } from '../catalog/library.js';
 import { failure } from '../model/diagnostic.js';
 import type { Files } from '../model/files.js';
+import { valueAt } from '../model/path.js';
+import { conceal } from '../model/secret.js';
+import { isMap, meaningOf } from '../model/value.js';
 import { mainFileOf, splitArchivePath, unpackArchive } from './archive.js';
 import { displayPath, liveFiles, RecordedFiles } from './blueprint-files.js';
 import type { Command } from './command.js';
@@ -73,7 +77,38 @@ export function missingBlueprint(given: string): Error {
   });
 }
 
-export function parseSource({ path, files, blueprints }: Source): Promise<ParseResult> {
+/** `sensitive` names the inputs that are secret without being hidden. */
+export async function parseSource(
+  command: Command,
+  source: Source,
+  sensitive: readonly string[],
+): Promise<ParseResult> {
+  const { path, files, blueprints } = source;
   const display = (file: string): string => displayPath(dirname(path), file);
-  return parseBlueprint(basename(path), { files, library: builtInLibrary, display, blueprints });
+  const result = await parseBlueprint(basename(path), {
+    files,
+    library: builtInLibrary,
+    display,
+    blueprints,
+  });
+  if (result.diagnostics.length > 0) learnSecretDefaults(command, source, sensitive);
+  return result;
+}
+
+/** A code frame may quote a secret input's default, also in a blueprint that never gets bound. */
+export function learnSecretDefaults(
+  command: Command,
+  { files }: Source,
+  sensitive: readonly string[],
+): void {
+  for (const [file, text] of Object.entries(files.contents)) {
+    const mayHoldOne =
+      typeof text === 'string' && (sensitive.length > 0 || text.includes('hidden'));
+    const inputs = mayHoldOne ? valueAt(parseYaml(text, file).value, ['inputs']) : undefined;
+    for (const [name, input] of Object.entries(isMap(inputs) ? inputs : {})) {
+      const isSecret =
+        sensitive.includes(name) || meaningOf(valueAt(input, ['hidden']) ?? null) === true;
+      if (isSecret) command.redactor.learn(conceal(valueAt(input, ['default']) ?? null));
+    }
+  }
 }

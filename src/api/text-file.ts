@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
-import { failure, systemCodeOf } from '../model/diagnostic.js';
+import { unlessAbsent } from '../model/absence.js';
+import { failure } from '../model/diagnostic.js';
 
 const decoder = new TextDecoder('utf-8', { fatal: true });
 
@@ -7,13 +8,8 @@ const decoder = new TextDecoder('utf-8', { fatal: true });
 const largestFile = 32 * 1024 ** 2;
 
 export async function kindOf(path: string): Promise<'file' | 'folder' | undefined> {
-  try {
-    return (await stat(path)).isDirectory() ? 'folder' : 'file';
-  } catch (thrown) {
-    if (['ENOENT', 'ENOTDIR', 'ENAMETOOLONG'].includes(systemCodeOf(thrown) ?? ''))
-      return undefined;
-    throw thrown;
-  }
+  const status = await unlessAbsent(stat(path));
+  return status && (status.isDirectory() ? 'folder' : 'file');
 }
 
 /** A file that a user wrote, without any byte-order mark. `shown` is its name in messages. */

@@ -42,7 +42,7 @@ export function validate(options: ValidateOptions = {}): Promise<Validation[]> {
             : 'read';
         const source = await findSource(command, file, project.blueprints, pinning);
         if (!source) throw missingBlueprint(file);
-        return parseSource(source);
+        return parseSource(command, source, project.sensitiveInputs);
       };
       const { blueprint, diagnostics } = await parse().catch((thrown: unknown) => {
         if (!(thrown instanceof TopoplanError)) throw thrown;

@@ -5,7 +5,7 @@ import { conceal, reveal } from '../model/secret.js';
 import { Literal, unknown, type Value } from '../model/value.js';
 import type { BindOptions } from './bind.js';
 import { givenValues, parseInputsText } from './given-inputs.js';
-import { bindText, codesOf, outline } from './test-blueprint.js';
+import { bindText, codesOf, outline } from '../../test/support/test-blueprint.js';
 
 const given = (text: string) => ({ given: parseInputsText(text).inputs });
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { formatInstance } from '../model/address.js';
-import { bindText, codesOf, outline } from './test-blueprint.js';
+import { bindText, codesOf, outline } from '../../test/support/test-blueprint.js';
 
 const times = (count: number | string) =>
   `capabilities: {scalable: {properties: {default_instances: ${count}}}}`;

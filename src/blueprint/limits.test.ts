@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { limits } from './limits.js';
-import { bindText, codesOf, parseText } from './test-blueprint.js';
+import { bindText, codesOf, parseText } from '../../test/support/test-blueprint.js';
 
 const lines = (count: number, line: (index: number) => string): string =>
   Array.from({ length: count }, (_, index) => `  ${line(index)}\n`).join('');

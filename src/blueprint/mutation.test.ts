@@ -6,7 +6,7 @@ import { formatJson } from '../model/json.js';
 import { valueAt, withValueAt, type Path } from '../model/path.js';
 import { isList, isMap, type Value } from '../model/value.js';
 import { Intrinsic } from './functions/intrinsic.js';
-import { bindText } from './test-blueprint.js';
+import { bindText } from '../../test/support/test-blueprint.js';
 import { parseYaml } from './yaml.js';
 
 const valid = `imports: [base, plugin:cloud, provider:hashicorp/random: {seed: {get_input: n}}, ns--more.yaml]

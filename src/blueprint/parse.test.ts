@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { failure } from '../model/diagnostic.js';
-import { codesOf, parseText } from './test-blueprint.js';
+import { codesOf, parseText } from '../../test/support/test-blueprint.js';
 
 describe('parseBlueprint', () => {
   it('reports every mistake at once, in order, with its place and a suggestion', async () => {

@@ -24,6 +24,8 @@ export interface View {
   seesAmendments(address: string): boolean;
   /** Whether it cannot wait for this resource. An attribute from there stays an `attribute` call. */
   isOutOfReach?(address: string): boolean;
+  /** Whether state is to keep what it reads from this resource, and not the reference. */
+  pins?(address: string): boolean;
 }
 
 export const lateView: View = { isLate: true, seesAmendments: () => true };
@@ -35,14 +37,27 @@ export function resolveAttributes(map: ExpressionMap, layouts: Layouts, view: Vi
 }
 
 /** All the runtime properties of an instance, as `ctx` shows them. */
-export function allAttributes({ before, body, scripts }: Layout): Expression {
+export function allAttributes({ before, body, scripts }: Layout, pinsBody: boolean): Expression {
+  const live = body && new Reference(body.key, [], 'optional');
   const sources = [
     before && new Reference(before.key, [runtimeProperties], 'optional'),
-    body && new Reference(body.key, [], 'optional'),
+    // A stop script still needs the attributes of a resource that has vanished.
+    live && pinsBody ? new Call('coalesce', [live, new Call('pin', [live])]) : live,
     scripts && new Reference(scripts.key, [runtimeProperties], 'amended'),
   ];
   const maps = sources.flatMap((source) => (source ? [new Call('coalesce', [source, {}])] : []));
   return new Call('merge', maps);
+}
+
+/** Where state has a property whose changes are ignored, so that the blueprint's may not be true. */
+export function keptProperty(
+  { instance, body, scripts }: Layout,
+  name: string,
+): Reference | undefined {
+  const isIgnored = instance.lifecycle.ignoreChanges.some(([first = name]) => first === name);
+  return isIgnored && scripts && !body
+    ? new Reference(scripts.key, ['properties', name], 'optional')
+    : undefined;
 }
 
 class Resolver {
@@ -89,7 +104,7 @@ class Resolver {
       const reading = this.#view.isLate ? 'optional' : 'required';
       return partOf(
         'select',
-        new Reference(body.key, path, reading, call.locate),
+        this.#pinned(new Reference(body.key, path, reading, call.locate)),
         rest,
         call.locate,
       );
@@ -98,18 +113,22 @@ class Resolver {
     const candidates = holders.map(({ key }) => {
       const reading = this.#view.seesAmendments(key) ? 'amended' : 'optional';
       const reference = new Reference(key, [runtimeProperties, ...path], reading, call.locate);
-      return partOf('lookup', reference, rest, call.locate);
+      return partOf('lookup', this.#pinned(reference), rest, call.locate);
     });
     if (!body) {
-      const fallback = partOf('lookup', this.#property(layout, String(name)), [
-        ...path.slice(1),
-        ...rest,
-      ]);
+      const declared = this.#property(layout, String(name));
+      const kept = keptProperty(layout, String(name));
+      const property = kept ? new Call('coalesce', [this.#pinned(kept), declared]) : declared;
+      const fallback = partOf('lookup', property, [...path.slice(1), ...rest]);
       return candidates.length === 0 ? fallback : new Call('coalesce', [...candidates, fallback]);
     }
     const found = new Call('coalesce', candidates);
     const message = `${body.key} has no attribute "${name}", and its scripts have not set one.`;
     return this.#view.isLate ? found : new Call('required', [found, message], call.locate);
+  }
+
+  #pinned(reference: Reference): Expression {
+    return this.#view.pins?.(reference.address) ? new Call('pin', [reference]) : reference;
   }
 
   #property({ instance }: Layout, name: string): Expression {

@@ -1,5 +1,5 @@
 import { TopoplanError, type Diagnostic } from '../model/diagnostic.js';
-import type { ExpressionMap } from '../model/expression.js';
+import type { Expression, ExpressionMap } from '../model/expression.js';
 import type { Connection, Resource } from '../model/resource.js';
 import type { Shapes } from '../model/shape.js';
 import type { View } from './attributes.js';
@@ -15,18 +15,19 @@ export interface Lowering {
   readonly shapes: ReadonlyMap<string, Shapes>;
   readonly defaults: Map<string, Connection>;
   readonly scripts: Scripts;
-  /** The deployment inputs that feed a sensitive field. */
-  readonly feeders: Set<string>;
+  /** All that is written into a sensitive field. */
+  readonly sensitive: Expression[];
   readonly problems: Diagnostic[];
 }
 
 /** A resource before it is ordered. What it can read depends on the order, and the order on that. */
-export interface Draft extends Pick<Resource, 'late' | 'amends' | 'lifecycle' | 'locate'> {
+export interface Draft extends Pick<Resource, 'amends' | 'lifecycle' | 'locate'> {
   readonly layout: Layout;
   readonly part: Part;
   /** Whether its references are orderings, or only wishes that give way to a cycle. */
   readonly references: 'hard' | 'soft';
   read(view: View): { readonly inputs: ExpressionMap; readonly connection: Connection };
+  late(view: View): ExpressionMap;
 }
 
 /** Collects a mistake and goes on, so that all are reported at once. */

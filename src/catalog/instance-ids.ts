@@ -1,30 +1,57 @@
 import { createHash } from 'node:crypto';
 import type { InstanceAddress } from '../model/address.js';
 import type { Decisions } from '../model/state.js';
+import type { Instance } from '../model/topology.js';
 import { mapOf, member } from '../model/value.js';
 
 /**
- * Gives Cloudify-style instance ids, which names and tags are built from. A new one derives from
+ * Gives Cloudify-style instance ids and indexes, which names and tags are built from. A new one derives from
  * the deployment and the address, so planning stores nothing. A renamed node keeps its old ones.
  */
 export class InstanceIds {
   readonly #deployment: string;
   readonly #stored: Decisions['instanceIds'];
+  readonly #storedIndexes: Decisions['instanceIndexes'];
+  readonly #indexes = new Map<string, number>();
   readonly #existing: ReadonlySet<string>;
   readonly #kept: Map<string, string>;
-  readonly #owners = new Map<string, string>();
+  /** The instance that has each id. */
+  readonly #owners: Map<string, string>;
 
   /** `existing` are the instances that have resources in state. */
   constructor(deployment: string, decisions: Decisions, existing: readonly InstanceAddress[]) {
     this.#deployment = deployment;
     this.#stored = decisions.instanceIds;
+    this.#storedIndexes = decisions.instanceIndexes;
+    this.#owners = new Map(Object.entries(this.#stored).map(([key, id]) => [id, key]));
     this.#existing = new Set(existing.map(({ node, slot }) => keyOf(node, slot)));
     // An instance that this plan deletes, or that a partial run leaves behind, keeps its id.
     this.#kept = new Map(Object.entries(this.#stored).filter(([key]) => this.#existing.has(key)));
   }
 
   get decisions(): Decisions {
-    return { instanceIds: mapOf(this.#kept) };
+    return { instanceIds: mapOf(this.#kept), instanceIndexes: mapOf(this.#indexes) };
+  }
+
+  /** Gives each instance the index that it had, as a change of counts moves it in the order. */
+  renumber(instances: readonly Instance[]): Instance[] {
+    const storedIndex = ({ address: { node, slot }, lifecycle }: Instance): number | undefined =>
+      [node, ...lifecycle.renamedFrom].flatMap(
+        (name) => member(this.#storedIndexes, keyOf(name, slot)) ?? [],
+      )[0];
+    const taken = new Set(instances.map((it) => `${it.address.node} ${storedIndex(it)}`));
+    const lowestFree = new Map<string, number>();
+    return instances.map((instance) => {
+      const { node, slot } = instance.address;
+      let index = storedIndex(instance);
+      if (index === undefined) {
+        index = lowestFree.get(node) ?? 1;
+        while (taken.has(`${node} ${index}`)) index++;
+        lowestFree.set(node, index + 1);
+      }
+      if (slot.length > 0) this.#indexes.set(keyOf(node, slot), index);
+      return index === instance.index ? instance : { ...instance, index };
+    });
   }
 
   idOf({ node, slot }: InstanceAddress, renamedFrom: readonly string[]): string {
@@ -34,9 +61,10 @@ export class InstanceIds {
     // State does not show an instance without resources, so there the latest former name counts.
     const origin = names.find(isKnown) ?? renamedFrom.at(-1) ?? node;
     const key = keyOf(node, slot);
+    const isOwn = (owner: string): boolean => names.some((name) => keyOf(name, slot) === owner);
     let id = member(this.#stored, keyOf(origin, slot)) ?? this.#derive(origin, slot);
     // Six characters can collide among thousands of instances, or with an id that a rename kept.
-    for (let attempt = 1; (this.#owners.get(id) ?? key) !== key; attempt++) {
+    for (let attempt = 1; !isOwn(this.#owners.get(id) ?? key); attempt++) {
       id = this.#derive(node, [...slot, -attempt]);
     }
     this.#owners.set(id, key);

@@ -21,6 +21,7 @@ import { order } from './ordering.js';
 import { defaultConnection, draftBody } from './provider-draft.js';
 import { draftScripts } from './script-draft.js';
 import { Scripts } from './script-source.js';
+import { feedersOf } from './sensitivity.js';
 import { findGaps, type SupportContext } from './support.js';
 import { tieTogether } from './topology-edges.js';
 
@@ -52,7 +53,7 @@ export function lowerTopology(topology: Topology, context: LoweringContext): Low
     layouts,
     scripts,
     defaults: new Map(),
-    feeders: new Set(),
+    sensitive: [],
     problems,
   };
 
@@ -88,7 +89,7 @@ export function lowerTopology(topology: Topology, context: LoweringContext): Low
   return {
     desired,
     gaps,
-    feeders: lowering.feeders,
+    feeders: feedersOf(lowering.sensitive, resources),
     configuration: () => describeConfiguration(topology, desired, context.shapes, targets),
   };
 }

@@ -1,7 +1,7 @@
 import { referencesOf, type Reference } from '../model/expression.js';
 import { appendTo } from '../model/graph.js';
 import type { Resource } from '../model/resource.js';
-import type { View } from './attributes.js';
+import { lateView, type View } from './attributes.js';
 import { dropSoftEdges, reportCycles, type Wishes } from './cycles.js';
 import { attempt, type Draft, type Lowering } from './draft.js';
 import { partsOf, type Layout } from './layout.js';
@@ -9,7 +9,7 @@ import { triggersOf, type Ties } from './topology-edges.js';
 
 /**
  * A provider's references are orderings. A script's give way inside a cycle and are read when it
- * runs, as is a provider's wish to come after the scripts that write on what it reads.
+ * runs, as does any reader's wish to come after the scripts that write on what it reads.
  */
 export function order(
   lowering: Lowering,
@@ -17,16 +17,31 @@ export function order(
   ties: ReadonlyMap<Layout, Ties>,
 ): Map<string, Resource> {
   const { layouts, problems } = lowering;
+  const writes = new Set(
+    drafts.flatMap(({ part, amends }) => amends.map((key) => `${part.key} ${key}`)),
+  );
   const writers = new Map<string, string[]>();
   for (const { part, amends } of drafts)
     for (const target of amends) appendTo(writers, target, part.key);
-  const viewOf = (draft: Draft, dropped: ReadonlySet<string> = new Set()): View =>
-    draft.references === 'soft'
-      ? { isLate: false, seesAmendments: () => false, isOutOfReach: (key) => dropped.has(key) }
-      : {
-          isLate: false,
-          seesAmendments: (key) => writers.get(key)?.every((it) => !dropped.has(it)) ?? false,
-        };
+  // A writer takes turns with the others, so what they write is never its to compare.
+  const viewOf = ({ part, references }: Draft, dropped: ReadonlySet<string> = new Set()): View => ({
+    isLate: false,
+    seesAmendments: (key) => {
+      const others = writers.get(key);
+      return (
+        others !== undefined &&
+        !writes.has(`${part.key} ${key}`) &&
+        others.every((it) => !dropped.has(it))
+      );
+    },
+    ...(references === 'soft' && { isOutOfReach: (key: string) => dropped.has(key) }),
+  });
+  const pinningViewOf = (draft: Draft, dropped?: ReadonlySet<string>): View => {
+    const view = viewOf(draft, dropped);
+    const pins = (key: string): boolean =>
+      !dropped?.has(key) && (!writers.has(key) || view.seesAmendments(key));
+    return { ...lateView, pins };
+  };
 
   const consider = (draft: Draft, dropped?: ReadonlySet<string>): Considered => {
     const { layout, part } = draft;
@@ -64,7 +79,10 @@ export function order(
       const { draft, inputs, connection, replaceWith, hard, soft } = dropped.has(key)
         ? consider(first.draft, dropped.get(key))
         : first;
-      const { late, amends, lifecycle, locate, part } = draft;
+      const { amends, lifecycle, locate, part } = draft;
+      const [late = {}] = attempt(problems, () => [
+        draft.late(pinningViewOf(draft, dropped.get(key))),
+      ]);
       const dependencies = [...new Set([...hard, ...soft])];
       return [
         key,

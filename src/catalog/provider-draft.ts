@@ -31,7 +31,7 @@ export function draftBody(
   const read: Draft['read'] = (view) => {
     const properties = resolveAttributes(instance.properties, lowering.layouts, view);
     return {
-      inputs: concealSensitive(properties, body.shape, 'properties', lowering.feeders),
+      inputs: concealSensitive(properties, body.shape, 'properties', lowering.sensitive),
       connection: connectionOf(lowering, layout, body.source, view),
     };
   };
@@ -40,7 +40,7 @@ export function draftBody(
     part: body,
     references: 'hard',
     read,
-    late: {},
+    late: () => ({}),
     amends: [],
     lifecycle: instance.lifecycle,
     locate: (path) => instance.locate(path ? ['properties', ...path] : []),
@@ -77,5 +77,5 @@ function readSettings(
 ): ExpressionMap {
   const settings = resolveAttributes(written, lowering.layouts, view);
   const shape = lowering.shapes.get(source)?.settings;
-  return shape ? concealSensitive(settings, shape, 'settings', lowering.feeders) : settings;
+  return shape ? concealSensitive(settings, shape, 'settings', lowering.sensitive) : settings;
 }

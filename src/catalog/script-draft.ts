@@ -11,7 +11,13 @@ import {
   type ScriptSummaries,
 } from '../model/script-program.js';
 import { mapMembers, mapOf } from '../model/value.js';
-import { allAttributes, lateView, resolveAttributes } from './attributes.js';
+import {
+  allAttributes,
+  keptProperty,
+  lateView,
+  resolveAttributes,
+  type View,
+} from './attributes.js';
 import { attempt, type Draft, type Lowering } from './draft.js';
 import { layoutOf, type Layout, type ScriptPart } from './layout.js';
 import type { Script } from './script-source.js';
@@ -59,16 +65,17 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
     };
     return { inputs, connection: localShell };
   };
-  const late: ScriptProgram = {
+  // A teardown must act on what the object was made with, whatever has become of the source.
+  const late = (pinning: View): ScriptProgram => ({
     deployment: lowering.deployment,
     blueprint: lowering.blueprintName,
-    self: partyOf(lowering, layout, false),
-    targets: mapOf(targets.map((target) => [target.instance.id, partyOf(lowering, target, true)])),
+    self: partyOf(lowering, layout, part === layout.scripts ? pinning : lateView),
+    targets: mapOf(targets.map((target) => [target.instance.id, targetOf(lowering, target)])),
     scripts: mapOf(all.map(({ script }) => [script.sha256, script.text])),
-    install: phases.install.map((step) => stepOf(lowering, step)),
-    update: phases.update.map((step) => stepOf(lowering, step)),
-    uninstall: phases.uninstall.map((step) => stepOf(lowering, step)),
-  };
+    install: phases.install.map((step) => stepOf(lowering, step, lateView)),
+    update: phases.update.map((step) => stepOf(lowering, step, lateView)),
+    uninstall: phases.uninstall.map((step) => stepOf(lowering, step, pinning)),
+  });
   const locate: Locate = (path = []) => {
     const step = path[0] === 'properties' ? undefined : all.find(({ key }) => key === path[1]);
     return step ? step.operation.locate(path.slice(2)) : instance.locate(path);
@@ -97,14 +104,14 @@ function bindAll(lowering: Lowering, scheduled: readonly Scheduled[]): Bound[] {
   });
 }
 
-function stepOf({ layouts }: Lowering, step: Bound): ScriptStep {
+function stepOf({ layouts }: Lowering, step: Bound, view: View): ScriptStep {
   const { key, fullName, operation, script, target, via } = step;
   return {
     key,
     operation: fullName,
     script: script.name,
     sha256: script.sha256,
-    inputs: resolveAttributes(script.inputs, layouts, lateView),
+    inputs: resolveAttributes(script.inputs, layouts, view),
     relationship: target && via ? { target: target.instance.id, side: via.side } : null,
     maxRetries: operation.maxRetries ?? 0,
     retryInterval: operation.retryInterval ?? 1,
@@ -113,10 +120,21 @@ function stepOf({ layouts }: Lowering, step: Bound): ScriptStep {
   };
 }
 
-function partyOf(lowering: Lowering, layout: Layout, isTarget: boolean): ScriptParty {
-  const { instance, body, scripts } = layout;
-  const { layouts, feeders } = lowering;
-  const properties = resolveAttributes(instance.properties, layouts, lateView);
+function targetOf(lowering: Lowering, layout: Layout): ScriptParty {
+  const holder =
+    layout.scripts && new Reference(layout.scripts.key, [runtimeProperties], 'amended');
+  return { ...partyOf(lowering, layout, lateView), holder: holder ?? null };
+}
+
+function partyOf({ layouts, sensitive }: Lowering, layout: Layout, view: View): ScriptParty {
+  const { instance, body } = layout;
+  const properties = mapMembers(
+    resolveAttributes(instance.properties, layouts, view),
+    (declared, name) => {
+      const kept = keptProperty(layout, name);
+      return kept ? new Call('coalesce', [kept, declared]) : declared;
+    },
+  );
   const ip = instance.host === undefined ? null : new Call('attribute', [instance.host, 'ip']);
   return {
     node: instance.address.node,
@@ -124,9 +142,11 @@ function partyOf(lowering: Lowering, layout: Layout, isTarget: boolean): ScriptP
     hierarchy: instance.hierarchy,
     id: instance.id,
     index: instance.index,
-    properties: body ? concealSensitive(properties, body.shape, 'properties', feeders) : properties,
-    attributes: allAttributes(layout),
+    properties: body
+      ? concealSensitive(properties, body.shape, 'properties', sensitive)
+      : properties,
+    attributes: allAttributes(layout, view.pins !== undefined),
     hostIp: resolveAttributes({ ip }, layouts, lateView).ip ?? null,
-    holder: isTarget && scripts ? new Reference(scripts.key, [runtimeProperties], 'amended') : null,
+    holder: null,
   };
 }

@@ -1,13 +1,17 @@
 import {
   Call,
   concealExpression,
+  fromInput,
   inputsOf,
   isExpressionList,
   isExpressionMap,
   mapOperands,
+  partOf,
+  referencesOf,
   type Expression,
   type ExpressionMap,
 } from '../model/expression.js';
+import type { Resource } from '../model/resource.js';
 import type { Shape } from '../model/shape.js';
 import { mapMembers } from '../model/value.js';
 
@@ -15,15 +19,12 @@ import { mapMembers } from '../model/value.js';
 const credentialName =
   /(secret|password|passphrase|token|credentials|(secret|api|private|client)_key)$/;
 
-/**
- * Conceals whatever is written into a sensitive field, and adds to `feeders` the deployment inputs
- * that it is made from, which must then be secret everywhere.
- */
+/** Conceals whatever is written into a sensitive field, and adds it to `sensitive`. */
 export function concealSensitive(
   fields: ExpressionMap,
   shape: Shape,
   kind: 'properties' | 'settings',
-  feeders: Set<string>,
+  sensitive: Expression[],
 ): ExpressionMap {
   const isSensitive = (name: string, field: Shape): boolean =>
     field.sensitive ||
@@ -39,7 +40,7 @@ export function concealSensitive(
       const field = owner.fields?.get(name);
       if (!field || expression === null) return expression;
       if (!isSensitive(name, field)) return visit(expression, field, labels, isKeyed(field));
-      for (const input of [...labels, ...inputsOf(expression)]) feeders.add(input);
+      sensitive.push(expression, ...labels.map((input) => fromInput(input, null)));
       return concealExpression(expression);
     });
 
@@ -66,4 +67,22 @@ export function concealSensitive(
 /** Whether the field is a map of objects, and not one object. */
 function isKeyed({ type }: Shape): boolean {
   return typeof type !== 'string' && type[0] === 'map';
+}
+
+/** The deployment inputs that sensitive fields are made from, also by way of another resource's inputs. */
+export function feedersOf(
+  sensitive: readonly Expression[],
+  resources: ReadonlyMap<string, Resource>,
+): Set<string> {
+  const found = [...sensitive];
+  const followed = new Set<string>();
+  for (const expression of found) {
+    for (const { address, path } of referencesOf(expression)) {
+      const key = JSON.stringify([address, path]);
+      if (!followed.has(key))
+        found.push(partOf('lookup', resources.get(address)?.inputs ?? {}, path));
+      followed.add(key);
+    }
+  }
+  return new Set(inputsOf(found));
 }

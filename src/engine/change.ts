@@ -23,6 +23,7 @@ export function blankChange(
     replacePaths: [],
     createFirst: false,
     previewed: false,
+    mended: [],
     protect: false,
   };
 }

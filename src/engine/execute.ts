@@ -2,7 +2,7 @@ import { formatAddress } from '../model/address.js';
 import { error, failure, type Diagnostic } from '../model/diagnostic.js';
 import type { ResourceObject } from '../model/driver.js';
 import { sameExpression, sameValue } from '../model/equality.js';
-import { evaluate, fold, type Scope } from '../model/evaluation.js';
+import { evaluate, type Scope } from '../model/evaluation.js';
 import { formatPath, type Path } from '../model/path.js';
 import type { Change } from '../model/plan.js';
 import type { Desired, Resource } from '../model/resource.js';
@@ -10,11 +10,11 @@ import { objectKey, recordEntry, type StoredResource } from '../model/state.js';
 import type { Journal } from '../model/store.js';
 import { mapOf } from '../model/value.js';
 import type { Connections, Link } from './connections.js';
-import { propose } from './plan-declared.js';
+import { lookUp, propose } from './proposal.js';
 import { subjectOf, type Run } from './run.js';
 import { storedScope } from './scope.js';
-import { concealEchoes } from './secrecy.js';
 import { perform } from './side-effect.js';
+import { pinned } from './teardown.js';
 
 /** Carries out single steps. Each method returns its diagnostics or throws them. */
 export class Executor {
@@ -47,8 +47,10 @@ export class Executor {
     this.#run.redactor.learn(given);
     const inputs = await link.driver.validate(subject, given, resource.lifecycle.ignoreChanges);
     if (change.action === 'read') {
-      const found = await (await link.open()).lookUp(subject, inputs);
-      return this.#keep(recordOf(concealEchoes(found, [inputs, link.settings])));
+      const sources = resource.dependencies.map(
+        (address) => this.#journal.ledger.current(address)?.object.value ?? null,
+      );
+      return this.#keep(recordOf(await lookUp({ resource, subject, link, inputs }, sources)));
     }
 
     // The values that were unknown are known now, so the driver plans again, and is held to its word.
@@ -91,7 +93,7 @@ export class Executor {
       request: {
         prior: stored.object,
         planned: null,
-        late: stored.deleteFailed && resource ? resource.late : stored.late,
+        late: stored.late,
       },
       record: stored,
     });
@@ -118,7 +120,7 @@ export class Executor {
       born: prior?.born ?? revision,
       connection: link.stored,
       object,
-      late: fold(resource.late),
+      late: pinned(resource.late, this.scope),
       dependencies: mapOf(
         resource.dependencies.map((address) => [address, ledger.current(address)?.born ?? 0]),
       ),

@@ -43,7 +43,9 @@ export function compareOutputs(before: StoredOutputs, after: StoredOutputs): Out
     .toSorted(compareText)
     .map((name) => {
       const [was, is] = [member(before, name) ?? null, member(after, name) ?? null];
-      return { name, action: actionOf(was, is), before: was, after: is };
+      const shown =
+        was && is && holdsSecret(is.value) ? { ...was, value: conceal(was.value) } : was;
+      return { name, action: actionOf(was, is), before: shown, after: is };
     });
 }
 

@@ -1,6 +1,5 @@
 import { formatAddress } from '../model/address.js';
 import { diagnosticsOf, type Diagnostic } from '../model/diagnostic.js';
-import type { Planned, ResourceObject, Subject } from '../model/driver.js';
 import { sameValue } from '../model/equality.js';
 import { evaluate, type Scope } from '../model/evaluation.js';
 import { appendTo } from '../model/graph.js';
@@ -9,13 +8,14 @@ import { isEffective, type Change, type Reason } from '../model/plan.js';
 import type { Desired, Resource } from '../model/resource.js';
 import { isKnown } from '../model/secret.js';
 import type { StoredResource } from '../model/state.js';
-import { unknown, type ValueMap } from '../model/value.js';
+import { unknown } from '../model/value.js';
 import { blankChange } from './change.js';
-import type { Connections, Link } from './connections.js';
+import type { Connections } from './connections.js';
+import { lookUp, preview, propose, type Case } from './proposal.js';
 import type { Refresher } from './refresh.js';
 import { about, subjectOf, type Run } from './run.js';
 import { scopeOver, type Readable } from './scope.js';
-import { concealEchoes, concealsMore, keepSecrets } from './secrecy.js';
+import { concealsMore } from './secrecy.js';
 import type { Selection } from './selection.js';
 import { walk } from './walk.js';
 
@@ -28,14 +28,6 @@ export interface Planning {
   readonly connections: Connections;
   readonly refresher: Refresher;
   readonly problems: Diagnostic[];
-}
-
-/** One resource with all that deciding its change needs. */
-interface Case {
-  readonly resource: Resource;
-  readonly subject: Subject;
-  readonly link: Link;
-  readonly inputs: ValueMap;
 }
 
 /** Decides the change of each declared resource, after those of its dependencies. */
@@ -71,7 +63,9 @@ export class DeclaredPlanner {
   #dragDependencies(): boolean {
     const { desired, refresher } = this.#planning;
     const gone = new Set(
-      refresher.drift.filter(({ after }) => !after).map(({ address }) => formatAddress(address)),
+      [...refresher.drift.values()]
+        .filter(({ after }) => !after)
+        .map(({ address }) => formatAddress(address)),
     );
     const isRemade = (address: string): boolean =>
       this.changes.get(address)?.action === 'replace' || gone.has(address);
@@ -162,8 +156,8 @@ export class DeclaredPlanner {
       const kind = isKnown(inputs) ? 'dependency-pending' : 'inputs-unknown';
       return { ...blank, action: 'read', reason: { kind }, planned: preview(it), previewed: true };
     }
-    const session = await link.open();
-    const object = concealEchoes(await session.lookUp(subject, inputs), [inputs, link.settings]);
+    const sources = resource.dependencies.map((address) => this.#readable(address).value);
+    const object = await lookUp(it, sources);
     const stored = this.#planning.ledger.current(subject.address);
     if (stored) this.#planning.ledger.put({ ...stored, object });
     return { ...blank, planned: object };
@@ -217,18 +211,4 @@ export class DeclaredPlanner {
     if (trigger !== undefined) return { kind: 'replaced-with', address: trigger };
     return cannotUpdate ? { kind: 'cannot-update' } : null;
   }
-}
-
-function preview({ subject, link, inputs }: Case): ResourceObject {
-  const value = link.driver.preview(subject, inputs);
-  return concealEchoes({ inputs: {}, value, memo: {}, schemaVersion: 0 }, inputs);
-}
-
-/** Asks the driver what would become of `prior`. A new object ignores no changes. */
-export async function propose(it: Case, prior: ResourceObject | null): Promise<Planned> {
-  const { resource, subject, link, inputs } = it;
-  const ignoreChanges = prior ? resource.lifecycle.ignoreChanges : [];
-  const planned = await (await link.open()).plan(subject, { prior, inputs, ignoreChanges });
-  const object = keepSecrets(planned.object, prior, 'unchanged');
-  return { ...planned, object: concealEchoes(object, [inputs, link.settings]) };
 }

@@ -82,13 +82,13 @@ export function planDeletions(
   resources: readonly StoredResource[],
 ): Change[] {
   const declaredNodes = new Set(
-    [...desired.resources.values()].map(({ address }) => formatDeclaration(address)),
+    [...desired.resources.values()].map(({ address }) => formatDeclaration(address) + address.part),
   );
   return resources.flatMap((stale) => {
     const stored = ledger.find(objectKey(stale));
     if (!stored) return [];
     const { address, connection, deposed } = stored;
-    const isScaled = declaredNodes.has(formatDeclaration(address)) && !address.part;
+    const isScaled = declaredNodes.has(formatDeclaration(address) + address.part);
     const reason: Reason = { kind: isScaled ? 'scaled-down' : 'undeclared' };
     return {
       ...blankChange(address, connection.driver, stored),

@@ -1,5 +1,5 @@
 import { formatAddress, formatDeclaration } from '../model/address.js';
-import { error, failure, TopoplanError, warning, type Diagnostic } from '../model/diagnostic.js';
+import { failure, TopoplanError, warning } from '../model/diagnostic.js';
 import { compareText } from '../model/equality.js';
 import { referencesOf } from '../model/expression.js';
 import { reachable } from '../model/graph.js';
@@ -9,6 +9,7 @@ import type { Desired } from '../model/resource.js';
 import { objectKey, type State, type StoredOutputs, type StoredResource } from '../model/state.js';
 import { mapOf } from '../model/value.js';
 import type { Connections } from './connections.js';
+import { objectionsTo } from './guards.js';
 import { applyMoves } from './moves.js';
 import { compareOutputs, evaluateOutputs } from './outputs.js';
 import { DeclaredPlanner, type Planning } from './plan-declared.js';
@@ -16,7 +17,9 @@ import { planDeletions, refreshStored } from './plan-undeclared.js';
 import { requireRecovered } from './recovery.js';
 import { Refresher } from './refresh.js';
 import type { Run } from './run.js';
+import { concealNewSecrets, concealsMore } from './secrecy.js';
 import { select, storedDependents, type Filters } from './selection.js';
+import { prepareTeardown } from './teardown.js';
 
 export interface PlanRequest extends Filters {
   readonly goal: Goal;
@@ -58,9 +61,11 @@ export async function makePlan(
   if (run.stop.aborted) throw failure('interrupted', 'Planning was interrupted. Nothing changed.');
 
   const deletions = goal === 'inspect' ? [] : planDeletions(planning, goal, doomed);
-  const changes = [...orderReplacements(planning, planner.changes), ...deletions];
+  const changes = [...orderReplacements(planning, planner.changes), ...deletions].map((change) =>
+    prepareTeardown(planning, concealPrior(planning, change)),
+  );
   const outputs = planOutputs(planning, goal, planner, changes);
-  const problems = [...planning.problems, ...changes.flatMap((it) => guard(desired, it))];
+  const problems = [...planning.problems, ...objectionsTo(planning, changes, planner.deferred)];
   if (problems.length > 0) throw new TopoplanError(problems);
 
   const deferred = [...planner.deferred].map(([address, reason]) => ({ address, reason }));
@@ -70,7 +75,7 @@ export async function makePlan(
     prior: inAddressOrder(ledger.toState().resources),
     settled: [...interrupted].flatMap(([key, old]) => (refresher.readKeys.has(key) ? [old] : [])),
     moves,
-    drift: inAddressOrder(refresher.drift),
+    drift: inAddressOrder([...refresher.drift.values()]),
     changes: inAddressOrder(changes),
     deferred: [...deferred, ...withheld].toSorted((a, b) => compareText(a.address, b.address)),
     outputs: compareOutputs(state.outputs, outputs),
@@ -176,20 +181,15 @@ function planOutputs(
   return mapOf(Object.entries(ledger.outputs).filter(([name]) => !lost.includes(name)));
 }
 
-/** Protection is kept in state, so that it outlives the node's removal from the blueprint. */
-function guard(desired: Desired, { address, action, prior }: Change): Diagnostic[] {
-  if ((action !== 'delete' && action !== 'replace') || !prior || prior.deposed) return [];
-  const resource = desired.resources.get(formatAddress(address));
-  if (!(resource?.lifecycle.protect ?? prior.protect)) return [];
-  return [
-    error('protected', `It is protected, and this plan would ${action} it.`, {
-      ...resource?.locate(),
-      address: formatAddress(address),
-      hint: resource
-        ? 'To allow that, set "lifecycle: {protect: false}" on the node.'
-        : 'To allow that, put the node back with "lifecycle: {protect: false}" and apply first.',
-    }),
-  ];
+/** What this plan is the first to call secret must not show on its `before` side either. */
+function concealPrior({ ledger, refresher }: Planning, change: Change): Change {
+  const { prior, planned } = change;
+  const stored = prior && ledger.find(prior.key);
+  if (!stored || !planned || !concealsMore(planned.value, stored.object.value)) return change;
+  const concealed = concealNewSecrets(stored, planned);
+  ledger.put(concealed);
+  refresher.concealDrift(concealed);
+  return { ...change, prior: { ...prior, value: concealed.object.value } };
 }
 
 function inAddressOrder<T extends Pick<Change, 'address'>>(items: readonly T[]): T[] {

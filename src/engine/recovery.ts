@@ -28,7 +28,7 @@ export function requireRecovered(run: Run, pending: readonly PendingOperation[])
     const hint = readsBack
       ? `If it exists: topoplan recover --adopt ${quote(`${address}=ID`)}\n` +
         `If it does not: topoplan recover --not-created ${quote(address)}`
-      : `If it is safe to repeat: topoplan recover --rerun ${quote(address)}`;
+      : `Once it has ended, if it is safe to repeat: topoplan recover --rerun ${quote(address)}`;
     const message = `A run was interrupted during its ${operation}, whose outcome is not known.`;
     return [error('needs-recovery', message, { address, hint })];
   });
@@ -98,7 +98,7 @@ async function adopt(
 ): Promise<StoredResource[]> {
   const link = connections.stored(intended.connection, storedScope(run, ledger, intended));
   const found = await (await link.open()).import(subjectOf(run, intended), id);
-  const object = concealEchoes({ ...found, inputs: intended.object.inputs }, link.settings);
+  const object = concealEchoes({ ...found, inputs: intended.object.inputs }, null, link.settings);
   const rival = ledger.current(formatAddress(intended.address));
   const deposed = rival && rival.born !== intended.born ? [{ ...rival, deposed: true }] : [];
   return [...deposed, { ...intended, object }];

@@ -6,7 +6,7 @@ import { keepPrior } from '../model/ignored-changes.js';
 import type { Ledger } from '../model/ledger.js';
 import type { Drift } from '../model/plan.js';
 import type { Resource } from '../model/resource.js';
-import { isNull, reveal } from '../model/secret.js';
+import { concealAt, isNull, reveal } from '../model/secret.js';
 import { objectKey, type StoredConnection, type StoredResource } from '../model/state.js';
 import { childrenOf, isList, isMap, mapOf, member, type Value } from '../model/value.js';
 import { conflictingSettings, type Connections, type Link } from './connections.js';
@@ -30,7 +30,8 @@ interface Found {
 
 /** Brings the resources in a ledger up to date with the world, and notes how they had drifted. */
 export class Refresher {
-  readonly drift: Drift[] = [];
+  /** By `objectKey`. */
+  readonly drift = new Map<string, Drift>();
   /** The objects that were read from the world. */
   readonly readKeys = new Set<string>();
   readonly #results = new Map<string, Promise<Refreshed>>();
@@ -54,6 +55,18 @@ export class Refresher {
     return refreshed;
   }
 
+  /** Conceals both sides of an object's drift where the object is now concealed. */
+  concealDrift(stored: StoredResource): void {
+    const drift = this.drift.get(objectKey(stored));
+    if (!drift) return;
+    const { value } = stored.object;
+    this.drift.set(objectKey(stored), {
+      ...drift,
+      before: concealAt(drift.before, reveal(value).paths),
+      after: value,
+    });
+  }
+
   async #refresh(stored: StoredResource, declared?: Link, resource?: Resource): Promise<Refreshed> {
     const subject = subjectOf(this.#run, resource ?? stored);
     const { link, upgraded, object, relocatedBy } = await this.#find(stored, subject, declared);
@@ -62,7 +75,7 @@ export class Refresher {
     const after = object && keepPrior(object.value, upgraded.value, ignored);
     if (address.mode === 'managed' && !stored.deposed && differs(upgraded.value, after)) {
       const drift = { before: upgraded.value, after: object?.value ?? null };
-      this.drift.push({ address, driver: connection.driver, ...drift });
+      this.drift.set(objectKey(stored), { address, driver: connection.driver, ...drift });
     }
     if (!object) {
       this.#ledger.remove(objectKey(stored));
@@ -141,7 +154,11 @@ export class Refresher {
   ): Promise<Found> {
     const session = await link.open();
     const guard = (object: ResourceObject): ResourceObject => {
-      const guarded = concealEchoes(keepSecrets(object, stored.object, 'always'), link.settings);
+      const guarded = concealEchoes(
+        keepSecrets(object, stored.object, 'always'),
+        null,
+        link.settings,
+      );
       this.#run.redactor.learn(guarded.value);
       return guarded;
     };

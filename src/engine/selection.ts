@@ -36,12 +36,14 @@ export function select(goal: Goal, filters: Filters, desired: Desired, ledger: L
       : reachable([...targets, ...storedDependents(ledger, doomed)], dependencies);
   const covered = new Set([...wanted].filter((address) => !excluded.has(address)));
 
-  const lost = [...replaced].filter((address) => !covered.has(address) || !declared.has(address));
+  const isReplaceable = (address: string): boolean =>
+    covered.has(address) && declared.get(address)?.address.mode === 'managed';
+  const lost = [...replaced].filter((address) => !isReplaceable(address));
   if (lost.length > 0) {
     throw new TopoplanError(
       lost.map((address) =>
-        error('invalid-replace', `${address} cannot be replaced: this plan does not keep it.`, {
-          hint: 'It must be in the blueprint, within --target and outside --exclude.',
+        error('invalid-replace', `${address} cannot be replaced in this plan.`, {
+          hint: 'It must be in the blueprint, no data source, within --target and outside --exclude.',
         }),
       ),
     );

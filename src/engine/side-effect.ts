@@ -73,7 +73,7 @@ class Recorder {
     this.#journal = journal;
     this.#effect = effect;
     this.#key = objectKey(effect.record);
-    this.#told = [effect.link.settings, effect.request.planned?.inputs ?? null];
+    this.#told = [effect.request.planned?.inputs ?? null];
   }
 
   context(): StepContext {
@@ -117,7 +117,7 @@ class Recorder {
     const { record, request } = this.#effect;
     const { ledger } = this.#journal;
     const kept = keepSecrets(reported, request.planned?.object ?? request.prior, 'unchanged');
-    const object = concealEchoes(kept, this.#told);
+    const object = concealEchoes(kept, this.#told, this.#effect.link.settings);
     this.#run.redactor.learn(object.value);
     const before = ledger.find(this.#key);
     const isOwnValueSame = (path: Path): boolean =>
@@ -140,7 +140,8 @@ class Recorder {
 
   async #amend(address: string, path: Path, written: Value): Promise<void> {
     const target = this.#journal.ledger.dependency(this.#effect.record, address);
-    if (!target) return;
+    // What an old object takes back as it goes, its successor has already put there again.
+    if (!target || this.#effect.record.deposed) return;
     const carrier = { ...this.#effect.record.object, value: { written }, memo: {} };
     const value = concealEchoes(carrier, this.#told).value.written ?? null;
     const others = target.amendments.filter((amendment) => !sameValue(amendment.path, path));

@@ -4,6 +4,7 @@ import { componentIndex } from '../model/graph.js';
 import { Ledger } from '../model/ledger.js';
 import type { Change, Plan } from '../model/plan.js';
 import type { Desired } from '../model/resource.js';
+import { isKnown, isNull } from '../model/secret.js';
 import { emptyState, objectKey, type StoredResource } from '../model/state.js';
 
 /**
@@ -53,7 +54,7 @@ export function deriveSteps(plan: Plan, desired: Desired): Step[] {
     else link(make, unmakes.get(change.prior.key));
   }
 
-  const twins = createdTwins(plan);
+  const wanted = createdNames(plan);
   const releases: Preference[] = [];
   const withdrawals: Preference[] = [];
   for (const dependent of plan.prior) {
@@ -68,8 +69,9 @@ export function deriveSteps(plan: Plan, desired: Desired): Step[] {
       if (unmake && removal && staying && !dependent.deposed) {
         if (removal.createFirst) link(unmake, staying);
         else if (removal.action === 'delete' && changeOf(staying)?.action === 'update') {
-          if (twins.has(twinKey(dependency))) continue;
-          releases.push({ step: unmake, edge: 'needs', earlier: staying });
+          const isInTheWay =
+            wanted.size > 0 && likelyNames(dependency).some((name) => wanted.has(name));
+          if (!isInTheWay) releases.push({ step: unmake, edge: 'needs', earlier: staying });
         }
       }
       const isAffected =
@@ -99,18 +101,23 @@ function link(later: Step | undefined, earlier: Step | undefined): void {
   if (later && earlier) later.needs.push(earlier);
 }
 
-/** A creation with the very inputs of a deletion is likely to want its name. */
-function createdTwins(plan: Plan): Set<string> {
+function createdNames(plan: Plan): Set<string> {
   if (!plan.changes.some(({ action }) => action === 'delete')) return new Set();
   return new Set(
     plan.changes.flatMap(({ action, address, planned }) =>
-      action === 'create' && planned ? [twinKey({ address, object: planned })] : [],
+      action === 'create' && planned ? likelyNames({ address, object: planned }) : [],
     ),
   );
 }
 
-function twinKey({ address, object }: Pick<StoredResource, 'address' | 'object'>): string {
-  return address.type + canonicalText(object.inputs);
+const nameLike = /^(name|bucket|identifier|path|filename|\w+_(name|identifier))$/;
+
+/** What may make two objects of a type one and the same: all their inputs, or one like a name. */
+function likelyNames({ address, object }: Pick<StoredResource, 'address' | 'object'>): string[] {
+  const names = Object.entries(object.inputs).filter(
+    ([key, value]) => nameLike.test(key) && !isNull(value) && isKnown(value),
+  );
+  return [object.inputs, ...names].map((name) => address.type + canonicalText(name));
 }
 
 /** Names are unique within a type, so its deletions go before its creations where they can. */

@@ -44,7 +44,7 @@ const envelopeSchema = v.object({
 const rootSchema = v.object({
   lineage: v.nullable(v.string()),
   revision: v.number(),
-  decisions: v.object({ instanceIds: map<string>() }),
+  decisions: v.object({ instanceIds: map<string>(), instanceIndexes: map<number>() }),
   outputs: map<{ kind: 'output' | 'capability'; type: ValueType }>(),
 });
 

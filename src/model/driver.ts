@@ -30,10 +30,19 @@ export interface Driver {
   preview(subject: Subject, inputs: ValueMap): ValueMap;
   /** The paths at which a value planned at apply departs from the one that the plan showed. */
   brokenPromises(subject: Subject, promised: ValueMap, planned: ValueMap): readonly Path[];
+  /** For a driver whose deletions run from `late`. */
+  readonly teardown?: Teardown;
   /** Settings are wholly known here. */
   open(settings: ValueMap, warn: Warn): Promise<Session>;
   /** Ends every session and process. Never throws. */
   close(): Promise<void>;
+}
+
+export interface Teardown {
+  /** The part of a stored `late` that deleting will evaluate. */
+  reads(late: ExpressionMap): Expression;
+  /** A stored `late` with the blueprint's repairs to a deletion that failed, and their names. */
+  mend(late: ExpressionMap, declared: ExpressionMap): { late: ExpressionMap; mended: string[] };
 }
 
 export type Origin = {

@@ -36,12 +36,16 @@ export function sameValue(a: Value, b: Value): boolean {
 }
 
 /** Whether two expressions would be stored alike: the same terms, values and secrets. */
-export function sameExpression(a: Expression, b: Expression | undefined): boolean {
+export function sameExpression(
+  a: Expression,
+  b: Expression | undefined,
+  options?: { readonly inOrder: boolean },
+): boolean {
   if (a === b) return true;
   if (b === undefined) return false;
   if (a instanceof Call || b instanceof Call) {
     const areCalls = a instanceof Call && b instanceof Call;
-    return areCalls && a.name === b.name && sameExpression(a.args, b.args);
+    return areCalls && a.name === b.name && sameExpression(a.args, b.args, options);
   }
   if (a instanceof Reference || b instanceof Reference) {
     if (!(a instanceof Reference && b instanceof Reference)) return false;
@@ -49,13 +53,17 @@ export function sameExpression(a: Expression, b: Expression | undefined): boolea
   }
   if (isExpressionList(a) || isExpressionList(b)) {
     if (!isExpressionList(a) || !isExpressionList(b) || a.length !== b.length) return false;
-    return a.every((item, index) => sameExpression(item, b[index]));
+    return a.every((item, index) => sameExpression(item, b[index], options));
   }
   if (isExpressionMap(a) || isExpressionMap(b)) {
     if (!isExpressionMap(a) || !isExpressionMap(b)) return false;
     const members = Object.entries<Expression>(a);
-    if (members.length !== Object.keys(b).length) return false;
-    return members.every(([key, item]) => sameExpression(item, member<Expression>(b, key)));
+    const keys = Object.keys(b);
+    if (members.length !== keys.length) return false;
+    if (options?.inOrder && members.some(([key], index) => key !== keys[index])) return false;
+    return members.every(([key, item]) =>
+      sameExpression(item, member<Expression>(b, key), options),
+    );
   }
   return holdsSecret(a) === holdsSecret(b) && sameValue(a, b);
 }

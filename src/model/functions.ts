@@ -10,6 +10,8 @@ type PureFunction = (args: readonly Value[]) => Value;
 /** The functions that need nothing but their arguments. A mistake throws without a location. */
 export const pureFunctions: ReadonlyMap<string, PureFunction> = new Map<string, PureFunction>([
   ['input', ([, value = null]) => value],
+  // In a resource's `late`, state keeps this one's value and not the way to it.
+  ['pin', ([value = null]) => value],
   ['conceal', ([value = null]) => conceal(value)],
   ['select', ([value = null, ...steps]) => select(value, steps)],
   ['lookup', ([value = null, ...steps]) => follow(value, steps) ?? null],

@@ -46,6 +46,8 @@ export type Change = {
   readonly createFirst: boolean;
   /** Whether `planned` was made without the driver's word, as its settings were not known. */
   readonly previewed: boolean;
+  /** The parts of a failed deletion that the blueprint has repaired since. */
+  readonly mended: readonly string[];
   readonly protect: boolean;
 };
 

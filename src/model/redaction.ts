@@ -16,7 +16,7 @@ import {
 } from './value.js';
 
 /** Shorter text turns up by chance, and hiding it everywhere would garble more than it guards. */
-const shortestSecret = 4;
+export const shortestSecret = 4;
 
 /** The text of each string and number that is enclosed in a secret. */
 export function secretTexts(expression: Expression): string[] {

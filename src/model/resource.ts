@@ -22,7 +22,7 @@ export interface Resource {
   /** Worked out at plan, and again at apply. */
   readonly inputs: ExpressionMap;
   /**
-   * What the driver needs only when a step runs. It is stored as it is, for deletion, and the
+   * What the driver needs only when a step runs. It is stored for deletion, and the
    * driver evaluates the parts that it wants. Its references order nothing.
    */
   readonly late: ExpressionMap;

@@ -22,7 +22,7 @@ export const emptyState: State = {
   resources: [],
   pending: [],
   outputs: {},
-  decisions: { instanceIds: {} },
+  decisions: { instanceIds: {}, instanceIndexes: {} },
 };
 
 export type StoredResource = {
@@ -42,7 +42,7 @@ export type StoredResource = {
   readonly deposed: boolean;
   /** Its creation failed part way, so it can only be replaced. */
   readonly tainted: boolean;
-  /** The next attempt takes `late` from the blueprint, so that a broken teardown can be mended. */
+  /** The next attempt takes up the blueprint's repairs, so that a broken teardown is no dead end. */
   readonly deleteFailed: boolean;
 };
 
@@ -75,6 +75,8 @@ export type StoredOutput = {
 export type Decisions = {
   /** The instance ids that cannot be derived from today's address, by node and slot. */
   readonly instanceIds: { readonly [instance: string]: string };
+  /** The index of each instance but a node's first, by node and slot. */
+  readonly instanceIndexes: { readonly [instance: string]: number };
 };
 
 /** One atomic change to state. */

@@ -48,10 +48,9 @@ export function differenceLines(
   return [...shown, ...pendingLines(pending, paint)];
 }
 
-function linesOf({ path, before, after, onlyConcealed }: Difference, paint: Paint): string[] {
+function linesOf({ path, before, after }: Difference, paint: Paint): string[] {
   const name = printable(formatPath(path));
   const [plus, minus, tilde] = [paint('green', '+'), paint('red', '-'), paint('yellow', '~')];
-  if (onlyConcealed) return [`${tilde} ${name}: becomes sensitive, and stays the same`];
   if (before === null) return prefixed(`${plus} ${name}: `, valueLines(after));
   if (after === null) return prefixed(`${minus} ${name}: `, valueLines(before));
   const [old, current] = [valueLines(before), valueLines(after)];

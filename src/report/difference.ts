@@ -1,6 +1,6 @@
 import { canonicalText, compareText, sameValue } from '../model/equality.js';
 import type { Path } from '../model/path.js';
-import { conceal, holdsSecret, isKnown, isNull } from '../model/secret.js';
+import { conceal, isKnown, isNull } from '../model/secret.js';
 import { isList, isMap, member, Secret, type Value } from '../model/value.js';
 
 /** One place at which two values differ. A side that is unset there is null. */
@@ -8,18 +8,15 @@ export interface Difference {
   readonly path: Path;
   readonly before: Value;
   readonly after: Value;
-  /** Whether the value is the same, and has only become sensitive. */
-  readonly onlyConcealed?: boolean;
 }
 
 /** The smallest parts that differ. Where either side is secret, so is the other. */
 export function differences(before: Value, after: Value, path: Path = []): Difference[] {
   if (before instanceof Secret || after instanceof Secret) {
     if (isNull(before) && isNull(after)) return [];
-    const isSame = isKnown(after) && sameValue(before, after);
-    if (isSame && holdsSecret(before)) return [];
+    if (isKnown(after) && sameValue(before, after)) return [];
     const hide = (value: Value): Value => (isNull(value) ? null : conceal(value));
-    return [{ path, before: hide(before), after: hide(after), onlyConcealed: isSame }];
+    return [{ path, before: hide(before), after: hide(after) }];
   }
   if (isMap(before) && isMap(after)) {
     return Object.keys({ ...before, ...after })

@@ -11,11 +11,13 @@ import {
 } from '../model/plan.js';
 import { operationType } from '../model/script-program.js';
 import { reveal } from '../model/secret.js';
-import { mapOf, member, type Value, type ValueMap } from '../model/value.js';
+import { member, type ValueMap } from '../model/value.js';
 import { creationLines, differenceLines } from './difference-text.js';
 import { briefScripts, teardownOf } from './script-view.js';
 import { painter, plural, printable, type Paint, type Tone } from './style.js';
-import { valueLines } from './value-text.js';
+import { keyText, valueLines } from './value-text.js';
+
+const becomesSensitive = 'stays the same, but for what is sensitive';
 
 export interface TextOptions {
   readonly color: boolean;
@@ -88,7 +90,12 @@ class PlanWriter {
     const protection = changesProtection(change)
       ? [change.protect ? 'becomes protected' : 'is no longer protected']
       : [];
-    const details = [...this.#details(change), ...protection].map((line) => `    ${line}`);
+    const mended = change.mended.map((name) =>
+      printable(`${name} failed before, and runs as it has been edited since`),
+    );
+    const lines = this.#details(change);
+    const concealed = lines.length === 0 && change.action === 'update' ? [becomesSensitive] : [];
+    const details = [...lines, ...concealed, ...mended, ...protection].map((line) => `    ${line}`);
     return [`${this.paint(tone, `${sign} ${verb}`)} ${address}${why}`, ...details];
   }
 
@@ -100,12 +107,17 @@ class PlanWriter {
   }
 
   outputs({ outputs }: Plan): string[] {
-    const changed = outputs.filter(({ action }) => action !== 'no-op');
-    const side = (pick: 'before' | 'after'): ValueMap =>
-      this.#shown(
-        mapOf(changed.map((change): [string, Value] => [change.name, change[pick]?.value ?? null])),
-      );
-    return differenceLines(side('before'), side('after'), this.paint);
+    return outputs
+      .filter(({ action }) => action !== 'no-op')
+      .flatMap(({ name, action, before, after }) => {
+        const [was = {}, is = {}] = [before, after].map((side) =>
+          this.#shown({ [name]: side?.value ?? null }),
+        );
+        const lines = differenceLines(was, is, this.paint);
+        if (lines.length > 0) return lines;
+        const label = { create: '+', delete: '-', update: '~', 'no-op': ' ' }[action];
+        return [`${label} ${keyText(name)}: ${action === 'update' ? becomesSensitive : 'null'}`];
+      });
   }
 
   #details({ address, action, prior, planned, replacePaths }: Change): string[] {

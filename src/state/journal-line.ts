@@ -4,9 +4,11 @@ import { requireFormat } from '../formats/pulumi-reader.js';
 import { stateFormat } from '../formats/pulumi-writer.js';
 import { failure } from '../model/diagnostic.js';
 import { formatJson, parseJson } from '../model/json.js';
-import type { Entry } from '../model/state.js';
+import type { Ledger } from '../model/ledger.js';
+import { objectKey, type Entry, type StoredResource } from '../model/state.js';
 import type { Value } from '../model/value.js';
 import type { Cipher } from './cipher.js';
+import { patchBetween, patched, type Patch } from './patch.js';
 
 /** A line is `CHECKSUM JSON`. The checksum covers the line's position, so a lost line shows too. */
 type Line = { readonly format: number; readonly salt?: string; readonly entry: Value };
@@ -15,14 +17,15 @@ function checksum(revision: number, index: number, json: string): string {
   return sha256(`${revision}/${index}/${json}`).slice(0, 16);
 }
 
-/** `storedSalt` is the salt that the snapshot or an earlier line already holds. */
+/** `ledger` is state before the entry, and `storedSalt` what the snapshot or an earlier line holds. */
 export function writeLine(
   entry: Entry,
+  ledger: Ledger,
   position: { readonly revision: number; readonly index: number },
   cipher: Cipher,
   storedSalt: string | undefined,
 ): string {
-  const encoded = encodeProperty(entry, cipher);
+  const encoded = encodeProperty(abridged(entry, ledger), cipher);
   const { salt } = cipher;
   const line = {
     format: stateFormat,
@@ -35,7 +38,7 @@ export function writeLine(
 
 export interface JournalLines {
   readonly salt: string | undefined;
-  decode(sealer: Sealer): Entry[];
+  playOnto(ledger: Ledger, sealer: Sealer): void;
 }
 
 /** A bad last line was torn by a crash, before its step began or was known to have ended. */
@@ -49,6 +52,31 @@ export function readLines(revision: number, texts: readonly string[]): JournalLi
   for (const { format } of lines) requireFormat(format);
   return {
     salt: lines.find(({ salt }) => salt !== undefined)?.salt,
-    decode: (sealer) => lines.map(({ entry }) => decodeProperty(entry, sealer) as Entry),
+    playOnto(ledger, sealer) {
+      for (const { entry } of lines)
+        ledger.play(restored(decodeProperty(entry, sealer) as Written, ledger));
+    },
   };
+}
+
+/** An entry in which each record is a patch to the one that has its key, if there is one. */
+type Written =
+  | Exclude<Entry, { kind: 'record' }>
+  | (Omit<Entry & { kind: 'record' }, 'put'> & {
+      readonly put: readonly { key: string; patch: Patch }[];
+    });
+
+function abridged(entry: Entry, ledger: Ledger): Written {
+  if (entry.kind !== 'record') return entry;
+  const put = entry.put.map((resource) => {
+    const key = objectKey(resource);
+    return { key, patch: patchBetween(ledger.find(key), resource) };
+  });
+  return { ...entry, put };
+}
+
+function restored(entry: Written, ledger: Ledger): Entry {
+  if (entry.kind !== 'record') return entry;
+  const put = entry.put.map(({ key, patch }) => patched(ledger.find(key), patch) as StoredResource);
+  return { ...entry, put };
 }

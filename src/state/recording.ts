@@ -50,7 +50,7 @@ export class Recording implements Journal {
     // No step may begin now, but the result of one in flight is kept for `finish` to try again.
     if (entry.kind === 'begin') this.signal.throwIfAborted();
     const position = { revision: this.revision - 1, index: this.#count };
-    const line = writeLine(entry, position, this.#cipher, this.#storedSalt);
+    const line = writeLine(entry, this.ledger, position, this.#cipher, this.#storedSalt);
     this.#storedSalt = this.#cipher.salt;
     this.#count++;
     this.ledger.play(entry);

@@ -34,7 +34,7 @@ export function replay(stored: StoredText, source: PassphraseSource, blind = fal
     const base = snapshot?.decode(sealer) ?? emptyState;
     requireIntegrity(base);
     const ledger = new Ledger({ ...base, revision: stored.revision });
-    for (const entry of lines.decode(sealer)) ledger.play(entry);
+    lines.playOnto(ledger, sealer);
     return { state: ledger.toState(), entries: stored.entries.length, cipher };
   } catch (thrown) {
     if (!(thrown instanceof TopoplanError) || thrown.diagnostics[0]?.code !== 'malformed')

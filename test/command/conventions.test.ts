@@ -86,6 +86,7 @@ it.each([
   [['plan', 'absent.yaml'], 'no blueprint at absent.yaml'],
   [['plan', '-C', 'absent'], 'no folder'],
   [['show', 'blueprint.yaml'], 'not a saved plan'],
+  [['plan', '--out', 'blueprint.yaml'], 'is no saved plan'],
   [['output', 'absent'], 'no output "absent"'],
   [['state', 'rm', 'absent'], 'No resource matches'],
 ])('explains %j', async (words, explanation) => {

@@ -134,3 +134,67 @@ describeWith(['local', 'random'], 'a secret', () => {
     expect(await ours.must('plan')).toBe('No changes.\n');
   });
 });
+
+it.each(['validate', 'plan'])(
+  "%s keeps a secret input's default out of a code frame",
+  async (verb) => {
+    const ours = new Project({
+      'topoplan.yaml': 'sensitive_inputs: [b]',
+      'blueprint.yaml': blueprint(
+        [],
+        'inputs:\n  a: { hidden: yes, type: integer, default: MARKER-a }\n  b: { type: integer, default: MARKER-b }\n',
+      ),
+    });
+    const { stderr } = await ours.run(verb);
+    expect([
+      stderr.match(/default: \(sensitive value\)/g)?.length,
+      stderr.includes('MARKER'),
+    ]).toEqual([2, false]);
+  },
+);
+
+describeWith(['local', 'null', 'random'], 'a secret that takes a longer way', () => {
+  it('is hidden on both sides of the plan that first calls it one', async () => {
+    const ours = new Project({
+      'run.sh': 'ctx instance runtime_properties url "db://$v"',
+      'blueprint.yaml': blueprint(
+        ['null'],
+        `inputs: { pw: {} }
+node_templates:
+  n: { type: null_resource, properties: { triggers: { p: { get_input: pw } } } }
+  s: { type: cloudify.nodes.Root, interfaces: { cloudify.interfaces.lifecycle: { create: { implementation: run.sh, inputs: { v: { get_input: pw } } } } } }
+outputs: { o: { value: { get_input: pw } }, url: { value: { get_attribute: [s, url] } } }
+`,
+      ),
+    });
+    await ours.apply('-i', 'pw=MARKER');
+    ours.write('topoplan.yaml', 'sensitive_inputs: [pw]');
+    const plan = await ours.must('plan', '-i', 'pw=MARKER', '--json', '--out', 'saved');
+    const applied = await ours.must('apply', 'saved');
+    expect(
+      [plan, applied, ours.read('saved'), ours.storedText()].join().match(/.{0,80}MARKER/g),
+    ).toBeNull();
+    expect(applied).toContain('0 to create, 2 to update, 0 to replace');
+    expect(await ours.must('plan', '-i', 'pw=MARKER')).toBe('No changes.\n');
+  });
+
+  it('is followed through references and look-ups', async () => {
+    const ours = new Project({
+      'blueprint.yaml': blueprint(
+        ['null', 'local'],
+        `inputs: { pw: {} }
+node_templates:
+  n: { type: null_resource, properties: { triggers: { p: { get_input: pw } } } }
+  f: { type: local_sensitive_file, properties: { filename: f.txt, content: { get_attribute: [n, triggers, p] } } }
+  d: { type: data.local_file, properties: { filename: { get_attribute: [f, filename] } } }
+outputs: { o: { value: { get_attribute: [d, content] } } }
+`,
+      ),
+    });
+    const shown = [
+      await ours.apply('-i', 'pw=MARKER'),
+      await ours.must('plan', '-i', 'pw=MARKER', '--json'),
+    ];
+    expect([...shown, ours.storedText()].join().match(/.{0,80}(MARKER|TUFSS0VS)/g)).toBeNull();
+  });
+});

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { bindBlueprint } from '../../src/blueprint/bind.js';
 import { Intrinsic } from '../../src/blueprint/functions/intrinsic.js';
-import { memoryFiles } from '../../src/blueprint/memory-files.js';
+import { memoryFiles } from '../support/memory-files.js';
 import { parseBlueprint, type Blueprint } from '../../src/blueprint/parse.js';
 import { qualify } from '../../src/blueprint/syntax/fragment.js';
 import { builtInLibrary } from '../../src/catalog/library.js';

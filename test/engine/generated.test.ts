@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import type { Verdict } from '../../src/engine/recovery.js';
 import { formatAddress } from '../../src/model/address.js';
+import { diagnosticsOf } from '../../src/model/diagnostic.js';
 import { hasChanges, type Plan } from '../../src/model/plan.js';
 import { pulumiFaults } from '../support/pulumi.js';
 import { Bench, idOf, type Sketch, type Sketches } from './bench.js';
@@ -120,7 +121,11 @@ async function play(bench: Bench, round: Round, seen: Set<string>): Promise<void
   if (gone !== undefined) world.things.delete(gone);
   const picked = filter && Object.keys(blueprint)[filter[1]];
   const filters = picked && !(destroy && filter[0] === 'replace') ? { [filter[0]]: [picked] } : {};
-  const plan = await bench.plan(blueprint, { goal: destroy ? 'destroy' : 'converge', ...filters });
+  const goal = destroy ? 'destroy' : 'converge';
+  const plan = await bench.plan(blueprint, { goal, ...filters }).catch((thrown: unknown) => {
+    if (diagnosticsOf(thrown).some(({ code }) => code !== 'left-out')) throw thrown;
+    return bench.plan(blueprint, { goal });
+  });
 
   const uses = usesOf(bench, plan);
   const [faults, pauses] = [[...round.faults], [...round.pauses]];

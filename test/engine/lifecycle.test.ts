@@ -49,15 +49,15 @@ describe('replacement', () => {
     expect(bench.takeCalls()).toEqual(['create base', 'create user', 'delete user', 'delete base']);
   });
 
-  it('reinstalls what a replaced host contains, also when a targeted run left it out', async () => {
+  it('reinstalls what a replaced host contains, and never leaves it out', async () => {
     const stack = (fixed: number): Sketches => ({
       host: { inputs: { fixed } },
       app: { within: 'host' },
     });
     await start(stack(1));
-    await bench.apply(stack(2), { target: ['host'] });
+    await expect(bench.plan(stack(2), { target: ['host'] })).rejects.toThrow('must be reinstalled');
     const plan = await bench.plan(stack(2));
-    expect(actionsOf(plan)).toEqual({ 'thing.app': 'replace' });
+    expect(actionsOf(plan)).toEqual({ 'thing.app': 'replace', 'thing.host': 'replace' });
     expect(plan.changes[0]?.reason).toEqual({ kind: 'replaced-with', address: 'thing.host' });
   });
 

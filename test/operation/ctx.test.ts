@@ -1,8 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { objectOf } from '../../src/drivers/operation/object.js';
 import { conceal, reveal } from '../../src/model/secret.js';
-import { startDriver, subject } from './harness.js';
+import { lower, startDriver } from './harness.js';
 
 const properties = { port: 80, off: false, tls: { on: true, hosts: ['a', 'é'] }, 'x-y': 'z' };
 
@@ -68,10 +69,13 @@ describe('ctx', () => {
   });
 
   it('reveals a secret to the script, and keeps it secret through a nested write', async () => {
-    const { run, values, file } = await startDriver();
-    values.set(subject.address, { runtime_properties: { db: conceal({ password: 'p' }) } });
-    const { object } = await run(`ctx instance runtime_properties db.password >out
-      ctx instance runtime_properties db.user admin`);
+    const { apply, file } = await startDriver();
+    const create = `ctx instance runtime_properties db.password >out
+      ctx instance runtime_properties db.user admin`;
+    const { inputs } = lower({ install: { create } });
+    const unfinished = { phase: 'install', operation: 'create', done: [] } as const;
+    const prior = objectOf(inputs, { db: conceal({ password: 'p' }) }, {}, unfinished);
+    const { object } = await apply({ install: { create } }, prior);
     expect(file('out')).toBe('p');
     expect(reveal(object?.value['runtime_properties'] ?? null)).toEqual({
       value: { db: { password: 'p', user: 'admin' } },

@@ -18,6 +18,7 @@ describe('installing', () => {
     expect(object?.value).not.toHaveProperty('unfinished');
     expect(object?.memo).toEqual({ install: { create: {}, start: { port: 80 } } });
     expect(checkpoints.map(({ value }) => value['unfinished'])).toEqual([
+      { phase: 'install', operation: 'create', done: [] },
       { phase: 'install', operation: 'start', done: ['create'] },
     ]);
   });
@@ -41,7 +42,7 @@ describe('installing', () => {
     const { apply, logs, checkpoints } = await startDriver();
     const node = { install: echoing('create', 'configure', 'start') };
     await apply(node);
-    await apply(node, checkpoints[1]);
+    await apply(node, checkpoints[2]);
     expect(logs).toEqual(['create', 'configure', 'start', 'start']);
   });
 
@@ -58,7 +59,7 @@ describe('installing', () => {
     const { apply, context, logs } = await startDriver();
     context.checkpoint = () => Promise.reject(new Error('disk full'));
     await expect(apply({ install: echoing('create', 'start') })).rejects.toThrow('disk full');
-    expect(logs).toEqual(['create']);
+    expect(logs).toEqual([]);
   });
 });
 

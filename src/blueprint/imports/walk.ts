@@ -156,7 +156,7 @@ export class ImportWalk {
     }
     if (path === undefined) {
       const hint = suggest(id, blueprints.keys()) ?? 'List it under "blueprints" in topoplan.yaml.';
-      return this.#fail('missing-import', `No blueprint has the id "${id}".`, line, hint);
+      return this.#fail('missing-blueprint-id', `No blueprint has the id "${id}".`, line, hint);
     }
     this.#blueprintFolders.set(namespace, folderOf(path));
     if (await this.#addFile(request, path, folderOf(path))) return;

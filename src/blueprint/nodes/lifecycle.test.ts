@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { bindText, codesOf } from '../test-blueprint.js';
+import { bindText, codesOf } from '../../../test/support/test-blueprint.js';
 
 const bind = (lifecycle: string) =>
   bindText(`inputs: {keep: {default: yes}, name: {default: other}}

@@ -6,6 +6,7 @@ import { operationType } from '../../model/script-program.js';
 import { schemaVersion } from './object.js';
 import { planScripts } from './plan.js';
 import { Sequence, type Assignment, type Execution } from './sequence.js';
+import { teardown } from './teardown.js';
 import { Turns } from './turns.js';
 import { checkInputs, readProgram } from './validation.js';
 import { removalOf, workFor } from './work.js';
@@ -68,6 +69,7 @@ export function createOperationDriver(options: OperationOptions): Driver {
       checkInputs(inputs);
       return inputs;
     },
+    teardown,
     identify: () => ({}),
     preview: (_subject, inputs) =>
       planScripts({ prior: null, inputs, ignoreChanges: [] }).object.value,

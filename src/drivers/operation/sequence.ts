@@ -66,8 +66,9 @@ export class Sequence {
   async perform(): Promise<Applied> {
     const { prior, inputs, program, run } = this.#assignment;
     const steps = program[run.phase].filter(({ key }) => run.due.includes(key));
-    for (const [index, step] of steps.entries()) {
-      if (index > 0) await this.#context.checkpoint(this.#stoppedAt(step));
+    for (const step of steps) {
+      // Before the first too, so that what a killed script has made can still be uninstalled.
+      await this.#context.checkpoint(this.#stoppedAt(step));
       const diagnostics = await this.#complete(step);
       if (diagnostics.length > 0) {
         return { object: this.#hasStarted ? this.#stoppedAt(step) : prior, diagnostics };

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { link, mkdir, open, readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { unlessAbsent } from '../../model/absence.js';
 import { systemCodeOf } from '../../model/diagnostic.js';
 
 /** Writes a file whole and durably, unless it exists. Tells whether it did. */
@@ -45,12 +46,12 @@ export async function createFolder(path: string): Promise<void> {
 }
 
 export function readIfPresent(path: string): Promise<string | undefined> {
-  return orAbsent(readFile(path, 'utf8'));
+  return unlessAbsent(readFile(path, 'utf8'));
 }
 
 /** The numbers that name a folder's files with this ending, from the lowest. */
 export async function numberedFiles(folder: string, ending: string): Promise<number[]> {
-  const names = (await orAbsent(readdir(folder))) ?? [];
+  const names = (await unlessAbsent(readdir(folder))) ?? [];
   return names
     .filter((name) => name.endsWith(ending) && /^\d+$/.test(name.slice(0, -ending.length)))
     .map((name) => Number.parseInt(name, 10))
@@ -59,13 +60,4 @@ export async function numberedFiles(folder: string, ending: string): Promise<num
 
 export function numberedPath(folder: string, number: number, ending: string): string {
   return join(folder, String(number).padStart(8, '0') + ending);
-}
-
-export async function orAbsent<T>(action: Promise<T>): Promise<T | undefined> {
-  try {
-    return await action;
-  } catch (thrown) {
-    if (systemCodeOf(thrown) === 'ENOENT') return undefined;
-    throw thrown;
-  }
 }

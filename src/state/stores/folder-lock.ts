@@ -1,12 +1,7 @@
 import { rm, stat, utimes } from 'node:fs/promises';
 import type { LockHolder } from '../../model/store.js';
-import {
-  createFile,
-  numberedFiles,
-  numberedPath,
-  orAbsent,
-  readIfPresent,
-} from './durable-file.js';
+import { unlessAbsent } from '../../model/absence.js';
+import { createFile, numberedFiles, numberedPath, readIfPresent } from './durable-file.js';
 import { heartbeatMilliseconds, liveHolder, lockedBy, lockLost, type Claim } from './holder.js';
 
 const ending = '.lock';
@@ -80,7 +75,7 @@ async function inspect(folder: string): Promise<{ number: number; holder?: LockH
     const number = (await numberedFiles(folder, ending)).at(-1);
     if (number === undefined) return { number: 0 };
     const path = numberedPath(folder, number, ending);
-    const [text, status] = await Promise.all([readIfPresent(path), orAbsent(stat(path))]);
+    const [text, status] = await Promise.all([readIfPresent(path), unlessAbsent(stat(path))]);
     if (text === undefined || !status) continue;
     return { number, holder: liveHolder(JSON.parse(text) as Claim, status.mtime) };
   }

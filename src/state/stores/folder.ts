@@ -116,7 +116,7 @@ class FolderLease implements Lease {
     await this.#lock.confirm();
   }
 
-  /** The revision before stays, as a backup. */
+  /** Earlier revisions go, as they may show what has since been marked secret. */
   async commit(revision: number, snapshot: string): Promise<void> {
     await this.#lock.confirm();
     const folder = this.#folder;
@@ -128,7 +128,7 @@ class FolderLease implements Lease {
     await this.#closeJournal();
     const journals = await numberedFiles(folder, journalEnding);
     const obsolete = [
-      ...earlier.slice(0, -1).map((old) => numberedPath(folder, old, snapshotEnding)),
+      ...earlier.map((old) => numberedPath(folder, old, snapshotEnding)),
       ...journals.map((old) => numberedPath(folder, old, journalEnding)),
     ];
     for (const path of obsolete) await rm(path, { force: true });

@@ -2,18 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as v from 'valibot';
-import { systemCodeOf } from '../../../model/diagnostic.js';
+import { unlessAbsent } from '../../../model/absence.js';
 import { compareText } from '../../../model/equality.js';
-
-/** Gives undefined in place of the error for a path that leads nowhere. */
-export async function unlessAbsent<T>(access: Promise<T>): Promise<T | undefined> {
-  try {
-    return await access;
-  } catch (thrown) {
-    if (['ENOENT', 'ENOTDIR'].includes(systemCodeOf(thrown) ?? '')) return undefined;
-    throw thrown;
-  }
-}
 
 /** Sorted. What is not a folder has none. */
 export async function namesIn(folder: string): Promise<string[]> {

@@ -1,5 +1,5 @@
-import type { Files } from '../model/files.js';
-import { member } from '../model/value.js';
+import type { Files } from '../../src/model/files.js';
+import { member } from '../../src/model/value.js';
 
 /** Files that are held in memory, by path. */
 export function memoryFiles(texts: { readonly [path: string]: string }): Files {

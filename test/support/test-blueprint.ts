@@ -1,11 +1,11 @@
-import { formatInstance } from '../model/address.js';
-import type { Diagnostic } from '../model/diagnostic.js';
-import { Call, mapOperands, type Expression } from '../model/expression.js';
-import type { Declarations, Library } from '../model/library.js';
-import type { Topology } from '../model/topology.js';
-import { bindBlueprint, type BindOptions } from './bind.js';
+import { formatInstance } from '../../src/model/address.js';
+import type { Diagnostic } from '../../src/model/diagnostic.js';
+import { Call, mapOperands, type Expression } from '../../src/model/expression.js';
+import type { Declarations, Library } from '../../src/model/library.js';
+import type { Topology } from '../../src/model/topology.js';
+import { bindBlueprint, type BindOptions } from '../../src/blueprint/bind.js';
 import { memoryFiles } from './memory-files.js';
-import { parseBlueprint, type ParseOptions, type ParseResult } from './parse.js';
+import { parseBlueprint, type ParseOptions, type ParseResult } from '../../src/blueprint/parse.js';
 
 const dependsOn = 'cloudify.relationships.depends_on';
 

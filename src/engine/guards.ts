@@ -1,0 +1,75 @@
+import { formatAddress, formatDeclaration } from '../model/address.js';
+import { error, type Diagnostic } from '../model/diagnostic.js';
+import type { Change } from '../model/plan.js';
+import type { Planning } from './plan-declared.js';
+
+/** The reasons for which a plan that could be carried out must not be. */
+export function objectionsTo(
+  planning: Planning,
+  changes: readonly Change[],
+  deferred: ReadonlyMap<string, string>,
+): Diagnostic[] {
+  const unreplaced = [...planning.selection.replaced].filter((address) => deferred.has(address));
+  return [
+    ...protections(planning, changes),
+    ...strandings(planning, changes),
+    ...unreplaced.map((address) =>
+      error('invalid-replace', `It cannot be replaced yet, as ${deferred.get(address)}.`, {
+        address,
+        hint: 'Apply without --replace first.',
+      }),
+    ),
+  ];
+}
+
+/** Protection is kept in state, so that it outlives the node's removal from the blueprint. */
+function protections({ desired }: Planning, changes: readonly Change[]): Diagnostic[] {
+  const declarations = new Map(
+    [...desired.resources.values()].map((it) => [
+      formatDeclaration(it.address) + it.address.part,
+      it,
+    ]),
+  );
+  return changes.flatMap(({ address, action, prior }) => {
+    if ((action !== 'delete' && action !== 'replace') || !prior || prior.deposed) return [];
+    // An instance that is scaled away follows its node.
+    const resource =
+      desired.resources.get(formatAddress(address)) ??
+      declarations.get(formatDeclaration(address) + address.part);
+    if (!(resource?.lifecycle.protect ?? prior.protect)) return [];
+    return error('protected', `It is protected, and this plan would ${action} it.`, {
+      ...resource?.locate(),
+      address: formatAddress(address),
+      hint: resource
+        ? 'To allow that, set "lifecycle: {protect: false}" on the node.'
+        : 'To allow that, put the node back with "lifecycle: {protect: false}" and apply first.',
+    });
+  });
+}
+
+/** A host must not be deleted under what it contains. */
+function strandings(
+  { desired, ledger, selection }: Planning,
+  changes: readonly Change[],
+): Diagnostic[] {
+  const replaced = new Set(
+    changes
+      .filter(({ action }) => action === 'replace')
+      .map(({ address }) => formatAddress(address)),
+  );
+  return [...desired.resources].flatMap(([address, { replaceWith }]) => {
+    const stored = selection.covered.has(address) ? undefined : ledger.current(address);
+    const host =
+      stored &&
+      replaceWith.find((other) => replaced.has(other) && Object.hasOwn(stored.dependencies, other));
+    if (host === undefined) return [];
+    return error(
+      'left-out',
+      `It must be reinstalled when ${host} is replaced, and this plan leaves it out.`,
+      {
+        address,
+        hint: 'Add it to --target, or take it out of --exclude.',
+      },
+    );
+  });
+}

@@ -1,0 +1,36 @@
+import type { Planned, ResourceObject, Subject } from '../model/driver.js';
+import type { Resource } from '../model/resource.js';
+import type { Value, ValueMap } from '../model/value.js';
+import type { Link } from './connections.js';
+import { concealEchoes, keepSecrets } from './secrecy.js';
+
+/** One resource with all that asking its driver about it needs. */
+export interface Case {
+  readonly resource: Resource;
+  readonly subject: Subject;
+  readonly link: Link;
+  readonly inputs: ValueMap;
+}
+
+export function preview({ subject, link, inputs }: Case): ResourceObject {
+  const value = link.driver.preview(subject, inputs);
+  return concealEchoes({ inputs: {}, value, memo: {}, schemaVersion: 0 }, inputs);
+}
+
+/** A look-up may read back a secret of the resources that it comes after, whose values are `sources`. */
+export async function lookUp(
+  { subject, link, inputs }: Case,
+  sources: readonly Value[],
+): Promise<ResourceObject> {
+  const found = await (await link.open()).lookUp(subject, inputs);
+  return concealEchoes(found, [inputs, sources], link.settings);
+}
+
+/** Asks the driver what would become of `prior`. A new object ignores no changes. */
+export async function propose(it: Case, prior: ResourceObject | null): Promise<Planned> {
+  const { resource, subject, link, inputs } = it;
+  const ignoreChanges = prior ? resource.lifecycle.ignoreChanges : [];
+  const planned = await (await link.open()).plan(subject, { prior, inputs, ignoreChanges });
+  const object = keepSecrets(planned.object, prior, 'unchanged');
+  return { ...planned, object: concealEchoes(object, inputs, link.settings) };
+}
