@@ -116,6 +116,14 @@ const missingFromCtx =
   /\bctx\b.*\b((?:download|get)[-_]resource[-_]and[-_]render|download[-_]directory|instance relationships)\b/;
 const pythonImport = /^(import \w|from [\w.]+ import )/m;
 
+/** The language of a script that is not run as a program of its own. An inline one has no path. */
+export function foreignLanguageOf(path: string | undefined, text = ''): string | undefined {
+  if (path?.endsWith('.ps1')) return 'PowerShell';
+  const isPython =
+    path === undefined ? !text.startsWith('#!') && pythonImport.test(text) : path.endsWith('.py');
+  return isPython || /^(from|import) cloudify\b/m.test(text) ? 'Python' : undefined;
+}
+
 function scriptGap(
   operation: Operation,
   host: Instance | undefined,
@@ -133,12 +141,8 @@ function scriptGap(
     locate,
   });
 
-  const isPython =
-    path === undefined ? !text.startsWith('#!') && pythonImport.test(text) : path.endsWith('.py');
-  if (isPython || /^(from|import) cloudify\b/m.test(text)) {
-    return gap('A Python script', 'Call it from a shell script, which has ctx.');
-  }
-  if (path?.endsWith('.ps1')) return gap('A PowerShell script', 'Call it from a shell script.');
+  const language = foreignLanguageOf(path, text);
+  if (language) return gap(`A ${language} script`, 'Call it from a shell script, which has ctx.');
   if (host && operation.executor !== 'central_deployment_agent' && !isThisMachine(host)) {
     const hint = `It is meant for "${host.address.node}". To run it here, set "executor: central_deployment_agent".`;
     return gap('A script that runs on a host', hint);

@@ -1,6 +1,6 @@
 /** "Did you mean ...?" for the candidate nearest to a misspelt name, if any is near. */
 export function suggest(name: string, candidates: Iterable<string>): string | undefined {
-  const wanted = name.toLowerCase();
+  const wanted = name.normalize('NFKC').toLowerCase();
   let best: string | undefined;
   let limit = Math.min(4, Math.max(1, Math.floor(name.length / 3)));
   for (const candidate of candidates) {

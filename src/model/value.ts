@@ -92,7 +92,21 @@ export function isMap(value: unknown): value is ValueMap {
 
 /** Builds a map in which `__proto__` is an ordinary key. */
 export function mapOf<T>(entries: Iterable<readonly [string, T]>): { readonly [key: string]: T } {
-  return Object.fromEntries(entries);
+  const map: Record<string, T> = {};
+  for (const entry of entries) define(map, entry[0], entry[1]);
+  return map;
+}
+
+/** Several times as fast as `Object.fromEntries`, and every value passes through here. */
+function define<T>(map: Record<string, T>, key: string, value: T): void {
+  if (key !== '__proto__') map[key] = value;
+  else
+    Object.defineProperty(map, key, {
+      value,
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
 }
 
 /** Reads a key without ever finding an inherited one such as `constructor`. */
@@ -104,7 +118,9 @@ export function mapMembers<T, R>(
   map: { readonly [key: string]: T },
   change: (value: T, key: string) => R,
 ): { readonly [key: string]: R } {
-  return mapOf(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+  const changed: Record<string, R> = {};
+  for (const key of Object.keys(map)) define(changed, key, change(map[key] as T, key));
+  return changed;
 }
 
 /** Rebuilds a list or map from its changed children. Anything else comes back as it is. */

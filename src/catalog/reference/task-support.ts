@@ -1,7 +1,7 @@
 import type { ExpressionMap } from '../../model/expression.js';
 import { member } from '../../model/value.js';
 import { managerScripts } from '../script-source.js';
-import { supportOfTask } from '../support.js';
+import { foreignLanguageOf, supportOfTask } from '../support.js';
 
 /** Whether topoplan can run `plugin.module.function` with these default inputs. */
 export function isTaskSupported(implementation: string, inputs: ExpressionMap): boolean {
@@ -14,5 +14,5 @@ export function isTaskSupported(implementation: string, inputs: ExpressionMap): 
 
 /** Judges by the path alone. What the script holds and where it runs are for `audit` to check. */
 export function isScriptSupported(path: string): boolean {
-  return !path.startsWith(managerScripts) && !/\.(?:py|ps1)$/.test(path);
+  return !path.startsWith(managerScripts) && foreignLanguageOf(path) === undefined;
 }
