@@ -44,7 +44,7 @@ export function formatDeclaration(address: ResourceAddress): string {
 }
 
 /** The type as a blueprint spells it. */
-export function formatType({ mode, type }: Pick<ResourceAddress, 'mode' | 'type'>): string {
+function formatType({ mode, type }: Pick<ResourceAddress, 'mode' | 'type'>): string {
   return mode === 'data' ? `data.${type}` : type;
 }
 

@@ -5,7 +5,7 @@ export type Edges<T> = (vertex: T) => Iterable<T>;
  * The strongly connected components (Tarjan), each after those that it has edges to. Where the
  * graph leaves a choice, the order of `vertices` decides.
  */
-export function components<T>(vertices: Iterable<T>, edges: Edges<T>): T[][] {
+function components<T>(vertices: Iterable<T>, edges: Edges<T>): T[][] {
   interface Visit {
     readonly vertex: T;
     readonly index: number;

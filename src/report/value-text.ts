@@ -4,7 +4,7 @@ import { isNull, reveal } from '../model/secret.js';
 import { isList, isMap, redactedText, Secret, Unknown, type Value } from '../model/value.js';
 import { printable } from './style.js';
 
-export const unknownText = '(known after apply)';
+const unknownText = '(known after apply)';
 
 const widestInline = 72;
 

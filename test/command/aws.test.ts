@@ -80,11 +80,13 @@ describeWith(['aws', 'moto', 'tofu'], 'the AWS provider against moto', () => {
   const call = async (
     service: string,
     path: string,
-    init: RequestInit = {},
+    init: Omit<RequestInit, 'headers'> & { headers?: Record<string, string> } = {},
     region = 'us-east-1',
   ): Promise<string> => {
     const authorization = `AWS4-HMAC-SHA256 Credential=testing/20260101/${region}/${service}/aws4_request, SignedHeaders=host, Signature=0`;
-    return (await fetch(cloud.url + path, { ...init, headers: { authorization } })).text();
+    return (
+      await fetch(cloud.url + path, { ...init, headers: { ...init.headers, authorization } })
+    ).text();
   };
   const ec2 = (parameters: Record<string, string>, region?: string): Promise<string> =>
     call(
@@ -199,5 +201,30 @@ node_templates:
     ours.remove('blueprint.yaml');
     await ours.must('destroy', '--yes');
     expect([await blocks('us-east-1'), await blocks('eu-west-2')]).toEqual([[], []]);
+  });
+
+  it('sends a write-only value by way of a saved plan, and stores none of it', async () => {
+    const ours = project(`
+inputs: { password: {} }
+node_templates:
+  login:
+    type: aws_ssm_parameter
+    properties: { name: login, type: String, value_wo: { get_input: password }, value_wo_version: 1 }
+`);
+    const plan = await ours.must('plan', '-i', 'password=MARKER', '--out', 'saved', '--json');
+    await ours.must('apply', 'saved');
+    expect([plan, ours.read('saved'), ours.storedText()].join()).not.toContain('MARKER');
+    const again = await ours.must('plan', '-i', 'password=OTHER', '--json', '--show-sensitive');
+    expect(again).not.toContain('MARKER');
+    expect(actionsIn((JSON.parse(again) as PlanJson).resource_changes)).toEqual({});
+    const request = {
+      method: 'POST',
+      body: '{"Name":"login"}',
+      headers: {
+        'x-amz-target': 'AmazonSSM.GetParameter',
+        'content-type': 'application/x-amz-json-1.1',
+      },
+    };
+    expect(await call('ssm', '/', request)).toContain('"MARKER"');
   });
 });

@@ -31,7 +31,7 @@ export function idOf(name: string): Reference {
   return new Reference(`thing.${name}`, ['id'], 'required');
 }
 
-export function desire(sketches: Sketches): Desired {
+function desire(sketches: Sketches): Desired {
   const resources = Object.entries(sketches).map(([node, sketch]): Resource => {
     const { inputs = {}, settings = {}, after = [], within, isData, ...lifecycle } = sketch;
     const replaceWith = within === undefined ? [] : [`thing.${within}`];

@@ -19,7 +19,7 @@ import { concealAt, reveal } from '../../src/model/secret.js';
 import type { ValueMap } from '../../src/model/value.js';
 import { providerExecutable, type ProviderName } from './programs.js';
 
-export const standIn = fileURLToPath(new URL('provider-stand-in/main.mjs', import.meta.url));
+const standIn = fileURLToPath(new URL('provider-stand-in/main.mjs', import.meta.url));
 
 /** A folder that is removed when the current test ends. */
 export function scratchFolder(): string {
@@ -148,7 +148,7 @@ export class Lifecycle {
   }
 }
 
-export function stepContext(signal = new AbortController().signal): StepContext {
+function stepContext(signal = new AbortController().signal): StepContext {
   const unused = (): never => {
     throw new Error('A provider has no use for this.');
   };

@@ -5,7 +5,7 @@ import { failure, systemCodeOf, type TopoplanError } from '../../model/diagnosti
 import type { LockHolder } from '../../model/store.js';
 
 export const heartbeatMilliseconds = 5_000;
-export const leaseMilliseconds = 60_000;
+const leaseMilliseconds = 60_000;
 
 /** A holder as a store keeps it. `space` tells in which set of processes its `pid` has a meaning. */
 export type Claim = Omit<LockHolder, 'heartbeat'> & { readonly space: string };
