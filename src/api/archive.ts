@@ -1,10 +1,11 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { failure, messageOf, TopoplanError } from '../model/diagnostic.js';
 import type { Command } from './command.js';
 import { looksLikeBlueprint } from './discovery.js';
+import { digestFile } from './fetched-files.js';
 import { homeFolders } from './home.js';
 import { kindOf, readText } from './text-file.js';
 
@@ -20,9 +21,7 @@ export function splitArchivePath(path: string): { archive: string; inside: strin
 /** Unpacks an archive into the cache, once, and gives the folder that its blueprint is in. */
 export async function unpackArchive(command: Command, archive: string): Promise<string> {
   const file = resolve(command.directory, archive);
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);
-  const folder = join(homeFolders(command.environment).cache, 'archives', hash.digest('hex'));
+  const folder = join(homeFolders(command.environment).cache, 'archives', await digestFile(file));
   if (!(await kindOf(folder))) {
     const draft = `${folder}.${randomUUID()}.tmp`;
     try {

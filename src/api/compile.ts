@@ -3,7 +3,7 @@ import type { GivenInput } from '../blueprint/given-inputs.js';
 import { InstanceIds } from '../catalog/instance-ids.js';
 import { builtInLibrary } from '../catalog/library.js';
 import { lowerTopology, type Lowered } from '../catalog/lower.js';
-import { scriptPaths } from '../catalog/script-source.js';
+import { fetchedPaths, scriptPaths } from '../catalog/script-source.js';
 import { loadTaskOwners } from '../catalog/task-owners.js';
 import { diagnosticsOf, error, TopoplanError, warning } from '../model/diagnostic.js';
 import { evaluate, fold } from '../model/evaluation.js';
@@ -35,6 +35,8 @@ export interface Compiled extends Lowered {
   readonly decisions: Decisions;
   /** Those that are hidden, listed in the manifest, or feed a sensitive attribute. */
   readonly sensitiveInputs: readonly string[];
+  /** The paths of the files that scripts are seen to fetch with `ctx`. */
+  fetched(): string[];
 }
 
 /** Takes a blueprint from its files to resources, and loads the drivers that it and state need. */
@@ -93,7 +95,12 @@ export async function compile(command: Command, compilation: Compilation): Promi
       : first;
   learnSecrets(command, lowered.desired, isStrict);
   warnOfShortSecrets(command, topology, sensitiveInputs);
-  return { ...lowered, decisions: ids.decisions, sensitiveInputs };
+  return {
+    ...lowered,
+    decisions: ids.decisions,
+    sensitiveInputs,
+    fetched: () => fetchedPaths(topology, scripts),
+  };
 }
 
 /** A misspelt name would leave the input that was meant in the clear. */

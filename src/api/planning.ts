@@ -12,6 +12,7 @@ import type { Replayed } from '../state/replay.js';
 import type { Command } from './command.js';
 import { compile, type Compilation, type Compiled } from './compile.js';
 import { loadDrivers } from './drivers.js';
+import { digestFiles } from './fetched-files.js';
 import { readInputs } from './inputs.js';
 import type { ChangeOptions } from './options.js';
 import type { Project } from './project.js';
@@ -35,7 +36,7 @@ export interface Planning {
 export async function prepare(
   planning: Planning,
   goal: Goal,
-  options: ChangeOptions,
+  options: ChangeOptions & { readonly out?: string },
 ): Promise<Prepared> {
   const { command, connections, project, loaded } = planning;
   const { state, entries } = loaded;
@@ -56,6 +57,10 @@ export async function prepare(
 
   const { lineage, revision } = state;
   const secrets = mapOf(command.secretsRead);
+  const isSaved = found !== undefined && options.out !== undefined;
+  const fetched = isSaved
+    ? await digestFiles(found.compilation.source.folder, found.compiled.fetched())
+    : {};
   const saved = {
     plan,
     configuration: found?.compiled.configuration() ?? emptyConfiguration,
@@ -69,6 +74,7 @@ export async function prepare(
       revision,
       entries,
       secrets,
+      fetched,
     },
     sources: found ? sourcesOf(command, found.compilation, found.compiled) : null,
   };

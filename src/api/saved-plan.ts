@@ -21,6 +21,7 @@ import { Cipher } from '../state/cipher.js';
 import { embeddedFiles } from './blueprint-files.js';
 import type { Command } from './command.js';
 import { compile } from './compile.js';
+import { digestFiles } from './fetched-files.js';
 import { loadStateDrivers, type Planning, type Prepared } from './planning.js';
 import { findMainFile, sourceOver } from './source.js';
 import { kindOf, readText } from './text-file.js';
@@ -78,7 +79,7 @@ export async function resume(planning: Planning, saved: SavedPlan): Promise<Prep
 
 async function recompile(
   { command, project, loaded: { state } }: Planning,
-  { plan, sources }: SavedPlan,
+  { plan, sources, basis }: SavedPlan,
 ): Promise<Desired> {
   if (!sources) {
     await loadStateDrivers(command, project, state);
@@ -88,6 +89,12 @@ async function recompile(
   const files = embeddedFiles(isMap(contents) ? contents : {});
   const blueprints = new Map(Object.entries(sources.blueprints));
   const folder = dirname((await findMainFile(command, sources.blueprint)).file);
+  const digests = await digestFiles(folder, Object.keys(basis.fetched));
+  requireFresh(
+    Object.keys(digests)
+      .filter((path) => digests[path] !== basis.fetched[path])
+      .map((path) => `${path}, which a script fetches, has changed or is gone`),
+  );
   const { desired } = await compile(command, {
     source: sourceOver(command, { path: sources.blueprint, folder, blueprints }, files),
     name: sources.name,

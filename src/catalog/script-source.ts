@@ -27,6 +27,25 @@ export function scriptPaths({ instances }: Topology): string[] {
   return [...new Set(paths)].filter((path) => !path.startsWith(managerScripts));
 }
 
+const fetchCall =
+  /\bctx\s+(?:download|get)[-_]resource\s+(?:"([^"$`\n]+)"|'([^'\n]+)'|([\w./-]+)(?![^\s)`;|&>]))/g;
+
+/** The files that the topology's scripts fetch with `ctx`, where a script spells the path out. */
+export function fetchedPaths(
+  { instances }: Topology,
+  scripts: ReadonlyMap<string, string>,
+): string[] {
+  const inline = instances
+    .flatMap((instance) => operationsIn(scheduleOf(instance)))
+    .flatMap(({ operation: { implementation } }) =>
+      implementation.kind === 'inline' ? [implementation.text] : [],
+    );
+  const calls = [...new Set([...scripts.values(), ...inline])].flatMap((text) => [
+    ...text.matchAll(fetchCall),
+  ]);
+  return [...new Set(calls.flatMap(([, double, single, bare]) => double ?? single ?? bare ?? []))];
+}
+
 /** A script is named by the implementation, or by an input of the script plugin's own task. */
 export function scriptPathOf({ implementation, inputs }: Operation): string | undefined {
   if (implementation.kind === 'script') return implementation.path;

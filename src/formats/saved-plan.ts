@@ -33,6 +33,8 @@ export type Basis = {
   readonly entries: number;
   /** What `get_secret` gave, concealed. */
   readonly secrets: ValueMap;
+  /** The SHA-256 of each file that scripts fetch, by its path from the blueprint's folder. */
+  readonly fetched: { readonly [path: string]: string | null };
 };
 
 /** What the blueprint's resources are worked out from. */
