@@ -22,6 +22,11 @@ describe('limits', () => {
   it.each([
     ['a long file', `# ${'x'.repeat(limits.fileSize)}`],
     ['a file of many values', `metadata: {a: [${'a,'.repeat(limits.separators)}]}`],
+    ['a file of many lines', '\r'.repeat(limits.lines)],
+    [
+      'many lists on few lines',
+      `dsl_definitions:\n${lines(limits.separators / 50, () => `${'- '.repeat(50)}x`)}`,
+    ],
     ['deep nesting', `metadata: ${'['.repeat(100_000)}`],
     [
       'deep nesting through aliases',

@@ -4,8 +4,9 @@ import { failure, type Locate, type TopoplanError } from '../model/diagnostic.js
 export const limits = {
   /** Characters in one file. */
   fileSize: 16 * 1024 * 1024,
-  /** Line ends, commas and opening brackets in one file. */
-  separators: 1_000_000,
+  lines: 1_000_000,
+  /** Colons, list dashes, commas and opening brackets in one file. */
+  separators: 400_000,
   /** Levels of lists and maps in one file, aliases expanded. */
   nesting: 100,
   /** Values that aliases may add to one file. */

@@ -43,6 +43,12 @@ describe('parseYaml', () => {
       'a: [{concat:[x]}, {k:v}]',
       { a: [{ concat: ['x'] }, { 'k:v': null }] },
     ],
+    ['a lone dash in brackets', 'a: [x, -, {b: -}, y-]', { a: ['x', '-', { b: '-' }, 'y-'] }],
+    ['a comment that touches a value', 'a: "x"#1\nb: [#2\n  y,#3\n  ]#4', { a: 'x', b: ['y'] }],
+    ['a block whose mark is below its key', 'a:\n  b:\n  |\n    x\n', { a: { b: 'x\n' } }],
+    ['a block that ends the file with no line break', 'a: |\n  x\n  y', { a: 'x\ny' }],
+    ['a block that ends the file with spaces', 'a: >\n  x\n  ', { a: 'x\n' }],
+    ['an anchor whose value is not indented', 'a: [&x\ny, *x]', { a: ['y', 'y'] }],
     ['keys as they are written', '{on: 1, 010: 2}', { on: 1, '010': 2 }],
     ['merges', '- {b: 0, <<: [{a: 1, b: 1}, {a: 2, c: 2}]}', [{ a: 1, b: 0, c: 2 }]],
   ])('reads %s', (_, text, expected) => {

@@ -1,4 +1,6 @@
 import {
+  CHOMPING_MODE,
+  getScalarValue,
   EVENT_ID,
   SCALAR_STYLE,
   type AliasEvent,
@@ -27,6 +29,18 @@ export function isMergeKey(source: string, event: ValueEvent): boolean {
     event.valueEnd - event.valueStart === 2 &&
     source.startsWith('<<', event.valueStart)
   );
+}
+
+/** In PyYAML a block of text ends with a line break only if the file has one there. */
+export function textOf(source: string, event: ScalarEvent): string {
+  const text = getScalarValue(source, event);
+  if (event.valueEnd < source.length || source.endsWith('\n')) return text;
+  const isBlock =
+    event.style === SCALAR_STYLE.LITERAL_BLOCK || event.style === SCALAR_STYLE.FOLDED_BLOCK;
+  if (!isBlock) return text;
+  const lastLine = source.slice(source.lastIndexOf('\n') + 1);
+  const isAdded = event.chomping === CHOMPING_MODE.KEEP || lastLine.length > event.indent;
+  return isAdded ? text.replace(/\n$/, '') : text;
 }
 
 /** Where a value's text starts, or a negative number for a value that has no text. */

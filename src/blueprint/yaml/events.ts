@@ -1,6 +1,7 @@
 import { parseEvents, YAMLException, type Event } from 'js-yaml';
 import { failure, type Location, type TopoplanError } from '../../model/diagnostic.js';
 import { limitExceeded, limits } from '../limits.js';
+import { disguiseDashes, repairOf } from './leniency.js';
 
 /** A file's YAML events. Their offsets count in `source`. */
 export interface Events {
@@ -13,10 +14,7 @@ export interface Events {
 /** Characters that may be read again while repairing one file. */
 const repairBudget = 8_000_000;
 
-/**
- * PyYAML lets brackets and quotes continue on lines that are not indented, and YAML 1.2 does not.
- * Indentation means nothing there, so each such line is indented and the file is read again.
- */
+/** Where PyYAML accepts what YAML 1.2 does not, spaces are put in and the file is read again. */
 export function readEvents(text: string, file: string): Events {
   limitSize(text, file);
   let source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
@@ -24,29 +22,21 @@ export function readEvents(text: string, file: string): Events {
   for (let spent = 0; ; spent += source.length) {
     try {
       // js-yaml counts a level for the document and for the scalar too.
-      const events = parseEvents(source, { maxDepth: limits.nesting + 3 });
+      const events = parseEvents(disguiseDashes(source), { maxDepth: limits.nesting + 3 });
       return { source, events, locationAt: locator(source, file, padding) };
     } catch (thrown) {
       if (!(thrown instanceof YAMLException)) throw thrown;
-      const { position = 0, column = 0, line = 0 } = thrown.mark ?? {};
-      const isRepairable = thrown.reason === 'deficient indentation' && position < source.length;
-      if (!isRepairable || spent > repairBudget) {
+      const { position = 0, line = 0 } = thrown.mark ?? {};
+      const repair = repairOf(thrown.reason, source, position);
+      if (!repair || spent > repairBudget) {
         const failed = { source, position, isRepaired: padding.has(line + 1) };
         throw syntaxError(thrown.reason, failed, locator(source, file, padding));
       }
-      const start = position - column;
-      const width = indentationBefore(source, start) + 2;
-      padding.set(line + 1, (padding.get(line + 1) ?? 0) + width);
-      source = source.slice(0, start) + ' '.repeat(width) + source.slice(start);
+      const { offset, width, isIndentation } = repair;
+      if (isIndentation) padding.set(line + 1, (padding.get(line + 1) ?? 0) + width);
+      source = source.slice(0, offset) + ' '.repeat(width) + source.slice(offset);
     }
   }
-}
-
-/** The column at which the last line with text starts, list dashes included. Never past 200. */
-function indentationBefore(source: string, lineStart: number): number {
-  const before = source.slice(0, lineStart).trimEnd();
-  const line = before.slice(before.lastIndexOf('\n') + 1);
-  return Math.min(200, /^[ -]*/.exec(line)?.[0].length ?? 0);
 }
 
 /** Events take far more memory than their text, so they are estimated before they are made. */
@@ -55,12 +45,20 @@ function limitSize(text: string, file: string): void {
   if (text.length > limits.fileSize) {
     throw limitExceeded(limits.fileSize, 'characters in this file', start);
   }
-  if (text.length <= limits.separators) return;
-  const separator = /[\n,[{]/g;
-  for (let count = 1; separator.test(text); count++) {
-    if (count <= limits.separators) continue;
-    throw limitExceeded(limits.separators, 'lines, commas and brackets in this file', start);
+  if (matchesMoreThan(limits.lines, /\r\n?|\n/g, text)) {
+    throw limitExceeded(limits.lines, 'lines in this file', start);
   }
+  // Each of these starts a member of a list or a map.
+  if (matchesMoreThan(limits.separators, /[,[{]|[-:?]\s/g, text)) {
+    throw limitExceeded(limits.separators, 'keys, list items and commas in this file', start);
+  }
+}
+
+function matchesMoreThan(limit: number, pattern: RegExp, text: string): boolean {
+  if (text.length <= limit) return false;
+  let count = 0;
+  while (count <= limit && pattern.test(text)) count++;
+  return count > limit;
 }
 
 function syntaxError(

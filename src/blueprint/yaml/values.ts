@@ -1,8 +1,15 @@
-import { EVENT_ID, getScalarValue, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
+import { EVENT_ID, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
 import { failure, warning, type Diagnostic, type TopoplanError } from '../../model/diagnostic.js';
 import { isList, isMap, Literal, type Value, type ValueMap } from '../../model/value.js';
 import { limitExceeded, limits, weightOfText } from '../limits.js';
-import { anchorOf, isMergeKey, offsetOf, startsValue, type ValueEvent } from './event-text.js';
+import {
+  anchorOf,
+  isMergeKey,
+  offsetOf,
+  startsValue,
+  textOf,
+  type ValueEvent,
+} from './event-text.js';
 import type { Events } from './events.js';
 import { plainScalar, taggedScalar } from './scalar.js';
 
@@ -100,7 +107,7 @@ export class ValueBuilder {
   }
 
   #scalar(event: ScalarEvent, tag: string | undefined): Value {
-    const text = getScalarValue(this.#file.source, event);
+    const text = textOf(this.#file.source, event);
     this.#weight += weightOfText(text);
     if (tag !== undefined) {
       const tagged = taggedScalar(tag, text);
@@ -143,7 +150,7 @@ export class ValueBuilder {
 
   #keyText(event: ValueEvent, meaning: Value): string {
     if (typeof meaning === 'string') return meaning;
-    if (event.type === EVENT_ID.SCALAR) return getScalarValue(this.#file.source, event);
+    if (event.type === EVENT_ID.SCALAR) return textOf(this.#file.source, event);
     if (meaning instanceof Literal) return meaning.text;
     if (typeof meaning !== 'object') return String(meaning);
     throw this.#mistake(event, 'A key must be a text.', 'Quote a text that starts with "{{".');
