@@ -1,14 +1,18 @@
 import type { Library, LibraryEntry } from '../model/library.js';
 import { builtInPlugins } from './plugins.js';
 
-const cloudifySite = String.raw`https?://(?:www\.)?(?:getcloudify\.org(?:\.s3\.amazonaws\.com)?|cloudify\.co)/spec`;
-const cloudifyOwner = String.raw`cloudify-(?:cosmo|incubator|community)`;
-const cloudifyRepositories = String.raw`https?://(?:raw\.githubusercontent|github)\.com/${cloudifyOwner}`;
+const managerFiles = 'file:/+opt/manager/resources';
+const cloudifyHost = String.raw`(?:www\.)?(?:getcloudify\.org(?:\.s3\.amazonaws\.com)?|cloudify\.co)`;
+// A manager with no network keeps a copy of the site.
+const cloudifySite = `(?:https?://${cloudifyHost}|${managerFiles})/spec`;
+const cloudifyOwner = String.raw`cloudify-(?:cosmo|incubator|community|examples)`;
+const cloudifyRepositories = String.raw`https?://(?:raw\.githubusercontent|(?:raw\.|www\.)?github)\.com/${cloudifyOwner}`;
+const revision = '(?:raw/|releases/download/)?(?:refs/(?:tags|heads)/)?(.+)';
 const typesFile = String.raw`types(?:_1_\d)?\.yaml`;
 const pluginFile = String.raw`(?:v2_)?plugin(?:_1_\d)?\.yaml`;
 
 const baseTypes = [
-  new RegExp(`^(?:file:/+opt/manager/resources/)?cloudify/types/${typesFile}$`),
+  new RegExp(`^(?:${managerFiles}/)?cloudify/types/${typesFile}$`),
   new RegExp(`^${cloudifySite}/cloudify/[^/]+/${typesFile}$`),
   new RegExp(`^${cloudifyRepositories}/cloudify-manager/.+/cloudify/types/${typesFile}$`),
 ];
@@ -16,9 +20,9 @@ const baseTypes = [
 /** Each captures the plugin's name and its release. */
 const pluginUrls = [
   // It serves the types of release 2 from release 3, and the built-in plugin has both.
-  new RegExp(`^${cloudifyRepositories}/(cloudify-openstack-plugin)/(.+)/compat\\.yaml$`),
+  new RegExp(`^${cloudifyRepositories}/(cloudify-openstack-plugin)/${revision}/compat\\.yaml$`),
   new RegExp(`^${cloudifySite}/([^/]+)/([^/]+)/${pluginFile}$`),
-  new RegExp(`^${cloudifyRepositories}/([^/]+)/(?:raw/|releases/download/)?(.+)/${pluginFile}$`),
+  new RegExp(`^${cloudifyRepositories}/([^/]+)/${revision}/${pluginFile}$`),
   new RegExp(`^https?://repository\\.cloudifysource\\.org/.+/([^/]+)/([^/]+)/${pluginFile}$`),
 ];
 

@@ -123,7 +123,8 @@ export class Conformer {
     if (flag instanceof Call) {
       const message = 'use_external_resource must be true or false, not a function.';
       const locate = () => subject.at.locate([...path, 'use_external_resource']);
-      this.#report.error('function-not-allowed', message, locate);
+      const hint = 'Cloudify refuses it too, from release 6.4. Write the value itself.';
+      this.#report.error('function-not-allowed', message, locate, hint);
     }
     return Boolean(flag instanceof Literal ? flag.meaning : flag);
   }

@@ -23,13 +23,18 @@ const workflowTasks = {
   pull: 'pull',
 };
 
-/** What `cloudify/types/types.yaml` declares. Each release only adds to the one before. */
+/** What `cloudify/types/types.yaml` declares. One set serves every release. */
 export const baseTypes: Declarations = {
   plugins: {
     agent: 'central_deployment_agent',
     cfy_extensions: 'central_deployment_agent',
     default_workflows: 'central_deployment_agent',
     script: 'host_agent',
+    // Up to release 3.2, a host's type names these to choose how its agent is installed.
+    agent_installer: 'central_deployment_agent',
+    plugin_installer: 'host_agent',
+    windows_agent_installer: 'central_deployment_agent',
+    windows_plugin_installer: 'host_agent',
   },
   dataTypes,
   nodeTypes,
