@@ -46,6 +46,24 @@ node_templates:
     ]);
   });
 
+  it('refuses a group with no policy inside a scaling group', async () => {
+    const result = await bindText(`node_templates: {a: {type: thing}}
+groups: {inner: {members: [a]}, outer: {members: [inner]}}
+policies: {p: {type: cloudify.policies.scaling, targets: [outer]}}`);
+    expect(codesOf(result)).toEqual(['unscaled-group']);
+  });
+
+  it('takes a nested group out of each group that it shares with a container', async () => {
+    const targets = await targetsIn(`node_templates:
+  vm: {type: thing}
+  server: {type: thing, ${related('inside vm')}}
+  app: {type: thing, ${related('inside server')}}
+groups: {inner: {members: [vm, app]}, outer: {members: [inner, server]}}
+policies:
+  p: {type: cloudify.policies.scaling, targets: [inner, outer], properties: {default_instances: 2}}`);
+    expect(Object.keys(targets).filter((address) => address.startsWith('vm'))).toHaveLength(2);
+  });
+
   it('links within a group instance, and to every instance from outside', async () => {
     const targets = await targetsIn(`${scaled('ip, vm, app', 2)}
 node_templates:

@@ -41,7 +41,15 @@ export function arrangeLevels(
 
   const parents = withoutContainedMembers(nodes, order, groupOf);
   const members = new Map(parents);
-  const obstacles: Diagnostic[] = [];
+  const obstacles = [...groups].flatMap(([name, group]) =>
+    group.members
+      .filter((member) => !nodes.has(member) && !groups.has(member))
+      .map((member) => {
+        const message = `The scaling group "${name}" holds the group "${member}", which has no scaling policy.`;
+        const hint = `List its members in "${name}", or give it a policy.`;
+        return error('unscaled-group', message, { ...group.locate(), hint });
+      }),
+  );
   for (const { name, container, locate } of nodes.values()) {
     if (container === undefined) continue;
     const outermost = enclosing(name, members).at(-1) ?? name;
@@ -130,7 +138,10 @@ function checkContainers(
   }
 }
 
-/** What is contained in a member of its own group scales with that member, and not again. */
+/**
+ * What is contained in a member of its own group scales with that member, and not again. For each
+ * of a node's containers, it or its group leaves the innermost group that the two share.
+ */
 function withoutContainedMembers(
   nodes: Nodes,
   order: readonly string[],
@@ -138,19 +149,26 @@ function withoutContainedMembers(
 ): Map<string, string> {
   const remaining = new Map(groupOf);
   if (groupOf.size === 0) return remaining;
-  /** For each node, the groups that it or any of its containers is in. */
+  /** For each node, the innermost groups of itself and of its containers. */
   const occupied = new Map<string | undefined, ReadonlySet<string>>();
+  const surroundings = new Map<string, ReadonlySet<string>>();
   for (const name of order) {
     const node = nodes.get(name);
     const above = occupied.get(node?.container) ?? new Set<string>();
-    const own = enclosing(name, groupOf);
-    const shared = own.findIndex((group) => above.has(group));
-    if (shared >= 0) remaining.delete(own[shared - 1] ?? name);
-    const all = own.length === 0 || shared === 0 ? above : new Set([...above, ...own]);
+    const own = groupOf.get(name);
+    const all = own === undefined || above.has(own) ? above : new Set([...above, own]);
     if (all.size > limits.inheritance) {
       throw limitExceeded(limits.inheritance, 'levels of groups', node?.locate);
     }
     occupied.set(name, all);
+    if (own === undefined) continue;
+    const chain = [name, ...enclosing(name, groupOf)];
+    for (const group of above) {
+      const around = surroundings.get(group) ?? new Set([group, ...enclosing(group, groupOf)]);
+      surroundings.set(group, around);
+      const member = chain[chain.findIndex((outer) => around.has(outer)) - 1];
+      if (member !== undefined) remaining.delete(member);
+    }
   }
   return remaining;
 }
