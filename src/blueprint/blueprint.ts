@@ -33,7 +33,7 @@ export interface Blueprint {
   readonly scaling: Scaling;
   /** Outputs and capabilities. */
   readonly outputs: readonly OutputDeclaration[];
-  /** The names of the workflows that the blueprint's own files declare. */
+  /** The names of the blueprint's custom workflows. */
   readonly workflows: readonly string[];
   readonly labels: ReadonlyMap<string, Expression>;
   readonly resourceTags: ExpressionMap;

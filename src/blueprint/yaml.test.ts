@@ -95,3 +95,10 @@ describe('parseYaml', () => {
     expect(read(anchored).locate(path)).toEqual({ file: 'f.yaml', line, column });
   });
 });
+
+it.each([
+  ['```yaml\na: 1\n```\n', 'Markdown fence'],
+  ['a: 1\nb:\u00a02\nc: 3\n', 'Line 2 has a no-break space'],
+])('names what pasting has left in %j', (text, hint) => {
+  expect(parseYaml(text, 'pasted.yaml').diagnostics[0]?.hint).toContain(hint);
+});

@@ -78,11 +78,7 @@ export function findGaps(topology: Topology, context: SupportContext): Diagnosti
     }
     expressions.push(instance.properties, instance.providerSettings ?? null);
   }
-  if (context.workflows.length > 0) {
-    const hint = `It has ${context.workflows.join(', ')}.`;
-    gaps.push(warning('unsupported-workflow', 'A custom workflow is not supported.', { hint }));
-  }
-  return [...gaps, ...functionGaps(expressions)];
+  return [...gaps, ...workflowGaps(context.workflows), ...functionGaps(expressions)];
 }
 
 interface Owner {
@@ -161,6 +157,18 @@ function isThisMachine({ properties }: Instance): boolean {
   const hasNoAgent =
     is(installs, false) || (isExpressionMap(agent) && is(agent.install_method, 'none'));
   return hasNoAgent && is(ip, null, '', 'localhost', '127.0.0.1', '::1');
+}
+
+/** To apply in Cloudify's usual order where a blueprint has its own would be a guess. */
+function workflowGaps(workflows: readonly string[]): Diagnostic[] {
+  if (workflows.length === 0) return [];
+  const isNeeded = workflows.includes('install') || workflows.includes('uninstall');
+  const hint = `The blueprint has its own ${workflows.join(', ')}.`;
+  return [
+    (isNeeded ? error : warning)('unsupported-workflow', 'A custom workflow is not supported.', {
+      hint,
+    }),
+  ];
 }
 
 /** These read other deployments, or a manager. */

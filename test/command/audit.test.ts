@@ -90,3 +90,19 @@ describeWith(['random'], "an audit of a provider's nodes", () => {
     expect(ours.has('topoplan.lock.json')).toBe(false);
   });
 });
+
+it.each([
+  ['install: own.flows.install', 1, 'unsupported'],
+  ['backup: own.flows.backup', 0, 'unsupported'],
+  ['install: own.cloudify.plugins.workflows.install', 0, 'ready'],
+])('with the workflow %s, plan exits %i and an audit says %s', async (workflow, code, status) => {
+  const ours = new Project({
+    'blueprint.yaml': `tosca_definitions_version: cloudify_dsl_1_5
+plugins: { own: { executor: central_deployment_agent, install: false } }
+node_templates: {}
+workflows: { ${workflow} }
+`,
+  });
+  const { blueprints } = await ours.json<Audit>('audit');
+  expect([(await ours.run('plan')).code, blueprints[0]?.status]).toEqual([code, status]);
+});

@@ -32,7 +32,7 @@ export function readPlugins(sections: Sections, data: DataTypes): Map<string, Pl
 
 const activities = ['all', 'partial', 'none'];
 
-/** Checks the workflows that the blueprint's own files declare, and gives their names. */
+/** Checks the workflows that the blueprint's own files declare, and names those that are not Cloudify's. */
 export function checkWorkflows(
   sections: Sections,
   implementations: Implementations,
@@ -50,5 +50,10 @@ export function checkWorkflows(
       data.checking.report.error('invalid-availability', message, rule.locate);
     }
   }
-  return written.map(([name]) => name);
+  return written
+    .filter(
+      ([name, workflow]) =>
+        !mappingOf(workflow).text?.endsWith(`.cloudify.plugins.workflows.${name}`),
+    )
+    .map(([name]) => name);
 }

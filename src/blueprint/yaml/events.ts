@@ -82,8 +82,17 @@ function syntaxError(
   const cause = reason.replace(/: .*| ".*/s, '');
   return failure('invalid-yaml', `This is not valid YAML: ${cause}.`, {
     ...location,
-    hint: cause.includes('tab') ? 'Indent with spaces.' : undefined,
+    hint: cause.includes('tab') ? 'Indent with spaces.' : pastingHint(source),
   });
+}
+
+/** Text from a web page or a chat brings along things that are hard to see. */
+function pastingHint(source: string): string | undefined {
+  if (/^\s*```/.test(source)) return 'Take out the ``` lines of the Markdown fence.';
+  const space = /(?:^ *|:|^ *-)\u00a0/m.exec(source);
+  if (!space) return undefined;
+  const line = source.slice(0, space.index).split('\n').length;
+  return `Line ${line} has a no-break space (U+00A0) where YAML needs a plain one.`;
 }
 
 /** A guess at the last bracket that is left open, or the first quote that never closes. */
