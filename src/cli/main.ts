@@ -5,6 +5,7 @@ import { addChangeCommands } from './change-commands.js';
 import { addProjectCommands } from './project-commands.js';
 import { addReferenceCommands } from './reference-commands.js';
 import { addStateCommands } from './state-commands.js';
+import { tuneForShortRuns } from './tuning.js';
 
 // A reader that goes away, such as `head`, must not end a run between an effect and its record.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
@@ -24,4 +25,5 @@ addProjectCommands(program);
 addChangeCommands(program);
 addStateCommands(program);
 addReferenceCommands(program);
+tuneForShortRuns();
 await program.parseAsync();
