@@ -19,7 +19,7 @@ const { metafile } = await build({
   // under devDependencies. One of them is CommonJS, and needs a `require` for Node's own modules.
   external: Object.keys(dependencies),
   banner: {
-    js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);",
+    js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);",
   },
   format: 'esm',
   platform: 'node',

@@ -10,7 +10,7 @@ interface Status {
 }
 
 describeWith(['local'], 'kill -9 halfway through 200 creates', () => {
-  it.each([40, 100, 150])('forgets nothing when %i files exist', async (count) => {
+  it.each([30, 70, 100])('forgets nothing when %i files exist', async (count) => {
     const nodes = Array.from(
       { length: 200 },
       (_, n) => `  f${n}: { type: local_file, properties: { filename: out/f${n}, content: x } }\n`,
