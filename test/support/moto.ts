@@ -55,7 +55,8 @@ export async function startMoto(): Promise<Moto> {
       skip_metadata_api_check: true,
       skip_requesting_account_id: true,
       s3_use_path_style: true,
-      max_retries: 1,
+      // This counts attempts, and now and then a connection to moto closes before its reply is read.
+      max_retries: 4,
     },
     async stop() {
       process.off('exit', kill);
