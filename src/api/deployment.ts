@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { diagnosticsOf, TopoplanError } from '../model/diagnostic.js';
 import type { State } from '../model/state.js';
-import type { Journal, Store } from '../model/store.js';
+import type { Journal, Store, StoredText } from '../model/store.js';
 import { Recording, type Author } from '../state/recording.js';
 import { replay, type Replayed } from '../state/replay.js';
 import { FolderStore } from '../state/stores/folder.js';
@@ -29,11 +29,14 @@ export async function readState(
   project: Project,
   blind = false,
 ): Promise<Replayed> {
-  return replay(
-    await storeOf(command, project).read(project.deployment),
-    command.passphrase,
-    blind,
-  );
+  const stored = await storeOf(command, project).read(project.deployment);
+  return blind ? replay(stored, command.passphrase, true) : openState(command, stored);
+}
+
+function openState(command: Command, stored: StoredText): Replayed {
+  const loaded = replay(stored, command.passphrase);
+  command.redactor.learn(loaded.state);
+  return loaded;
 }
 
 /** Reads state to plan on. Another run's steps in flight would pass for interrupted ones. */
@@ -67,8 +70,7 @@ export async function withLock<T>(
     storeOf(command, project).lock(project.deployment, options.purpose),
   );
   try {
-    const loaded = replay(await lease.load(), command.passphrase);
-    command.redactor.learn(loaded.state);
+    const loaded = openState(command, await lease.load());
     const record: Locked['record'] = async (write) => {
       const recording = await Recording.start(lease, authorOf(project), loaded);
       const result = await write(recording).catch(async (thrown: unknown) => {

@@ -40,7 +40,6 @@ export async function prepare(
 ): Promise<Prepared> {
   const { command, connections, project, loaded } = planning;
   const { state, entries } = loaded;
-  command.redactor.learn(state);
   const found = await compileProject(planning, goal, options);
   const desired = found?.compiled.desired ?? nothingDesired;
   const { target = [], exclude = [], replace = [], refresh = true } = options;

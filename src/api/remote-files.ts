@@ -4,7 +4,7 @@ import { readLock, updateLock } from '../drivers/provider/install/lock.js';
 import { unlessAbsent } from '../model/absence.js';
 import { replaceFile } from '../drivers/provider/install/files.js';
 import { lockFileName } from '../formats/lock-file.js';
-import { sha256 } from '../formats/pulumi-names.js';
+import { sha256 } from '../model/digest.js';
 import { failure, warning } from '../model/diagnostic.js';
 import type { Command } from './command.js';
 import { homeFolders } from './home.js';

@@ -1,6 +1,11 @@
 import type { Locate } from '../model/diagnostic.js';
 import type { Expression, ExpressionMap } from '../model/expression.js';
-import type { Operations, OutputDeclaration, ProviderImport } from '../model/topology.js';
+import type {
+  Operations,
+  OutputDeclaration,
+  ProviderImport,
+  Relationship,
+} from '../model/topology.js';
 import type { ProviderType } from './imports/providers.js';
 import type { PluginImport } from './imports/walk.js';
 import type { InputDeclaration } from './inputs/declaration.js';
@@ -65,14 +70,5 @@ export interface Node {
   readonly locate: Locate;
 }
 
-export interface NodeRelationship {
-  readonly type: string;
-  readonly hierarchy: readonly string[];
-  /** The name of a node. */
-  readonly target: string;
-  readonly isContainment: boolean;
-  readonly properties: ExpressionMap;
-  readonly sourceOperations: Operations;
-  readonly targetOperations: Operations;
-  readonly locate: Locate;
-}
+/** Here `target` is the name of a node. */
+export type NodeRelationship = Relationship;

@@ -4,6 +4,7 @@ import type { Connection } from '../model/resource.js';
 import {
   operationDriver,
   runtimeProperties,
+  type Phase,
   type ScriptInputs,
   type ScriptParty,
   type ScriptProgram,
@@ -23,7 +24,7 @@ import { layoutOf, type Layout, type ScriptPart } from './layout.js';
 import type { Script } from './script-source.js';
 import { concealSensitive } from './sensitivity.js';
 import { spellOut } from './spelling.js';
-import type { Phase, Scheduled } from './sequences.js';
+import type { Scheduled } from './sequences.js';
 
 const localShell: Connection = { driver: operationDriver, name: '', settings: {} };
 

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { failure } from '../model/diagnostic.js';
+import { sha256 } from '../model/digest.js';
 import { fold } from '../model/evaluation.js';
 import type { ExpressionMap } from '../model/expression.js';
 import type { Operation, Topology } from '../model/topology.js';
@@ -72,10 +72,9 @@ export class Scripts {
     if (raw === undefined) {
       throw failure('missing-script', `The script ${path} does not exist.`, operation.locate());
     }
-    const { text, sha256 } = this.#digest(raw);
     const { script_path: _, ...others } = operation.inputs;
     const inputs = implementation.kind === 'plugin' ? others : operation.inputs;
-    return { name: path ?? '(inline)', text, sha256, inputs };
+    return { name: path ?? '(inline)', ...this.#digest(raw), inputs };
   }
 
   /** A checkout on Windows must neither break a script nor plan to run it again. */
@@ -83,7 +82,7 @@ export class Scripts {
     const known = this.#digested.get(raw);
     if (known) return known;
     const text = raw.replaceAll('\r\n', '\n');
-    const digested = { text, sha256: createHash('sha256').update(text).digest('hex') };
+    const digested = { text, sha256: sha256(text) };
     this.#digested.set(raw, digested);
     return digested;
   }

@@ -1,6 +1,5 @@
+import { operationOrders, type Phase } from '../model/script-program.js';
 import type { Instance, Operation, Relationship } from '../model/topology.js';
-
-export type Phase = 'install' | 'update' | 'uninstall';
 
 /** An operation at its place in a phase. */
 export interface Scheduled {
@@ -11,40 +10,8 @@ export interface Scheduled {
   readonly via?: { readonly relationship: Relationship; readonly side: 'source' | 'target' };
 }
 
-/** Cloudify's order. A name in brackets is an operation of each of the instance's relationships. */
-const orders: Record<Phase, readonly string[]> = {
-  install: [
-    'validation.create',
-    'precreate',
-    'create',
-    '(preconfigure)',
-    'configure',
-    '(postconfigure)',
-    'start',
-    'poststart',
-    'monitoring.start',
-    '(establish)',
-  ],
-  update: [
-    'preupdate',
-    'update',
-    'postupdate',
-    'update_config',
-    'update_apply',
-    'update_postapply',
-  ],
-  uninstall: [
-    'validation.delete',
-    'monitoring.stop',
-    'prestop',
-    'stop',
-    '(unlink)',
-    'delete',
-    'postdelete',
-  ],
-};
-
-export const sequencedOperations = Object.values(orders).flat().map(fullNameOf);
+/** The full names of the operations that install, update and uninstall run. */
+export const installOperations = Object.values(operationOrders).flat().map(fullNameOf);
 
 function fullNameOf(entry: string): string {
   if (entry.startsWith('('))
@@ -56,7 +23,7 @@ export type Schedule = Record<Phase, readonly Scheduled[]>;
 
 export function scheduleOf(instance: Instance): Schedule {
   const phase = (name: Phase): Scheduled[] =>
-    orders[name].flatMap((entry) =>
+    operationOrders[name].flatMap((entry) =>
       entry.startsWith('(')
         ? relationshipOperations(instance, entry.slice(1, -1))
         : nodeOperation(instance, entry),

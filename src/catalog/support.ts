@@ -13,10 +13,7 @@ import { formatInstance } from '../model/address.js';
 import type { Instance, Operation, Operations, Topology } from '../model/topology.js';
 import type { Value } from '../model/value.js';
 import { managerScripts, scriptPathOf, scriptTask } from './script-source.js';
-import { sequencedOperations } from './sequences.js';
-
-/** The full names of the operations that install, update and uninstall run. */
-export const installOperations: readonly string[] = sequencedOperations;
+import { installOperations } from './sequences.js';
 
 export function supportOfTask(plugin: string, task: string): boolean {
   return plugin === 'script' && task === scriptTask;

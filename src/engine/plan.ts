@@ -36,7 +36,6 @@ export async function makePlan(
   request: PlanRequest,
 ): Promise<Plan> {
   const { goal, desired, state } = request;
-  run.redactor.learn(state);
   requireRecovered(run, state.pending);
   const { resources, moves } = applyMoves(state.resources, desired);
   const ledger = new Ledger({ ...state, resources });

@@ -13,7 +13,7 @@ export interface Run {
   readonly stop: AbortSignal;
   /** Fires when the steps in flight must end at once. */
   readonly abort: AbortSignal;
-  /** The engine teaches it each secret before anything can repeat that secret. */
+  /** It knows state's secrets. The engine teaches it each new one before anything can repeat it. */
   readonly redactor: Redactor;
   /** The value behind `get_secret`. Throws a `TopoplanError` if there is none. */
   secret(name: string): string;

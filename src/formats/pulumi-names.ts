@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { formatInstance } from '../model/address.js';
+import { sha256 } from '../model/digest.js';
 import type { StoredConnection, StoredResource } from '../model/state.js';
 
 /** The names that a Pulumi stack goes by. */
@@ -35,8 +35,4 @@ export function providerToken({ driver }: StoredConnection): string {
 /** Pulumi gives a provider a UUID. Ours comes from its name, so that equal states are equal text. */
 export function providerId(urn: string): string {
   return sha256(urn).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
-}
-
-export function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
 }

@@ -7,11 +7,11 @@ import { Ledger } from '../model/ledger.js';
 import type { State, StoredConnection, StoredResource } from '../model/state.js';
 import { mapMembers, member, type Value, type ValueMap } from '../model/value.js';
 import { encodeProperty, type Sealer } from './property-values.js';
+import { sha256 } from '../model/digest.js';
 import {
   providerId,
   providerToken,
   resourceUrn,
-  sha256,
   stackType,
   typeToken,
   urnOf,

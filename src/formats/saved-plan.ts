@@ -5,7 +5,7 @@ import type { Plan } from '../model/plan.js';
 import type { Decisions } from '../model/state.js';
 import { isMap, type Value, type ValueMap } from '../model/value.js';
 import { decodeProperty, encodeProperty, type Sealer } from './property-values.js';
-import { sha256 } from './pulumi-names.js';
+import { sha256 } from '../model/digest.js';
 
 const planFormat = 1;
 const signature = '{"topoplan_plan":';

@@ -11,7 +11,7 @@ import {
 import { holdsSecret, isKnown } from '../model/secret.js';
 import { objectKey, type StoredOutput } from '../model/state.js';
 import { mapOf, member, type Value, type ValueMap } from '../model/value.js';
-import { sha256 } from './pulumi-names.js';
+import { sha256 } from '../model/digest.js';
 import type { SavedPlan } from './saved-plan.js';
 import { configurationJson, present } from './terraform-configuration.js';
 import { isUnknown, knownPart, sensitiveMask, unknownMask } from './terraform-values.js';

@@ -7,6 +7,41 @@ export const operationType = 'topoplan_operation';
 /** The member of a `topoplan_operation`'s value that holds what its scripts have set. */
 export const runtimeProperties = 'runtime_properties';
 
+export type Phase = 'install' | 'update' | 'uninstall';
+
+/** Cloudify's order. A name in brackets is an operation of each of the instance's relationships. */
+export const operationOrders: Record<Phase, readonly string[]> = {
+  install: [
+    'validation.create',
+    'precreate',
+    'create',
+    '(preconfigure)',
+    'configure',
+    '(postconfigure)',
+    'start',
+    'poststart',
+    'monitoring.start',
+    '(establish)',
+  ],
+  update: [
+    'preupdate',
+    'update',
+    'postupdate',
+    'update_config',
+    'update_apply',
+    'update_postapply',
+  ],
+  uninstall: [
+    'validation.delete',
+    'monitoring.stop',
+    'prestop',
+    'stop',
+    '(unlink)',
+    'delete',
+    'postdelete',
+  ],
+};
+
 /** The inputs of a `topoplan_operation`: all that a plan compares. */
 export type ScriptInputs = {
   readonly node_type: string;

@@ -1,5 +1,5 @@
 import { decodeProperty, encodeProperty, type Sealer } from '../formats/property-values.js';
-import { sha256 } from '../formats/pulumi-names.js';
+import { sha256 } from '../model/digest.js';
 import { requireFormat } from '../formats/pulumi-reader.js';
 import { stateFormat } from '../formats/pulumi-writer.js';
 import { failure } from '../model/diagnostic.js';

@@ -9,7 +9,6 @@ import type {
 } from '../../src/drivers/provider/install/installer.js';
 import { platform } from '../../src/drivers/provider/install/source.js';
 import { parseLock } from '../../src/formats/lock-file.js';
-import { TopoplanError, type Diagnostic } from '../../src/model/diagnostic.js';
 
 /** A project, a cache and a plugin folder. It is offline unless `defaults` say otherwise. */
 export function createProject(defaults: Partial<InstallOptions> = {}) {
@@ -49,14 +48,4 @@ export function createProject(defaults: Partial<InstallOptions> = {}) {
     lock: () =>
       Object.fromEntries(parseLock(readFileSync(options.lockFile, 'utf8'), 'lock').providers),
   };
-}
-
-export async function refusalOf(attempt: Promise<unknown>): Promise<readonly Diagnostic[]> {
-  try {
-    await attempt;
-  } catch (thrown) {
-    if (thrown instanceof TopoplanError) return thrown.diagnostics;
-    throw thrown;
-  }
-  throw new Error('It was not refused.');
 }

@@ -4,7 +4,8 @@ import { describe, expect, it } from 'vitest';
 import { installProviders } from '../../src/drivers/provider/install/installer.js';
 import { platform } from '../../src/drivers/provider/install/source.js';
 import { zipOf } from '../support/zip.js';
-import { createProject, refusalOf } from './harness.js';
+import { createProject } from './harness.js';
+import { refusal } from '../support/refusal.js';
 
 const thing = { source: 'acme/thing' };
 const name = 'registry.opentofu.org/acme/thing';
@@ -47,7 +48,7 @@ describe('plugin folders', () => {
       { ...thing, version: '>= 2', locate },
       { source: 'example.test/acme/thing' },
     ];
-    expect(await refusalOf(installProviders(requirements, options))).toMatchObject([
+    expect(await refusal(installProviders(requirements, options))).toMatchObject([
       { code: 'invalid-provider-source' },
       { code: 'provider-not-found', line: 3, message: expect.stringContaining('plugins): 1.0.0') },
       { code: 'provider-not-found', hint: expect.stringContaining('--offline') },
@@ -70,7 +71,7 @@ describe('plugin folders', () => {
   ])('refuse an archive with %s', async (_flaw, archive) => {
     const { put, install, options } = createProject();
     put(archivePath, archive);
-    expect(await refusalOf(install(thing))).toMatchObject([{ code: 'invalid-provider-package' }]);
+    expect(await refusal(install(thing))).toMatchObject([{ code: 'invalid-provider-package' }]);
     expect(existsSync(join(options.cacheDirectory, 'unpacked'))).toBe(false);
   });
 
@@ -95,7 +96,7 @@ describe('the lock file', () => {
     putRelease('1.1.0');
     expect((await install({ ...thing, preferred: '1.1.0' })).version).toBe('1.0.0');
     expect(statSync(options.lockFile).ino).toBe(ino);
-    expect(await refusalOf(install({ ...thing, version: '> 1.0' }))).toMatchObject([
+    expect(await refusal(install({ ...thing, version: '> 1.0' }))).toMatchObject([
       { code: 'provider-locked', hint: expect.stringContaining('topoplan init --upgrade') },
     ]);
     const { digest } = await install(thing, { upgrade: true });
@@ -124,7 +125,7 @@ describe('the lock file', () => {
       putRelease('1.0.0');
       await install(thing);
       putRelease('1.0.0', 'something else');
-      expect(await refusalOf(install(thing, { upgrade }))).toMatchObject([
+      expect(await refusal(install(thing, { upgrade }))).toMatchObject([
         { code: 'provider-mismatch' },
       ]);
     },

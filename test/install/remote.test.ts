@@ -4,7 +4,8 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { platform } from '../../src/drivers/provider/install/source.js';
 import { startRegistry, type Release } from '../support/registry.js';
 import { zipOf } from '../support/zip.js';
-import { createProject, refusalOf } from './harness.js';
+import { createProject } from './harness.js';
+import { refusal } from '../support/refusal.js';
 
 const release: Release = { source: 'acme/thing', version: '1.0.0', executable: 'first' };
 
@@ -55,7 +56,7 @@ describe.each(['registry', 'mirror'] as const)('from a %s', (protocol) => {
   it('refuses an archive that is not as published, and keeps none of it', async () => {
     const { install, thing, registry, archive, options } = await start(protocol);
     registry.routes.set(archive, zipOf([{ name: 'terraform-provider-thing', content: 'other' }]));
-    expect(await refusalOf(install(thing))).toMatchObject([{ code: 'provider-mismatch' }]);
+    expect(await refusal(install(thing))).toMatchObject([{ code: 'provider-mismatch' }]);
     expect(existsSync(join(options.cacheDirectory, 'providers'))).toBe(false);
     expect(readdirSync(join(options.cacheDirectory, 'partial'))).toEqual([]);
   });
@@ -99,7 +100,7 @@ describe('a registry', () => {
   it('must agree with its sums file', async () => {
     const { install, thing, registry } = await start('registry');
     registry.routes.set('/files/terraform-provider-thing_1.0.0_SHA256SUMS', '');
-    expect(await refusalOf(install(thing))).toMatchObject([{ code: 'provider-mismatch' }]);
+    expect(await refusal(install(thing))).toMatchObject([{ code: 'provider-mismatch' }]);
   });
 
   it('is found through a redirect, with links relative to where that led', async () => {
@@ -136,7 +137,7 @@ describe('the cache', () => {
     const cancellation = new AbortController();
     registry.routes.set(archive, (response) => response.write('PK', () => cancellation.abort()));
     const attempt = install(thing, { signal: cancellation.signal });
-    expect(await refusalOf(attempt)).toMatchObject([{ code: 'cancelled' }]);
+    expect(await refusal(attempt)).toMatchObject([{ code: 'cancelled' }]);
     expect(readdirSync(join(options.cacheDirectory, 'partial'))).toEqual([]);
   });
 });

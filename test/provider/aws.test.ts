@@ -9,7 +9,8 @@ import { conceal, holdsSecret, reveal } from '../../src/model/secret.js';
 import { unknown } from '../../src/model/value.js';
 import { motoImage, startMoto, type Moto } from '../support/moto.js';
 import { describeWith } from '../support/programs.js';
-import { Lifecycle, loadProvider, refusal } from '../support/provider-host.js';
+import { Lifecycle, loadProvider } from '../support/provider-host.js';
+import { refusal } from '../support/refusal.js';
 
 describeWith(['aws', 'moto'], 'the aws provider on moto', () => {
   let moto: Moto;

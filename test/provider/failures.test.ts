@@ -1,6 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import { isKnown } from '../../src/model/secret.js';
-import { Lifecycle, refusal, scratchFolder, useProvider } from '../support/provider-host.js';
+import { Lifecycle, scratchFolder, useProvider } from '../support/provider-host.js';
+import { refusal } from '../support/refusal.js';
 import { loggedCalls, useThing } from '../support/provider-stand-in/thing.js';
 
 describe('a provider that fails', () => {

@@ -6,7 +6,8 @@ import { expect, it, onTestFinished } from 'vitest';
 import { reveal } from '../../src/model/secret.js';
 import { unknown } from '../../src/model/value.js';
 import { describeWith } from '../support/programs.js';
-import { Lifecycle, refusal, useProvider } from '../support/provider-host.js';
+import { Lifecycle, useProvider } from '../support/provider-host.js';
+import { refusal } from '../support/refusal.js';
 
 /** As much of an API server as one secret needs. */
 async function startSecretServer(): Promise<string> {

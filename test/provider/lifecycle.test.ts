@@ -3,7 +3,8 @@ import type { ResourceObject } from '../../src/model/driver.js';
 import { formatJson } from '../../src/model/json.js';
 import { conceal, holdsSecret, reveal } from '../../src/model/secret.js';
 import { ExactNumber, unknown } from '../../src/model/value.js';
-import { refusal, scratchFolder } from '../support/provider-host.js';
+import { scratchFolder } from '../support/provider-host.js';
+import { refusal } from '../support/refusal.js';
 import { loggedCalls, useThing } from '../support/provider-stand-in/thing.js';
 
 function privateText(object: ResourceObject | null): string {

@@ -2,7 +2,8 @@ import { readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { loadProviderDriver } from '../../src/drivers/provider/driver.js';
-import { Lifecycle, refusal, scratchFolder, useProvider } from '../support/provider-host.js';
+import { Lifecycle, scratchFolder, useProvider } from '../support/provider-host.js';
+import { refusal } from '../support/refusal.js';
 import { loggedCalls, useThing } from '../support/provider-stand-in/thing.js';
 
 describe("a provider's processes", () => {

@@ -4,7 +4,8 @@ import { expect, it } from 'vitest';
 import { conceal, reveal } from '../../src/model/secret.js';
 import { ExactNumber, Literal, unknown } from '../../src/model/value.js';
 import { describeWith } from '../support/programs.js';
-import { Lifecycle, refusal, scratchFolder, useProvider } from '../support/provider-host.js';
+import { Lifecycle, scratchFolder, useProvider } from '../support/provider-host.js';
+import { refusal } from '../support/refusal.js';
 
 describeWith(['random'], 'the random provider', () => {
   const open = async (type: string): Promise<Lifecycle> =>

@@ -155,17 +155,6 @@ function stepContext(signal = new AbortController().signal): StepContext {
   return { signal, log: unused, checkpoint: unused, evaluate: unused, amend: unused };
 }
 
-/** The diagnostics with which a promise rejects. */
-export async function refusal(attempt: Promise<unknown>): Promise<readonly Diagnostic[]> {
-  try {
-    await attempt;
-  } catch (thrown) {
-    if (thrown instanceof TopoplanError) return thrown.diagnostics;
-    throw thrown;
-  }
-  throw new Error('It was not refused.');
-}
-
 /** The live processes that were given this folder as their home. Linux only. */
 export function processesIn(folder: string): { pid: number; socketFolder: string; name: string }[] {
   return readdirSync('/proc').flatMap((entry) => {

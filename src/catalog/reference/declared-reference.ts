@@ -1,7 +1,7 @@
 import { isExpressionMap, type Expression } from '../../model/expression.js';
 import type { PropertyReference, TypeReference, TypeSummary } from '../../model/type-reference.js';
 import { member } from '../../model/value.js';
-import { installOperations } from '../support.js';
+import { installOperations } from '../sequences.js';
 import { asWritten, mustBeGiven, typeNameOf } from './declared-type.js';
 import type { DeclaredType, Structure } from './declared-type.js';
 

@@ -1,19 +1,10 @@
-export type Phase = 'install' | 'update' | 'uninstall';
+import { operationOrders, type Phase } from '../../model/script-program.js';
+
+export type { Phase };
 
 export const phases: readonly Phase[] = ['install', 'update', 'uninstall'];
 
-const installOrder = [
-  'validation.create',
-  'precreate',
-  'create',
-  'preconfigure',
-  'configure',
-  'postconfigure',
-  'start',
-  'poststart',
-  'monitoring.start',
-  'establish',
-];
+const installOrder = operationOrders.install.map((entry) => entry.replace(/[()]/g, ''));
 
 const stopping = new Set(['validation.delete', 'monitoring.stop', 'prestop', 'stop']);
 

@@ -1,8 +1,9 @@
 /** Providers' schemas on disk. The cache only saves time, so no fault in it is ever an error. */
-import { createHash, randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { encodeMessage, Message } from '../../plugin/protobuf.js';
+import { replaceFile } from './install/files.js';
 import type { SchemaReplies } from './protocol/provider-schema.js';
 
 const checksumSize = 32;
@@ -21,14 +22,7 @@ export async function readSchemaCache(file: string): Promise<SchemaReplies | und
 
 export async function writeSchemaCache(file: string, replies: SchemaReplies): Promise<void> {
   const body = encodeMessage({ 1: replies.protocol, 2: replies.schemas, 3: replies.identities });
-  const temporary = `${file}.${randomUUID()}`;
-  try {
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(temporary, [checksum(body), body]);
-    await rename(temporary, file);
-  } catch {
-    await rm(temporary, { force: true }).catch(() => {});
-  }
+  await replaceFile(file, Buffer.concat([checksum(body), body])).catch(() => {});
 }
 
 function checksum(content: string | Uint8Array): Buffer {

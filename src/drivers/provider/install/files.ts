@@ -22,12 +22,12 @@ export async function readCached<T>(
   }
 }
 
-/** A reader sees the old text or the new, never a part. */
-export async function replaceFile(path: string, text: string): Promise<void> {
+/** A reader sees the old content or the new, never a part. */
+export async function replaceFile(path: string, content: string | Uint8Array): Promise<void> {
   const draft = `${path}.${randomUUID()}.tmp`;
   await mkdir(dirname(path), { recursive: true });
   try {
-    await writeFile(draft, text, { flush: true });
+    await writeFile(draft, content, { flush: true });
     await rename(draft, path);
   } finally {
     await rm(draft, { force: true });

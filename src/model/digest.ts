@@ -1,0 +1,6 @@
+import { createHash } from 'node:crypto';
+
+/** In hex. */
+export function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
