@@ -143,3 +143,32 @@ it('carries on when its reader goes away', async () => {
   ours.write('go', '');
   expect([(await ended).code, ours.has('second')]).toEqual([0, true]);
 });
+
+describeWith(['random'], 'a creation whose end was never recorded', () => {
+  it('is adopted by its id', async () => {
+    const ours = new Project({
+      'keep.sh': 'head -n 1 .topoplan/deployments/default/*.journal > begun',
+      'blueprint.yaml': blueprint(
+        ['random'],
+        `
+node_templates:
+  a:
+    type: random_id
+    properties: { byte_length: 4 }
+    interfaces: { cloudify.interfaces.lifecycle: { start: keep.sh } }
+outputs: { id: { value: { get_attribute: [a, id] } } }
+`,
+      ),
+    });
+    await ours.apply();
+    const id = await ours.output('id');
+    // The store as a kill between the provider's answer and its record would have left it.
+    ours.remove('.topoplan/deployments/default/00000001.json');
+    ours.write('.topoplan/deployments/default/00000000.journal', ours.read('begun'));
+    expect((await ours.run('plan')).code).toBe(4);
+    await ours.must('recover', '--adopt', `random_id.a=${id}`);
+    expect(await ours.actions()).toEqual({ 'topoplan_operation.a': 'create' });
+    await ours.apply();
+    expect(await ours.output('id')).toBe(id);
+  });
+});

@@ -208,3 +208,29 @@ node_templates:
     expect(await ours.addresses()).toEqual(['null_resource.marker']);
   });
 });
+
+describeWith(['random', 'tls'], 'settings that another resource is about to change', () => {
+  it('defer what exists, exit 7, and leave it to the next plan', async () => {
+    const ours = project(
+      `
+node_templates:
+  user: { type: random_pet, properties: { length: 1 } }
+  key:
+    type: tls_private_key
+    provider: { proxy: { url: 'http://127.0.0.1:1', username: { get_attribute: [user, id] } } }
+    properties: { algorithm: ED25519 }
+`,
+      ['random', 'tls'],
+    );
+    await ours.apply();
+    ours.edit('blueprint.yaml', 'length: 1', 'length: 2');
+    ours.edit('blueprint.yaml', 'ED25519', 'ECDSA');
+    const plan = await ours.plan('--out', 'saved');
+    expect([plan.complete, actionsIn(plan.resource_changes)]).toEqual([
+      false,
+      { 'random_pet.user': 'delete,create' },
+    ]);
+    expect((await ours.run('apply', 'saved')).code).toBe(7);
+    expect(await ours.actions()).toEqual({ 'tls_private_key.key': 'delete,create' });
+  });
+});
