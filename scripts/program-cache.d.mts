@@ -1,3 +1,3 @@
-export const packages: Readonly<Record<'providers' | 'moto', readonly string[]>>;
+export const packages: Readonly<Record<'providers' | 'kubernetes' | 'moto', readonly string[]>>;
 export const cacheDirectory: string;
 export function prefixOf(name: keyof typeof packages): string;

@@ -13,6 +13,12 @@ export const packages = {
     'terraform-provider-random=3.9.0',
     'terraform-provider-tls=4.3.0',
   ],
+  kubernetes: [
+    'etcd=3.4.16',
+    'kubernetes-client=1.34.3',
+    'kubernetes-helm=4.2.0',
+    'kubernetes-server=1.34.3',
+  ],
   moto: ['moto=5.1.22', 'flask', 'flask-cors'],
 };
 

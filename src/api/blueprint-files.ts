@@ -1,7 +1,8 @@
 import { isAbsolute, join, resolve } from 'node:path';
-import type { Files } from '../model/files.js';
-import { mapOf, member, type ValueMap } from '../model/value.js';
+import type { Files, FileTree } from '../model/files.js';
+import { isMap, mapOf, member, type ValueMap } from '../model/value.js';
 import type { Command } from './command.js';
+import { readTree } from './file-tree.js';
 import type { Pinning } from './remote-files.js';
 import { kindOf, readText } from './text-file.js';
 
@@ -28,6 +29,7 @@ export function liveFiles(
       return readText(resolve(folder, path), displayPath(shown, path));
     },
     exists: async (path) => !isUrl(path) && (await kindOf(resolve(folder, path))) === 'file',
+    readTree: (path) => readTree(resolve(folder, path), displayPath(shown, path)),
   };
 }
 
@@ -39,21 +41,29 @@ export function embeddedFiles(contents: ValueMap): Files {
       return typeof text === 'string' ? text : undefined;
     },
     exists: async (path) => Object.hasOwn(contents, path),
+    readTree: async (path) => {
+      const tree = member(contents, treeKey(path));
+      return isMap(tree) ? (tree as FileTree) : undefined;
+    },
   };
+}
+
+function treeKey(path: string): string {
+  return `${path}/`;
 }
 
 /** Remembers each answer, so that a plan rests on one reading of each file and can carry it. */
 export class RecordedFiles implements Files {
   readonly #files: Files;
   readonly #onRead: (path: string, text: string) => void;
-  readonly #found = new Map<string, string | true>();
+  readonly #found = new Map<string, string | true | FileTree>();
 
   constructor(files: Files, onRead: (path: string, text: string) => void) {
     this.#files = files;
     this.#onRead = onRead;
   }
 
-  /** Each file's text, or `true` for one that was only looked for. */
+  /** Each file's text, `true` for one that was only looked for, and each tree under `PATH/`. */
   get contents(): ValueMap {
     return mapOf(this.#found);
   }
@@ -72,5 +82,12 @@ export class RecordedFiles implements Files {
   async exists(path: string): Promise<boolean> {
     if (!this.#found.has(path) && (await this.#files.exists(path))) this.#found.set(path, true);
     return this.#found.has(path);
+  }
+
+  async readTree(path: string): Promise<FileTree | undefined> {
+    const known = this.#found.get(treeKey(path));
+    const tree = typeof known === 'object' ? known : await this.#files.readTree(path);
+    if (tree) this.#found.set(treeKey(path), tree);
+    return tree;
   }
 }

@@ -97,7 +97,7 @@ export async function compile(command: Command, compilation: Compilation): Promi
   warnOfShortSecrets(command, topology, sensitiveInputs);
   return {
     ...lowered,
-    decisions: ids.decisions,
+    decisions: { ...state.decisions, ...ids.decisions },
     sensitiveInputs,
     fetched: () => fetchedPaths(topology, scripts),
   };

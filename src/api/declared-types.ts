@@ -39,6 +39,7 @@ async function importing(reference: string): Promise<Blueprint> {
   const files: Files = {
     read: async (path) => (path === 'main' ? main : undefined),
     exists: async () => false,
+    readTree: async () => undefined,
   };
   const { blueprint } = await parseBlueprint('main', { files, library: builtInLibrary });
   if (!blueprint) throw new Error(`The built-in declarations of ${reference} are not valid.`);

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { parseYaml } from '../blueprint/yaml.js';
+import { parseYaml } from '../model/yaml.js';
 import {
   error,
   hasErrors,

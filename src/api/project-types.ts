@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Blueprint } from '../blueprint/parse.js';
-import { parseYaml } from '../blueprint/yaml.js';
+import { parseYaml } from '../model/yaml.js';
 import { baseOrigin, pluginOrigin } from '../catalog/reference/built-in-imports.js';
 import type { DeclaredType, Origin } from '../catalog/reference/declared-type.js';
 import { TopoplanError, warning } from '../model/diagnostic.js';
@@ -63,6 +63,7 @@ const typeSections = new Set([
 function withoutNodes(command: Command, source: Source): Source {
   const files: Files = {
     exists: (path) => source.files.exists(path),
+    readTree: (path) => source.files.readTree(path),
     read: async (path) => {
       const text = await source.files.read(path);
       const { value } = parseYaml(text ?? '', basename(path));

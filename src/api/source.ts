@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { parseBlueprint, type ParseResult } from '../blueprint/parse.js';
-import { parseYaml } from '../blueprint/yaml.js';
+import { parseYaml } from '../model/yaml.js';
 import { builtInLibrary } from '../catalog/library.js';
 import { failure } from '../model/diagnostic.js';
 import type { Files } from '../model/files.js';

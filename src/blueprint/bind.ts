@@ -49,6 +49,7 @@ function bind(blueprint: Blueprint, options: BindOptions, report: Report): Topol
   const scope = resolver.scopeOf();
   return {
     instances: [...blueprint.nodes.values()].flatMap((node) => builder.instancesOf(node)),
+    apps: new Map(),
     providers: blueprint.providers.map((provider) => ({
       ...provider,
       settings: attributes.bind(resolver.resolve(provider.settings, scope), {}),

@@ -1,6 +1,6 @@
 import { error, hasErrors, type Diagnostic, type Locate } from '../model/diagnostic.js';
 import { describeKind, isMap, type Value, type ValueMap } from '../model/value.js';
-import { parseYaml } from './yaml.js';
+import { parseYaml } from '../model/yaml.js';
 
 /** A value that the user supplies for a deployment input. It may hold intrinsic functions. */
 export interface GivenInput {

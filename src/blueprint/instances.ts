@@ -10,7 +10,7 @@ import type {
 import type { Blueprint, Node, NodeRelationship } from './blueprint.js';
 import { AttributeBinder, type Reader } from './functions/attributes.js';
 import { newScope, type Resolver } from './functions/resolver.js';
-import { limitExceeded, limits } from './limits.js';
+import { limitExceeded, limits } from '../model/limits.js';
 import { readLifecycles } from './nodes/lifecycle.js';
 import type { Report } from './report.js';
 import { countOf } from './scaling/counts.js';

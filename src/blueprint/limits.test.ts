@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { limits } from './limits.js';
+import { limits } from '../model/limits.js';
 import { bindText, codesOf, parseText } from '../../test/support/test-blueprint.js';
 
 const lines = (count: number, line: (index: number) => string): string =>

@@ -7,7 +7,7 @@ import { valueAt, withValueAt, type Path } from '../model/path.js';
 import { isList, isMap, type Value } from '../model/value.js';
 import { Intrinsic } from './functions/intrinsic.js';
 import { bindText } from '../../test/support/test-blueprint.js';
-import { parseYaml } from './yaml.js';
+import { parseYaml } from '../model/yaml.js';
 
 const valid = `imports: [base, plugin:cloud, provider:hashicorp/random: {seed: {get_input: n}}, ns--more.yaml]
 inputs:

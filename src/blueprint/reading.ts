@@ -10,7 +10,7 @@ import type { Sections } from './imports/sections.js';
 import type { Imports } from './imports/walk.js';
 import { checkInputValue, readInput, type InputDeclaration } from './inputs/declaration.js';
 import { inputValues } from './inputs/values.js';
-import { limits } from './limits.js';
+import { limits } from '../model/limits.js';
 import { Implementations } from './nodes/implementations.js';
 import { readLifecycles } from './nodes/lifecycle.js';
 import { checkHosts, orderNodes } from './nodes/node-graph.js';

@@ -1,6 +1,6 @@
 import { TopoplanError, type Diagnostic, type Locate } from '../model/diagnostic.js';
 import { compareText } from '../model/equality.js';
-import { limits } from './limits.js';
+import { limits } from '../model/limits.js';
 
 /** A function is called only if the hint is wanted, since a suggestion compares many names. */
 export type Hint = string | (() => string | undefined);

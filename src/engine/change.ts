@@ -25,5 +25,6 @@ export function blankChange(
     previewed: false,
     mended: [],
     protect: false,
+    children: [],
   };
 }

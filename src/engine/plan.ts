@@ -78,6 +78,8 @@ export async function makePlan(
     changes: inAddressOrder(changes),
     deferred: [...deferred, ...withheld].toSorted((a, b) => compareText(a.address, b.address)),
     outputs: compareOutputs(state.outputs, outputs),
+    rollout: null,
+    waves: [],
   };
 }
 

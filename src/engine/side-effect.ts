@@ -86,6 +86,7 @@ class Recorder {
     );
     return {
       signal: this.#run.abort,
+      idle: () => this.#run.stop,
       log: (line, level = 'info') =>
         this.#run.emit({ kind: 'log', address: subject.address, level, line }),
       checkpoint: (object) =>

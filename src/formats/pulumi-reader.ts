@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { failure, messageOf } from '../model/diagnostic.js';
 import type { ExpressionMap } from '../model/expression.js';
+import type { Placements } from '../model/fleet.js';
 import { parseJson } from '../model/json.js';
 import type { ValueType } from '../model/shape.js';
 import type { State, StoredConnection, StoredResource } from '../model/state.js';
@@ -44,7 +45,11 @@ const envelopeSchema = v.object({
 const rootSchema = v.object({
   lineage: v.nullable(v.string()),
   revision: v.number(),
-  decisions: v.object({ instanceIds: map<string>(), instanceIndexes: map<number>() }),
+  decisions: v.object({
+    instanceIds: map<string>(),
+    instanceIndexes: map<number>(),
+    placements: v.optional(map<Placements[string]>(), {}),
+  }),
   outputs: map<{ kind: 'output' | 'capability'; type: ValueType }>(),
 });
 
@@ -59,7 +64,12 @@ const ownSchema = v.object({
   address: v.object({
     mode: v.picklist(['managed', 'data']),
     type: v.string(),
-    instance: v.object({ node: v.string(), indexes: counts, slot: counts }),
+    instance: v.object({
+      node: v.string(),
+      cluster: v.optional(v.string()),
+      indexes: counts,
+      slot: counts,
+    }),
     part: v.string(),
   }),
   born: v.number(),

@@ -194,6 +194,7 @@ const reasonNames: Record<Reason['kind'], string> = {
   'replaced-with': 'replace_by_triggers',
   undeclared: 'delete_because_no_resource_config',
   'scaled-down': 'delete_because_count_index',
+  unplaced: 'delete_because_each_key',
   'inputs-unknown': 'read_because_config_unknown',
   'dependency-pending': 'read_because_dependency_pending',
 };

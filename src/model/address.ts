@@ -1,6 +1,8 @@
 /** One instance of a node. */
 export type InstanceAddress = {
   readonly node: string;
+  /** The id of its cluster, if it is placed. */
+  readonly cluster?: string;
   /** Its index at each level of containment or grouping whose count is not one, outermost first. */
   readonly indexes: readonly number[];
   /**
@@ -23,11 +25,12 @@ export type ResourceAddress = {
 
 /** What stands between the brackets of an address. */
 export function keyOf(instance: InstanceAddress, part = ''): string | number | undefined {
-  if (part === '' && instance.indexes.length <= 1) return instance.indexes[0];
-  return [...instance.indexes, ...(part === '' ? [] : [part])].join('/');
+  const { cluster, indexes } = instance;
+  if (cluster === undefined && part === '' && indexes.length <= 1) return indexes[0];
+  return [cluster ?? '', ...indexes, part].filter((step) => step !== '').join('/');
 }
 
-/** `web`, `web[1]`, `web["1/0"]`: the canonical text of an instance. */
+/** `web`, `web[1]`, `web["acme+edge/1/0"]`: the canonical text of an instance. */
 export function formatInstance(instance: InstanceAddress, part = ''): string {
   const key = keyOf(instance, part);
   return key === undefined ? instance.node : `${instance.node}[${JSON.stringify(key)}]`;
@@ -50,7 +53,8 @@ function formatType({ mode, type }: Pick<ResourceAddress, 'mode' | 'type'>): str
 
 /** Equal for two addresses that name one resource before and after a change of counts. */
 export function slotOf(address: ResourceAddress, node = address.instance.node): string {
-  return JSON.stringify([formatType(address), node, address.instance.slot, address.part]);
+  const { cluster, slot } = address.instance;
+  return JSON.stringify([formatType(address), node, cluster, slot, address.part]);
 }
 
 /** Every name by which a user may mean this resource, from the narrowest to the node's own. */

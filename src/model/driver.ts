@@ -9,7 +9,8 @@ import type { Value, ValueMap } from './value.js';
  *
  * A method that cannot do its job throws a `TopoplanError`, whose diagnostics give a `path` into
  * the inputs or settings where there is one. The engine adds the address and the location, and
- * redacts secrets from all text.
+ * redacts secrets from all text. The code `unreachable` says that the place where resources live
+ * cannot be asked now, and defers what lives there in place of failing the run.
  */
 export interface Driver {
   readonly origin: Origin;
@@ -32,10 +33,34 @@ export interface Driver {
   brokenPromises(subject: Subject, promised: ValueMap, planned: ValueMap): readonly Path[];
   /** For a driver whose deletions run from `late`. */
   readonly teardown?: Teardown;
+  /** For a driver whose objects go by names that their inputs give. */
+  readonly naming?: Naming;
+  /** The members of a value that change by themselves. References read them, and they are no drift. */
+  readonly observed?: readonly string[];
+  /** Whether its work is done by each cluster's own server, so that parallelism counts for each. */
+  readonly isPerCluster?: boolean;
+  /** The objects that a resource's value holds and that its one step applies, by address part. */
+  children?(type: string, value: ValueMap): ReadonlyMap<string, Child>;
   /** Settings are wholly known here. */
   open(settings: ValueMap, warn: Warn): Promise<Session>;
   /** Ends every session and process. Never throws. */
   close(): Promise<void>;
+}
+
+export interface Child {
+  readonly type: string;
+  readonly value: ValueMap;
+}
+
+/** Since a name finds an object, `read` also tells how an interrupted create of it ended. */
+export interface Naming {
+  /**
+   * Text that two resources share exactly when they are one object, or undefined while that is not
+   * known. It takes what `identify` gave, and validated inputs or those of a `ResourceObject`.
+   */
+  claim(identity: ValueMap, type: string, inputs: ValueMap): string | undefined;
+  /** False for an object that was there before. The engine forgets such a one, and never deletes it. */
+  owns(object: ResourceObject): boolean;
 }
 
 export interface Teardown {
@@ -91,6 +116,13 @@ export interface Session {
    * in the result. Throwing means that the outcome is not known, and leaves a pending operation.
    */
   apply(subject: Subject, request: ApplyRequest, context: StepContext): Promise<Applied>;
+  /** Resolves once the object does its job, and throws if it will not within `timeout` seconds. */
+  awaitReady?(
+    subject: Subject,
+    object: ResourceObject,
+    timeout: number,
+    context: WaitContext,
+  ): Promise<void>;
 }
 
 export interface PlanRequest {
@@ -98,6 +130,8 @@ export interface PlanRequest {
   readonly inputs: ValueMap;
   /** Paths into the inputs at which the prior stands. The empty path stands for all. */
   readonly ignoreChanges: readonly Path[];
+  /** With no prior: whether what has the same name now is deleted before this is created. */
+  readonly isVacated?: boolean;
 }
 
 export interface Planned {
@@ -123,11 +157,19 @@ export interface Applied {
   readonly tainted?: boolean;
 }
 
-export interface StepContext {
-  /** Fires when the step must stop at once. */
-  readonly signal: AbortSignal;
+export interface WaitContext {
   /** One line of progress. */
   log(line: string, level?: LogLevel): void;
+  /**
+   * Says that the step only waits from here on, so that another may start in its place. The signal
+   * fires when the run is to stop, and the wait should then end.
+   */
+  idle(): AbortSignal;
+}
+
+export interface StepContext extends WaitContext {
+  /** Fires when the step must stop at once. */
+  readonly signal: AbortSignal;
   /** Durably records how far the step has come. References then read this object. */
   checkpoint(object: ResourceObject): Promise<void>;
   /** Works out a part of `late` against the resources as they are at this moment. */

@@ -45,14 +45,14 @@ export function fold(expression: Expression): Expression {
   if (!(folded instanceof Call)) return folded;
   if (folded.name === 'input') return folded.args[1] ?? null;
   const { args } = folded;
-  return pureFunctions.has(folded.name) && args.every(isConstant)
+  return (folded.compute || pureFunctions.has(folded.name)) && args.every(isConstant)
     ? applyPure(folded, args)
     : folded;
 }
 
 function applyPure(call: Call, args: readonly Value[]): Value {
   return at(call, () => {
-    const compute = pureFunctions.get(call.name);
+    const compute = call.compute ?? pureFunctions.get(call.name);
     if (!compute) throw failure('unsupported-function', `${call.name} is not supported.`);
     return compute(args);
   });

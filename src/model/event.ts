@@ -9,6 +9,13 @@ export type Occurrence =
   | { readonly kind: 'diagnostic'; readonly diagnostic: Diagnostic }
   | { readonly kind: 'download'; readonly provider: string; readonly version: string }
   | { readonly kind: 'planned'; readonly summary: Summary }
+  | {
+      readonly kind: 'wave-started';
+      /** From 1. */
+      readonly wave: number;
+      readonly waves: number;
+      readonly clusters: readonly string[];
+    }
   | { readonly kind: 'step-started'; readonly address: string; readonly action: StepAction }
   | {
       readonly kind: 'step-finished';
@@ -32,5 +39,8 @@ export type Occurrence =
 
 export type StepAction = 'create' | 'update' | 'delete' | 'read';
 
-/** A step is skipped when one that it needs has failed, or when the run was told to stop. */
-export type Outcome = 'done' | 'failed' | 'skipped';
+/**
+ * A step is skipped when one that it needs has failed, or when the run was told to stop. It is
+ * deferred when its cluster, or that of one that it needs, does not answer.
+ */
+export type Outcome = 'done' | 'failed' | 'skipped' | 'deferred';

@@ -8,6 +8,9 @@ export type Expression = Value | Call | Reference | readonly Expression[] | Expr
 
 export type ExpressionMap = { readonly [key: string]: Expression };
 
+/** A mistake throws a `TopoplanError` without a location. */
+export type PureFunction = (args: readonly Value[]) => Value;
+
 /**
  * A function that has not been applied yet. State stores calls, so a name keeps its meaning for
  * good. `functions.ts` has the pure ones, and these two need more than their arguments:
@@ -20,11 +23,17 @@ export class Call {
   readonly name: string;
   readonly args: readonly Expression[];
   readonly locate: Locate | undefined;
+  /**
+   * A function that the catalog brings, which must handle unknowns and secrets itself. It cannot be
+   * stored, so such a call belongs in a resource's `inputs` alone.
+   */
+  readonly compute: PureFunction | undefined;
 
-  constructor(name: string, args: readonly Expression[], locate?: Locate) {
+  constructor(name: string, args: readonly Expression[], locate?: Locate, compute?: PureFunction) {
     this.name = name;
     this.args = args;
     this.locate = locate;
+    this.compute = compute;
   }
 }
 
@@ -71,7 +80,7 @@ export function mapOperands(
 ): Expression {
   if (expression instanceof Call) {
     const args = expression.args.map((operand) => change(operand));
-    return new Call(expression.name, args, expression.locate);
+    return new Call(expression.name, args, expression.locate, expression.compute);
   }
   if (isExpressionList(expression)) return expression.map((operand) => change(operand));
   if (isExpressionMap(expression)) return mapMembers(expression, (operand) => change(operand));

@@ -1,3 +1,5 @@
+export type FileTree = { readonly [path: string]: string };
+
 /**
  * How a blueprint's files are reached. A path is normalized and `/`-separated. It is relative to
  * the main blueprint's folder (and may start with `../`), absolute, or a URL.
@@ -10,4 +12,9 @@ export interface Files {
   read(path: string): Promise<string | undefined>;
   /** Whether the path is a file. A folder is not one. */
   exists(path: string): Promise<boolean>;
+  /**
+   * The bytes, in base64, of each file under a folder by its path there, or of one file under ''.
+   * `undefined` when there is no such folder or file.
+   */
+  readTree(path: string): Promise<FileTree | undefined>;
 }

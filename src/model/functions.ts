@@ -1,13 +1,12 @@
 import { failure } from './diagnostic.js';
+import type { PureFunction } from './expression.js';
 import { formatPath, valueAt, type Path } from './path.js';
 import { pythonText } from './python-text.js';
 import { conceal, isMarked, isNull, lift, reveal } from './secret.js';
 import { stringFunctions } from './string-functions.js';
 import { describeKind, isMap, mapOf, meaningOf, unknown, Unknown, type Value } from './value.js';
 
-type PureFunction = (args: readonly Value[]) => Value;
-
-/** The functions that need nothing but their arguments. A mistake throws without a location. */
+/** The functions that need nothing but their arguments. */
 export const pureFunctions: ReadonlyMap<string, PureFunction> = new Map<string, PureFunction>([
   ['input', ([, value = null]) => value],
   // In a resource's `late`, state keeps this one's value and not the way to it.

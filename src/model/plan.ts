@@ -1,5 +1,6 @@
 import type { ResourceAddress } from './address.js';
 import type { Origin, ResourceObject } from './driver.js';
+import type { Rollout } from './fleet.js';
 import type { Path } from './path.js';
 import type { StoredOutput, StoredResource } from './state.js';
 import type { ValueMap } from './value.js';
@@ -17,15 +18,21 @@ export type Plan = {
   readonly drift: readonly Drift[];
   /** In address order, with the resources that stay as they are. */
   readonly changes: readonly Change[];
-  /** What cannot be planned until the rest is applied. */
+  /** What cannot be planned until the rest is applied, or until its cluster answers. */
   readonly deferred: readonly Deferral[];
   readonly outputs: readonly OutputChange[];
+  readonly rollout: Rollout | null;
+  /** The ids of the clusters in each wave of a rollout. */
+  readonly waves: readonly (readonly string[])[];
 };
 
 /** Match the blueprint, delete everything, or only compare state with the world. */
 export type Goal = 'converge' | 'destroy' | 'inspect';
 
-/** `read` is a look-up left until apply, and `forget` drops a look-up from state. */
+/**
+ * `read` is a look-up left until apply. `forget` drops from state a look-up, or an object that was
+ * there before us.
+ */
 export type Action = 'no-op' | 'create' | 'update' | 'replace' | 'delete' | 'read' | 'forget';
 
 export type Change = {
@@ -49,13 +56,23 @@ export type Change = {
   /** The parts of a failed deletion that the blueprint has repaired since. */
   readonly mended: readonly string[];
   readonly protect: boolean;
+  /** The objects inside it, such as a Helm release's, with those that stay as they are. */
+  readonly children: readonly ChildChange[];
+};
+
+export type ChildChange = {
+  readonly address: ResourceAddress;
+  readonly action: 'no-op' | 'create' | 'update' | 'delete';
+  readonly before: ValueMap | null;
+  readonly after: ValueMap | null;
 };
 
 export type Reason =
   | { readonly kind: 'cannot-update' | 'tainted' | 'requested' }
   | { readonly kind: 'replaced-with'; readonly address: string }
   | { readonly kind: 'relocated'; readonly settings: readonly string[] }
-  | { readonly kind: 'undeclared' | 'scaled-down' | 'inputs-unknown' | 'dependency-pending' };
+  | { readonly kind: 'undeclared' | 'scaled-down' | 'unplaced' }
+  | { readonly kind: 'inputs-unknown' | 'dependency-pending' };
 
 export type Drift = {
   readonly address: ResourceAddress;
@@ -65,7 +82,12 @@ export type Drift = {
   readonly after: ValueMap | null;
 };
 
-export type Deferral = { readonly address: string; readonly reason: string };
+export type Deferral = {
+  readonly address: string;
+  readonly reason: string;
+  /** The id of its cluster, if it is placed. */
+  readonly cluster?: string;
+};
 
 export type OutputChange = {
   readonly name: string;
@@ -94,8 +116,8 @@ export function summarize(changes: readonly Change[]): Summary {
 }
 
 /** Whether a change is more than book-keeping. */
-export function isEffective({ action }: Change): boolean {
-  return action !== 'no-op' && action !== 'forget';
+export function isEffective({ action, address }: Change): boolean {
+  return action !== 'no-op' && (action !== 'forget' || address.mode === 'managed');
 }
 
 export function changesProtection({ action, prior, protect }: Change): boolean {

@@ -40,11 +40,16 @@ export interface Resource {
 
 /** A driver with its settings. Resources whose settings come out equal share one session. */
 export interface Connection {
-  /** `operation`, or `provider:SOURCE`. */
+  /** `operation`, `kubernetes` or `provider:SOURCE`. */
   readonly driver: string;
-  /** The node that has settings of its own, or empty for the driver's default ones. */
+  /** The instance or cluster that has settings of its own, or empty for the driver's default ones. */
   readonly name: string;
   readonly settings: ExpressionMap;
+  /**
+   * Whether the place comes from the user's surroundings and not from the project. A change of
+   * place is then a slip, and is refused.
+   */
+  readonly isAmbient?: boolean;
   /** Takes a path into `settings`. */
   readonly locate?: Locate;
 }

@@ -1,6 +1,7 @@
 import { formatAddress, type ResourceAddress } from './address.js';
 import type { ResourceObject } from './driver.js';
 import type { ExpressionMap } from './expression.js';
+import type { Placements } from './fleet.js';
 import type { Path } from './path.js';
 import type { ValueType } from './shape.js';
 import type { Value, ValueMap } from './value.js';
@@ -22,7 +23,7 @@ export const emptyState: State = {
   resources: [],
   pending: [],
   outputs: {},
-  decisions: { instanceIds: {}, instanceIndexes: {} },
+  decisions: { instanceIds: {}, instanceIndexes: {}, placements: {} },
 };
 
 export type StoredResource = {
@@ -77,6 +78,7 @@ export type Decisions = {
   readonly instanceIds: { readonly [instance: string]: string };
   /** The index of each instance but a node's first, by node and slot. */
   readonly instanceIndexes: { readonly [instance: string]: number };
+  readonly placements: Placements;
 };
 
 /** One atomic change to state. */

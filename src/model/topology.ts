@@ -1,6 +1,7 @@
 import type { InstanceAddress, Mode } from './address.js';
 import type { Locate } from './diagnostic.js';
 import type { Expression, ExpressionMap } from './expression.js';
+import type { App, Cluster } from './fleet.js';
 import type { Path } from './path.js';
 
 /**
@@ -14,6 +15,8 @@ export interface Topology {
   readonly inputs: readonly BoundInput[];
   readonly providers: readonly ProviderImport[];
   readonly instances: readonly Instance[];
+  /** The app that each placed node belongs to. */
+  readonly apps: ReadonlyMap<string, App>;
   /** Outputs and capabilities. */
   readonly outputs: readonly OutputDeclaration[];
 }
@@ -43,6 +46,8 @@ export interface ProviderImport extends ProviderRequirement {
 
 export interface Instance {
   readonly address: InstanceAddress;
+  /** Present when it is placed. Its expressions then hold this cluster's inputs. */
+  readonly cluster?: Cluster;
   /** Cloudify's node instance id. It survives scaling and `renamed_from`. */
   readonly id: string;
   /** Cloudify's node instance index. */

@@ -9,7 +9,12 @@ const verbs: Record<StepAction, readonly [running: string, done: string]> = {
   read: ['reading', 'read'],
 };
 
-const tones: Record<Outcome, Tone> = { done: 'green', failed: 'red', skipped: 'yellow' };
+const tones: Record<Outcome, Tone> = {
+  done: 'green',
+  failed: 'red',
+  skipped: 'yellow',
+  deferred: 'yellow',
+};
 
 /** The lines that tell a person of an event, or nothing. */
 export function eventText(event: Event, paint: Paint): string {
@@ -20,6 +25,8 @@ export function eventText(event: Event, paint: Paint): string {
       return `Downloading ${printable(`${event.provider} ${event.version}`)}\n`;
     case 'planned':
       return '';
+    case 'wave-started':
+      return `${paint('bold', `Wave ${event.wave} of ${event.waves}`)}: ${printable(event.clusters.join(', '))}\n`;
     case 'step-started':
       return `${printable(event.address)}: ${verbs[event.action][0]}\n`;
     case 'step-finished': {

@@ -176,6 +176,8 @@ function explain(reason: Reason): string {
       return 'no longer in the blueprint';
     case 'scaled-down':
       return 'scaled down';
+    case 'unplaced':
+      return 'no longer placed there';
     case 'inputs-unknown':
       return 'during apply, when its inputs are known';
     case 'dependency-pending':

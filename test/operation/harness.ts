@@ -103,6 +103,7 @@ export async function startDriver() {
     log: (line, level) => {
       if (!line.startsWith('running ')) logs.push(level === 'info' ? line : `${level}: ${line}`);
     },
+    idle: () => cancellation.signal,
     checkpoint: async (object) => {
       checkpoints.push(object);
       values.set(subject.address, object.value);

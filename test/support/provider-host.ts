@@ -152,7 +152,7 @@ function stepContext(signal = new AbortController().signal): StepContext {
   const unused = (): never => {
     throw new Error('A provider has no use for this.');
   };
-  return { signal, log: unused, checkpoint: unused, evaluate: unused, amend: unused };
+  return { signal, log: unused, idle: unused, checkpoint: unused, evaluate: unused, amend: unused };
 }
 
 /** The live processes that were given this folder as their home. Linux only. */

@@ -1,7 +1,7 @@
 import { Ajv } from 'ajv';
 import { CORE_SCHEMA, load, mergeTag } from 'js-yaml';
 import { schema } from '../../src/api/schema.js';
-import { parseYaml } from '../../src/blueprint/yaml.js';
+import { parseYaml } from '../../src/model/yaml.js';
 import { formatJson } from '../../src/model/json.js';
 
 /** Gives the place and the cause of a document's errors: none if it passes. */

@@ -1,7 +1,7 @@
 import { Call, isExpressionList, isExpressionMap, mapOperands } from '../../model/expression.js';
 import type { Expression, ExpressionMap } from '../../model/expression.js';
 import { mapOf } from '../../model/value.js';
-import { limitExceeded, limits } from '../limits.js';
+import { limitExceeded, limits } from '../../model/limits.js';
 import type { Report } from '../report.js';
 import type { Copy, Expansion } from '../scaling/expansion.js';
 import { attributeFunctions } from './references.js';

@@ -2,7 +2,7 @@ import type { Locate } from '../../model/diagnostic.js';
 import type { Expression } from '../../model/expression.js';
 import type { Operations } from '../../model/topology.js';
 import type { Blueprint } from '../blueprint.js';
-import { limitExceeded, limits } from '../limits.js';
+import { limitExceeded, limits } from '../../model/limits.js';
 import { writtenCounts } from '../scaling/counts.js';
 import type { Checking } from '../syntax/version.js';
 import { checkFunctions, type Roles } from './references.js';

@@ -2,7 +2,7 @@ import { TopoplanError, type Locate } from '../../model/diagnostic.js';
 import { Call, isExpressionList, operandsOf, type Expression } from '../../model/expression.js';
 import { pureFunctions } from '../../model/functions.js';
 import { mapOf, unknown, type Value } from '../../model/value.js';
-import { limitExceeded, limits } from '../limits.js';
+import { limitExceeded, limits } from '../../model/limits.js';
 import type { Report } from '../report.js';
 import { Sizes } from './sizes.js';
 

@@ -5,13 +5,13 @@ import { suggest } from '../../model/suggestion.js';
 import { unknown, type Value } from '../../model/value.js';
 import { expressionOf } from '../functions/intrinsic.js';
 import type { GivenInput } from '../given-inputs.js';
-import { limits } from '../limits.js';
+import { limits } from '../../model/limits.js';
 import { Report } from '../report.js';
 import { Fragment } from '../syntax/fragment.js';
 import { kindOf } from '../syntax/kind.js';
 import { Conformer, type Property } from '../types/properties.js';
-import { parseYaml } from '../yaml.js';
-import { plainScalar, spelled } from '../yaml/scalar.js';
+import { parseYaml } from '../../model/yaml.js';
+import { plainScalar, spelled } from '../../model/yaml/scalar.js';
 import { checkInputValue, type InputDeclaration } from './declaration.js';
 
 export interface InputOptions {

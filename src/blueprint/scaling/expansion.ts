@@ -1,7 +1,7 @@
 import { formatInstance, type InstanceAddress } from '../../model/address.js';
 import { appendTo } from '../../model/graph.js';
 import type { Node } from '../blueprint.js';
-import { limitExceeded, limits } from '../limits.js';
+import { limitExceeded, limits } from '../../model/limits.js';
 import type { Level } from './levels.js';
 
 /** One instance of a node or of a scaling group. */

@@ -1,7 +1,7 @@
 import { error, type Diagnostic } from '../../model/diagnostic.js';
 import { appendTo, dependencyOrder, findCycles } from '../../model/graph.js';
 import type { Node } from '../blueprint.js';
-import { limitExceeded, limits } from '../limits.js';
+import { limitExceeded, limits } from '../../model/limits.js';
 import type { Report } from '../report.js';
 import type { Counts } from './counts.js';
 import type { ScalingGroup } from './groups.js';

@@ -1,7 +1,7 @@
 import type { Locate } from '../../model/diagnostic.js';
 import { childAt, formatPath, type Path } from '../../model/path.js';
 import { ExactNumber, isList, isMap, meaningOf, type Value } from '../../model/value.js';
-import type { ParsedYaml } from '../yaml.js';
+import type { ParsedYaml } from '../../model/yaml.js';
 
 /** One imported text. A file that is imported under two namespaces is two sources. */
 export interface Source extends Pick<ParsedYaml, 'locate' | 'typedKeys'> {

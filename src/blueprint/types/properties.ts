@@ -3,7 +3,7 @@ import type { ExpressionMap } from '../../model/expression.js';
 import { formatPath, type Path } from '../../model/path.js';
 import { suggest } from '../../model/suggestion.js';
 import { Literal, mapOf, member } from '../../model/value.js';
-import { limitExceeded } from '../limits.js';
+import { limitExceeded } from '../../model/limits.js';
 import type { Report } from '../report.js';
 import type { Fragment } from '../syntax/fragment.js';
 import { kindOf, nameKind } from '../syntax/kind.js';

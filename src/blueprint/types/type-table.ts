@@ -1,5 +1,5 @@
 import { suggest } from '../../model/suggestion.js';
-import { limitExceeded, limits } from '../limits.js';
+import { limitExceeded, limits } from '../../model/limits.js';
 import type { Report } from '../report.js';
 import type { Fragment } from '../syntax/fragment.js';
 

@@ -1,4 +1,4 @@
-import { failure, type Locate, type TopoplanError } from '../model/diagnostic.js';
+import { failure, type Locate, type TopoplanError } from './diagnostic.js';
 
 /** Far above real use, and low enough that a runaway blueprint is refused at once. */
 export const limits = {

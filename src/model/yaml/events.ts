@@ -1,5 +1,5 @@
-import { parseEvents, YAMLException, type Event } from 'js-yaml';
-import { failure, type Location, type TopoplanError } from '../../model/diagnostic.js';
+import { EVENT_ID, parseEvents, YAMLException, type Event } from 'js-yaml';
+import { failure, type Location, type TopoplanError } from '../diagnostic.js';
 import { limitExceeded, limits } from '../limits.js';
 import { disguiseDashes, repairOf } from './leniency.js';
 
@@ -37,6 +37,13 @@ export function readEvents(text: string, file: string): Events {
       source = source.slice(0, offset) + ' '.repeat(width) + source.slice(offset);
     }
   }
+}
+
+export function documentsOf(file: Events): Events[] {
+  const starts = file.events.flatMap(({ type }, index) =>
+    type === EVENT_ID.DOCUMENT ? [index] : [],
+  );
+  return starts.map((start, at) => ({ ...file, events: file.events.slice(start, starts[at + 1]) }));
 }
 
 /** Events take far more memory than their text, so they are estimated before they are made. */

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { ExactNumber, Literal, type Value } from '../model/value.js';
-import { parseYaml } from './yaml.js';
+import { ExactNumber, Literal, type Value } from './value.js';
+import { parseYaml, parseYamlDocuments } from './yaml.js';
 
 const read = (text: string) => parseYaml(text, 'f.yaml');
 
@@ -101,4 +101,17 @@ it.each([
   ['a: 1\nb:\u00a02\nc: 3\n', 'Line 2 has a no-break space'],
 ])('names what pasting has left in %j', (text, hint) => {
   expect(parseYaml(text, 'pasted.yaml').diagnostics[0]?.hint).toContain(hint);
+});
+
+describe('a file of several documents', () => {
+  it('gives each its value and its places in the file', () => {
+    const { documents } = parseYamlDocuments('a: &x 1\n---\n# nothing\n---\nb: &x [2]\n', 'f');
+    expect(documents.map(({ value }) => value)).toEqual([{ a: 1 }, null, { b: [2] }]);
+    expect(documents[2]?.locate(['b'])).toEqual({ file: 'f', line: 5, column: 1 });
+  });
+
+  it('has no anchor that crosses documents', () => {
+    const { diagnostics } = parseYamlDocuments('a: &x 1\n---\nb: *x\n', 'f');
+    expect(diagnostics).toMatchObject([{ severity: 'error', line: 3 }]);
+  });
 });

@@ -1,6 +1,6 @@
 import { EVENT_ID, getScalarValue } from 'js-yaml';
-import type { Location } from '../../model/diagnostic.js';
-import type { Path } from '../../model/path.js';
+import type { Location } from '../diagnostic.js';
+import type { Path } from '../path.js';
 import { anchorOf, isMergeKey, offsetOf, startsValue, type ValueEvent } from './event-text.js';
 import type { Events } from './events.js';
 

@@ -1,6 +1,6 @@
-import { TopoplanError, type Diagnostic } from '../model/diagnostic.js';
-import type { Value, ValueMap } from '../model/value.js';
-import { readEvents } from './yaml/events.js';
+import { TopoplanError, type Diagnostic } from './diagnostic.js';
+import type { Value, ValueMap } from './value.js';
+import { documentsOf, readEvents } from './yaml/events.js';
 import { positionsIn, type LocatePart } from './yaml/positions.js';
 import { ValueBuilder } from './yaml/values.js';
 
@@ -24,5 +24,28 @@ export function parseYaml(text: string, file: string): ParsedYaml {
     if (!(thrown instanceof TopoplanError)) throw thrown;
     const locate = () => ({ file, line: 1, column: 1 });
     return { value: null, locate, diagnostics: [...thrown.diagnostics] };
+  }
+}
+
+export type YamlDocument = Pick<ParsedYaml, 'value' | 'locate'>;
+
+/** Reads each document of a file. An empty one is null. There are none when there is an error. */
+export function parseYamlDocuments(
+  text: string,
+  file: string,
+): { documents: YamlDocument[]; diagnostics: Diagnostic[] } {
+  try {
+    const diagnostics: Diagnostic[] = [];
+    let builder: ValueBuilder | undefined;
+    const documents = documentsOf(readEvents(text, file)).map((events) => {
+      builder = new ValueBuilder(events, builder);
+      const value = builder.build();
+      diagnostics.push(...builder.warnings);
+      return { value, locate: positionsIn(() => events) };
+    });
+    return { documents, diagnostics };
+  } catch (thrown) {
+    if (!(thrown instanceof TopoplanError)) throw thrown;
+    return { documents: [], diagnostics: [...thrown.diagnostics] };
   }
 }

@@ -1,6 +1,6 @@
 import { EVENT_ID, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
-import { failure, warning, type Diagnostic, type TopoplanError } from '../../model/diagnostic.js';
-import { isList, isMap, Literal, type Value, type ValueMap } from '../../model/value.js';
+import { failure, warning, type Diagnostic, type TopoplanError } from '../diagnostic.js';
+import { isList, isMap, Literal, type Value, type ValueMap } from '../value.js';
 import { limitExceeded, limits, weightOfText } from '../limits.js';
 import {
   anchorOf,
@@ -31,11 +31,13 @@ export class ValueBuilder {
   readonly #anchors = new Map<string, Anchored | undefined>();
   #cursor = 1;
   #weight = 0;
-  #aliasedWeight = 0;
+  #aliasedWeight: number;
   #deepest = 0;
 
-  constructor(file: Events) {
+  /** The limit on aliases is the file's, so it counts on from the `earlier` document. */
+  constructor(file: Events, earlier?: ValueBuilder) {
     this.#file = file;
+    this.#aliasedWeight = earlier ? earlier.#aliasedWeight : 0;
   }
 
   build(): Value {

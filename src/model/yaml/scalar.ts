@@ -1,5 +1,5 @@
-import { numberOf } from '../../model/number.js';
-import { ExactNumber, Literal, type Value } from '../../model/value.js';
+import { numberOf } from '../number.js';
+import { ExactNumber, Literal, type Value } from '../value.js';
 
 const words = new Map<string, Value>([
   ...['', '~', 'null', 'Null', 'NULL'].map((text) => [text, null] as const),
