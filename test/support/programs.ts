@@ -10,6 +10,8 @@ export type Program = ProviderName | 'tofu' | 'moto';
 export const pluginDir = join(prefixOf('providers'), 'plugins');
 export const tofu = join(prefixOf('providers'), 'bin', 'tofu');
 export const moto = join(prefixOf('moto'), 'bin', 'moto_server');
+export const kubectl = join(prefixOf('kubernetes'), 'bin', 'kubectl');
+export const helm = join(prefixOf('kubernetes'), 'bin', 'helm');
 
 const platform = `${process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
 
@@ -26,14 +28,16 @@ export function providerExecutable(name: ProviderName): string {
   return join(folder, `terraform-provider-${name}_v${version}`);
 }
 
-function pathOf(program: Program): string {
-  if (program === 'tofu') return tofu;
-  return program === 'moto' ? moto : providerExecutable(program);
+/** `kubernetes` stands for the provider, and also for the servers, kubectl and helm. */
+function pathsOf(program: Program): string[] {
+  if (program === 'tofu') return [tofu];
+  if (program === 'moto') return [moto];
+  return [providerExecutable(program), ...(program === 'kubernetes' ? [kubectl, helm] : [])];
 }
 
 /** Declares a suite that is skipped, by name, when a program is missing. With `CI=true` it fails. */
 export function describeWith(programs: readonly Program[], name: string, suite: () => void): void {
-  const missing = programs.filter((program) => !existsSync(pathOf(program)));
+  const missing = programs.filter((program) => !pathsOf(program).every(existsSync));
   const isSkipped = missing.length > 0 && process.env['CI'] !== 'true';
   if (isSkipped) process.stderr.write(`Skipped "${name}": it needs ${missing.join(', ')}.\n`);
   const declare = missing.length === 0 ? suite : () => demand(missing);
