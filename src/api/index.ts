@@ -12,6 +12,7 @@ export { init, type InitOptions, type InitResult } from './init.js';
 export type { CommonOptions } from './options.js';
 export { output, type OutputOptions } from './output.js';
 export type { OutputValues } from './output-values.js';
+export { place, type PlaceOptions, type PlaceResult } from './place.js';
 export { drift, plan, type PlanOptions } from './plan.js';
 export type { PlanResult } from './plan-result.js';
 export { recover, type RecoverOptions } from './recover.js';

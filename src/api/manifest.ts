@@ -7,7 +7,9 @@ import {
   type Diagnostic,
   type Locate,
 } from '../model/diagnostic.js';
-import { formatPath } from '../model/path.js';
+import { secondsOf } from '../model/duration.js';
+import type { Share } from '../model/fleet.js';
+import { formatPath, type Path } from '../model/path.js';
 import { suggest } from '../model/suggestion.js';
 import { isMap, Literal, mapChildren, type Value } from '../model/value.js';
 
@@ -26,19 +28,46 @@ const named = <T extends v.GenericSchema>(item: T) =>
     v.map(v.string(), item),
   );
 
-const deploymentKeys = { inputs: v.nullish(texts, []), state: v.nullish(text) };
+/** Text that `parse` understands. */
+const parsed = <T>(parse: (source: string) => T | undefined, message: string) =>
+  v.pipe(
+    v.string(message),
+    v.transform(parse),
+    v.custom<T>((result) => result !== undefined, message),
+  );
+
+const wave = parsed(
+  (source) => (shareOf(source)?.amount === 0 ? undefined : shareOf(source)),
+  'must be a number of clusters or a percentage up to 100%, and more than 0',
+);
+const rolloutKeys = {
+  waves: v.nullish(v.array(wave, 'must be a list, such as [1, 25%]')),
+  max_failures: v.nullish(
+    parsed(shareOf, 'must be a number of clusters or a percentage up to 100%'),
+  ),
+  timeout: v.nullish(
+    parsed((source) => secondsOf(source) || undefined, 'must be a time such as 30s, 5m or 1h'),
+  ),
+};
+const placementKeys = {
+  fleet: v.nullish(texts),
+  placement: v.nullish(texts),
+  rollout: v.nullish(v.pipe(map, v.strictObject(rolloutKeys))),
+};
+const deploymentKeys = { inputs: v.nullish(texts, []), state: v.nullish(text), ...placementKeys };
 const manifestKeys = {
   name: v.nullish(text),
   blueprint: v.nullish(text),
   state: v.nullish(text),
   sensitive_inputs: v.nullish(texts, []),
+  ...placementKeys,
   blueprints: v.nullish(named(text), {}),
   deployments: v.nullish(named(v.nullish(v.pipe(map, v.strictObject(deploymentKeys)), {})), {}),
 };
 const schema = v.pipe(map, v.strictObject(manifestKeys));
 
-/** To pass over these in silence would apply without the policy or placement that was asked for. */
-const unsupportedKeys = new Set(['fleet', 'placement', 'rollout', 'analyzers', 'waivers']);
+/** To pass over these in silence would apply without the policy that was asked for. */
+const unsupportedKeys = new Set(['analyzers', 'waivers']);
 
 export type Manifest = v.InferOutput<typeof schema>;
 
@@ -54,7 +83,13 @@ export function parseManifest(source: string): {
   return { manifest: result.output, warnings: diagnostics };
 }
 
-/** Everything in a manifest is a name or a path, so `name: 2024` is text too. */
+function shareOf(source: string): Share | undefined {
+  if (/^\d{1,9}$/.test(source)) return { kind: 'count', amount: Number(source) };
+  const amount = Number(/^(\d+(?:\.\d+)?) ?%$/.exec(source)?.[1]);
+  return amount <= 100 ? { kind: 'percent', amount } : undefined;
+}
+
+/** Nearly everything in a manifest is a name or a path, so `name: 2024` is text too. */
 function asText(value: Value): Value {
   if (value instanceof Literal) return value.text;
   return typeof value === 'number' ? String(value) : mapChildren(value, asText);
@@ -69,7 +104,12 @@ function explain(issue: v.BaseIssue<unknown>, locate: Locate): Diagnostic {
   if (unsupportedKeys.has(name)) {
     return error('unsupported', `This version of topoplan does not support "${name}".`, location);
   }
-  const known = Object.keys(path.length === 1 ? manifestKeys : deploymentKeys);
+  const known = Object.keys(keysAround(path));
   const hint = suggest(String(path.at(-1)), known) ?? `The keys here are ${known.join(', ')}.`;
   return error('invalid-manifest', `The manifest has no key ${name}.`, { ...location, hint });
+}
+
+function keysAround({ length }: Path): object {
+  if (length === 1) return manifestKeys;
+  return length === 3 ? deploymentKeys : rolloutKeys;
 }

@@ -30,10 +30,21 @@ export interface BlueprintOptions extends CommonOptions {
   readonly inputs?: readonly (string | { readonly [name: string]: Json })[];
 }
 
-export interface SelectionOptions extends BlueprintOptions {
+/** Each replaces the manifest's. Where only one of the two is named, its files serve as both. */
+export interface PlacementOptions {
+  /** The files that list clusters. */
+  readonly fleet?: string | readonly string[];
+  /** The files that hold app intents. An empty list places nothing. */
+  readonly placement?: string | readonly string[];
+}
+
+export interface SelectionOptions extends BlueprintOptions, PlacementOptions {
   /** Addresses or node names, as are `exclude` and `replace`. */
   readonly target?: readonly string[];
   readonly exclude?: readonly string[];
+  /** The clusters to work on, and those to leave out. */
+  readonly cluster?: readonly string[];
+  readonly excludeCluster?: readonly string[];
   /** How many resources are worked on at a time. Default: 10. */
   readonly parallelism?: number;
 }

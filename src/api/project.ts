@@ -1,8 +1,9 @@
 import { basename, join, relative, resolve } from 'node:path';
 import { failure, warning } from '../model/diagnostic.js';
+import type { Rollout } from '../model/fleet.js';
 import { suggest } from '../model/suggestion.js';
 import type { Command } from './command.js';
-import { manifestName, parseManifest } from './manifest.js';
+import { manifestName, parseManifest, type Manifest } from './manifest.js';
 import type { CommonOptions } from './options.js';
 import { readText } from './text-file.js';
 
@@ -16,6 +17,10 @@ export interface Project {
   readonly inputs: readonly string[];
   readonly sensitiveInputs: readonly string[];
   readonly blueprints: ReadonlyMap<string, string>;
+  /** Undefined where the manifest names none, as is `placement`. */
+  readonly fleet: readonly string[] | undefined;
+  readonly placement: readonly string[] | undefined;
+  readonly rollout: Rollout | null;
 }
 
 /** Pulumi's rule for a stack's name, which also makes a safe file name. */
@@ -60,5 +65,18 @@ export async function loadProject(command: Command, options: CommonOptions): Pro
     inputs: own?.inputs ?? [],
     sensitiveInputs: manifest.sensitive_inputs,
     blueprints: manifest.blueprints,
+    fleet: own?.fleet ?? manifest.fleet ?? undefined,
+    placement: own?.placement ?? manifest.placement ?? undefined,
+    rollout: rolloutOf(own?.rollout, manifest.rollout),
+  };
+}
+
+/** A deployment's own settings win key by key, so that to give it a time-out drops no waves. */
+function rolloutOf(own: Manifest['rollout'], shared: Manifest['rollout']): Rollout | null {
+  if (!own && !shared) return null;
+  return {
+    waves: own?.waves ?? shared?.waves ?? [],
+    maxFailures: own?.max_failures ?? shared?.max_failures ?? { kind: 'count', amount: 0 },
+    timeout: own?.timeout ?? shared?.timeout ?? 300,
   };
 }

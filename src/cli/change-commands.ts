@@ -46,7 +46,9 @@ export function addChangeCommands(program: Command): void {
   withLockTimeout(withSelection(drift)).action((blueprint?: string) =>
     invoke<PlanFlags>(drift, async (invocation) => {
       const api = await import('../api/plan.js');
-      return present(await api.drift({ ...invocation.options, blueprint }), invocation);
+      const result = await api.drift({ ...invocation.options, blueprint });
+      const code = present(result, invocation);
+      return result.deferred.length > 0 ? exitCodes.deferred : code;
     }),
   );
 

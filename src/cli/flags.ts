@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { secondsOf } from '../model/duration.js';
 
 export function repeatable(flags: string, description: string): Option {
   return new Option(flags, `${description} (repeatable)`).argParser<string[]>(
@@ -6,13 +7,21 @@ export function repeatable(flags: string, description: string): Option {
   );
 }
 
-export function withSelection(command: Command): Command {
+export function withPlacement(command: Command): Command {
   return command
+    .addOption(repeatable('--fleet <file>', "clusters, in place of the manifest's"))
+    .addOption(repeatable('--placement <file>', "app intents, in place of the manifest's"));
+}
+
+export function withSelection(command: Command): Command {
+  return withPlacement(command)
     .addOption(repeatable('-i, --inputs <inputs>', 'a file, a folder or "a=1;b=2"; later wins'))
     .addOption(repeatable('--target <address>', 'only this address or node, and what it needs'))
     .addOption(
       repeatable('--exclude <address>', 'leave out this address or node, and what needs it'),
     )
+    .addOption(repeatable('--cluster <name>', 'only this cluster'))
+    .addOption(repeatable('--exclude-cluster <name>', 'leave out this cluster'))
     .option('--parallelism <count>', 'how many resources at a time (default: 10)', parseCount)
     .option('--show-sensitive', 'print sensitive values');
 }
@@ -38,17 +47,8 @@ function parseCount(text: string): number {
   return Number(text);
 }
 
-const secondsIn = new Map([
-  ['ms', 0.001],
-  ['', 1],
-  ['s', 1],
-  ['m', 60],
-  ['h', 3600],
-]);
-
 function parseSeconds(text: string): number {
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)([a-z]*)$/.exec(text) ?? [];
-  const seconds = Number(amount) * (secondsIn.get(unit) ?? Number.NaN);
-  if (Number.isNaN(seconds)) throw new InvalidArgumentError('Give a time such as 30s, 5m or 1h.');
+  const seconds = secondsOf(text);
+  if (seconds === undefined) throw new InvalidArgumentError('Give a time such as 30s, 5m or 1h.');
   return seconds;
 }

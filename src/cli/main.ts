@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { version } from '../api/version.js';
 import { addChangeCommands } from './change-commands.js';
+import { addPlaceCommand } from './place-command.js';
 import { addProjectCommands } from './project-commands.js';
 import { addReferenceCommands } from './reference-commands.js';
 import { addStateCommands } from './state-commands.js';
@@ -22,6 +23,7 @@ const program = new Command('topoplan')
   .option('--no-color', 'print no colour');
 
 addProjectCommands(program);
+addPlaceCommand(program);
 addChangeCommands(program);
 addStateCommands(program);
 addReferenceCommands(program);

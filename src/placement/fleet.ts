@@ -1,0 +1,115 @@
+import { compareText } from '../model/equality.js';
+import type { Cluster } from '../model/fleet.js';
+import { append } from '../model/grouping.js';
+import { suggest } from '../model/suggestion.js';
+import { readClusters, readLabel, type ClusterEntry, type ResolvePath } from './cluster-entry.js';
+import type { Document } from './documents.js';
+import { readEmcoctlCluster } from './emcoctl.js';
+import { placeOf, type Field } from './field.js';
+
+/** A provider's clusters by name and by label. Each list is in the order of their ids. */
+export interface Provider {
+  readonly name: Map<string, Cluster[]>;
+  readonly label: Map<string, Cluster[]>;
+}
+
+export interface Fleet {
+  /** In the order of their ids. */
+  readonly clusters: readonly Cluster[];
+  readonly providers: ReadonlyMap<string, Provider>;
+  /** Where each cluster is declared, by id. */
+  readonly fields: ReadonlyMap<string, Field>;
+}
+
+export function describesFleet({ kind }: Document): boolean {
+  return kind === 'clusters' || kind === 'provider' || kind === 'cluster' || kind === 'label';
+}
+
+export function readFleet(documents: readonly Document[], resolvePath: ResolvePath): Fleet {
+  const entries = distinct(documents.flatMap((document) => entriesOf(document, resolvePath)));
+  warnOfSharedContexts(entries.values());
+  const labels = readLabels(documents, entries);
+  const clusters = [...entries.values()]
+    .map(({ cluster }) => {
+      const added = labels.get(cluster.id);
+      return added ? { ...cluster, labels: [...new Set([...cluster.labels, ...added])] } : cluster;
+    })
+    .toSorted((a, b) => compareText(a.id, b.id));
+  const declared = documents
+    .filter(({ kind }) => kind === 'provider')
+    .flatMap(({ field }) => field.at('metadata').at('name').requiredText() ?? []);
+  return {
+    clusters,
+    providers: indexProviders(declared, clusters),
+    fields: new Map([...entries].map(([id, { field }]) => [id, field])),
+  };
+}
+
+function entriesOf(document: Document, resolvePath: ResolvePath): ClusterEntry[] {
+  if (document.kind === 'cluster') {
+    const entry = readEmcoctlCluster(document.field, document.provider, resolvePath);
+    return entry ? [entry] : [];
+  }
+  const isOurs = document.kind === 'clusters' || document.kind === 'unknown';
+  return isOurs ? readClusters(document.field, resolvePath) : [];
+}
+
+function distinct(entries: readonly ClusterEntry[]): Map<string, ClusterEntry> {
+  const byId = new Map<string, ClusterEntry>();
+  for (const entry of entries) {
+    const { id } = entry.cluster;
+    const earlier = byId.get(id);
+    if (earlier) {
+      const message = `The cluster ${id} is declared already, at ${placeOf(earlier.field)}.`;
+      entry.field.refuse('duplicate-cluster', message, 'Remove or rename one of the two.');
+    } else byId.set(id, entry);
+  }
+  return byId;
+}
+
+function warnOfSharedContexts(entries: Iterable<ClusterEntry>): void {
+  const owners = new Map<string, string>();
+  for (const { cluster, field } of entries) {
+    const key = JSON.stringify([cluster.kubeconfig, cluster.context]);
+    const owner = owners.get(key);
+    if (owner === undefined) owners.set(key, cluster.id);
+    else {
+      const message = `${cluster.id} has the same kubeconfig and context as ${owner}.`;
+      field.warn('shared-context', message, 'An app on both would own the same objects twice.');
+    }
+  }
+}
+
+/** The labels that emcoctl documents give, by cluster id. */
+function readLabels(
+  documents: readonly Document[],
+  entries: ReadonlyMap<string, ClusterEntry>,
+): Map<string, string[]> {
+  const labels = new Map<string, string[]>();
+  for (const document of documents) {
+    if (document.kind !== 'label') continue;
+    const { cluster, field } = document;
+    const label = readLabel(field.either(['label-name', 'clusterLabel']));
+    if (!entries.has(cluster)) {
+      const message = `This labels ${cluster}, which is not in the fleet.`;
+      const hint = field.deservesHint ? suggest(cluster, entries.keys()) : undefined;
+      field.refuse('unknown-cluster', message, hint);
+    } else if (label !== undefined) append(labels, cluster, label);
+  }
+  return labels;
+}
+
+function indexProviders(
+  declared: readonly string[],
+  clusters: readonly Cluster[],
+): Map<string, Provider> {
+  const empty = (): Provider => ({ name: new Map(), label: new Map() });
+  const providers = new Map(declared.map((name) => [name, empty()]));
+  for (const cluster of clusters) {
+    const provider = providers.get(cluster.provider) ?? empty();
+    providers.set(cluster.provider, provider);
+    provider.name.set(cluster.name, [cluster]);
+    for (const label of cluster.labels) append(provider.label, label, cluster);
+  }
+  return providers;
+}
