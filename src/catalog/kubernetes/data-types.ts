@@ -1,5 +1,5 @@
 import type { DataTypeDeclaration, PropertyDeclarations } from '../../model/library.js';
-import { anyList, anyMap, each, off } from '../declare/properties.js';
+import { anyList, anyMap, each } from '../declare/properties.js';
 import { under } from '../declare/spellings.js';
 
 export const dataPrefix = 'cloudify.kubernetes.types.';
@@ -60,7 +60,8 @@ export const dataTypes = under<DataTypeDeclaration>(dataPrefix, {
   RoleBindingDefinition: definition({ roleRef: anyMap, subjects: anyList }),
   StorageClassResourceDefinition: definition(each('any?', 'parameters provisioner')),
   ServiceAccountDefinition: definition({
-    automountServiceAccountToken: off,
+    // The plugin's default is false, which it never sends. Without one, a written false can count.
+    automountServiceAccountToken: 'boolean?',
     ...each(anyList, 'imagePullSecrets secrets'),
   }),
 });
