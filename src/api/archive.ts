@@ -1,15 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { failure, messageOf, TopoplanError } from '../model/diagnostic.js';
+import { extract } from '../plugin/extraction.js';
 import type { Command } from './command.js';
 import { looksLikeBlueprint } from './discovery.js';
 import { digestFile } from './fetched-files.js';
 import { homeFolders } from './home.js';
 import { kindOf, readText } from './text-file.js';
-
-const limits = { bytes: 1024 ** 3, entries: 50_000 };
 
 /** Splits `app.zip` or `app.zip/other.yaml` into the archive and the path inside it. */
 export function splitArchivePath(path: string): { archive: string; inside: string } | undefined {
@@ -46,32 +44,6 @@ export async function unpackArchive(command: Command, archive: string): Promise<
   const isWrapped =
     only !== undefined && others.length === 0 && (await kindOf(join(folder, only))) === 'folder';
   return isWrapped ? join(folder, only) : folder;
-}
-
-async function extract(file: string, folder: string, signal: AbortSignal): Promise<void> {
-  if (/\.(bz2|xz)$/i.test(file)) throw new Error('only zip, tar and tar.gz archives are read');
-  if (/\.zip$/i.test(file)) {
-    const { unzip } = await import('../drivers/provider/install/unzip.js');
-    return unzip(file, folder, file, signal, limits);
-  }
-  const tar = await import('tar');
-  let [bytes, entries] = [0, 0];
-  await new Promise<void>((done, fail) => {
-    const source = createReadStream(file);
-    const stop = (reason: unknown): false => {
-      source.destroy();
-      fail(reason);
-      return false;
-    };
-    const filter = (path: string, entry: { size: number; type?: string }): boolean => {
-      bytes += entry.size;
-      if (bytes > limits.bytes || ++entries > limits.entries)
-        return stop(new Error('it is too large'));
-      return entry.type === 'SymbolicLink' ? stop(new Error(`${path} is a link`)) : true;
-    };
-    const unpacker = tar.extract({ cwd: folder, strict: true, preserveOwner: false, filter });
-    source.on('error', stop).pipe(unpacker).on('error', stop).on('close', done);
-  });
 }
 
 /** `blueprint.yaml`, or else the only blueprint at the top of the folder. */

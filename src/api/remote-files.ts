@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readLock, updateLock } from '../drivers/provider/install/lock.js';
 import { unlessAbsent } from '../model/absence.js';
-import { replaceFile } from '../drivers/provider/install/files.js';
+import { replaceFile } from '../plugin/cache-files.js';
 import { lockFileName } from '../formats/lock-file.js';
 import { sha256 } from '../model/digest.js';
 import { failure, warning } from '../model/diagnostic.js';
@@ -22,7 +22,7 @@ export async function readRemote(
   address: string,
   pinning: Pinning,
 ): Promise<string | undefined> {
-  const { displayUrl } = await import('../drivers/provider/install/download.js');
+  const { displayUrl } = await import('../plugin/download.js');
   if (!URL.canParse(address) || !/^https?:/i.test(address)) {
     throw failure(
       'unsupported',
@@ -80,8 +80,7 @@ async function fetchText(
   url: URL,
   isFirst: boolean,
 ): Promise<string | undefined> {
-  const { displayUrl, downloadText, isLoopback } =
-    await import('../drivers/provider/install/download.js');
+  const { displayUrl, downloadText, isLoopback } = await import('../plugin/download.js');
   const found = await downloadText(url, { signal: command.stop, allowsHttp: true });
   if (found && isFirst && url.protocol === 'http:' && !isLoopback(url)) {
     const message = `${displayUrl(url)} was fetched without TLS, so nothing vouches for its content.`;

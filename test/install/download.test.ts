@@ -2,11 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import {
-  downloadFile,
-  downloadText,
-  objectionTo,
-} from '../../src/drivers/provider/install/download.js';
+import { downloadFile, downloadText, objectionTo } from '../../src/plugin/download.js';
 import { sha256Of, startRegistry } from '../support/registry.js';
 import { createProject } from './harness.js';
 

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { encodeMessage, Message } from '../../plugin/protobuf.js';
-import { replaceFile } from './install/files.js';
+import { replaceFile } from '../../plugin/cache-files.js';
 import type { SchemaReplies } from './protocol/provider-schema.js';
 
 const checksumSize = 32;

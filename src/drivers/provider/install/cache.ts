@@ -4,7 +4,7 @@ import * as v from 'valibot';
 import { platformHashesSchema } from '../../../formats/lock-file.js';
 import { failure, systemCodeOf } from '../../../model/diagnostic.js';
 import { unlessAbsent } from '../../../model/absence.js';
-import { namesIn, readCached } from './files.js';
+import { namesIn, readCached } from '../../../plugin/cache-files.js';
 import { packageHash, type Hashing } from './hashes.js';
 import { findExecutable, lacksExecutable, type Package } from './package.js';
 import type { Candidate } from './plugin-folders.js';
@@ -91,7 +91,7 @@ export async function addEntry(
   hashing: Hashing,
 ): Promise<Package> {
   const { source, archive, zh, published, place } = arrival;
-  const { unzip } = await import('./unzip.js');
+  const { unzip } = await import('../../../plugin/unzip.js');
   return withScratch(hashing.cacheDirectory, async (scratch) => {
     const draft = join(scratch, 'entry');
     const [unpacked, folder] = [join(draft, 'package'), join(entry, 'package')];

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { namesIn, readCached, replaceFile } from './files.js';
+import { namesIn, readCached, replaceFile } from '../../../plugin/cache-files.js';
 
 export interface Hashing {
   readonly cacheDirectory: string;

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { emptyLock, formatLock, parseLock, type Lock } from '../../../formats/lock-file.js';
 import { unlessAbsent } from '../../../model/absence.js';
-import { replaceFile } from './files.js';
+import { replaceFile } from '../../../plugin/cache-files.js';
 
 export async function readLock(file: string): Promise<Lock> {
   const text = await unlessAbsent(readFile(file, 'utf8'));

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { hashPatterns, platformPattern } from '../../../formats/lock-file.js';
 import { failure } from '../../../model/diagnostic.js';
-import { displayUrl, downloadFailure, type DownloadOptions } from './download.js';
+import { displayUrl, downloadFailure, type DownloadOptions } from '../../../plugin/download.js';
 import { below, downloadJson, type Remote } from './remote.js';
 import { platform, type Source } from './source.js';
 import { parseVersion } from './version.js';

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LockedProvider, PlatformHashes } from '../../../formats/lock-file.js';
 import { failure, type TopoplanError } from '../../../model/diagnostic.js';
-import { namesIn } from './files.js';
+import { namesIn } from '../../../plugin/cache-files.js';
 import { platform, type Source } from './source.js';
 
 /** One release of a provider for this platform, unpacked. */

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { namesIn } from './files.js';
+import { namesIn } from '../../../plugin/cache-files.js';
 import { parseArchiveName, platform, type Source } from './source.js';
 import { parseVersion, type Version } from './version.js';
 

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { failure } from '../../../model/diagnostic.js';
-import { displayUrl, downloadFailure, downloadText, isLoopback } from './download.js';
-import type { DownloadOptions } from './download.js';
+import { displayUrl, downloadFailure, downloadText, isLoopback } from '../../../plugin/download.js';
+import type { DownloadOptions } from '../../../plugin/download.js';
 import { below, downloadJson, type Offer, type Remote } from './remote.js';
 import { parseArchiveName, platform, type Source } from './source.js';
 import { parseVersion, type Version } from './version.js';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { LockedProvider } from '../../../formats/lock-file.js';
 import { failure } from '../../../model/diagnostic.js';
 import { addEntry, downloadEntry, withScratch } from './cache.js';
-import { displayUrl, downloadFailure, downloadFile } from './download.js';
+import { displayUrl, downloadFailure, downloadFile } from '../../../plugin/download.js';
 import { openMirror } from './network-mirror.js';
 import type { InstallOptions } from './options.js';
 import { conflictOf, lockMismatch, type Package } from './package.js';

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { PlatformHashes } from '../../../formats/lock-file.js';
-import { downloadFailure, downloadText, type DownloadOptions } from './download.js';
+import { downloadFailure, downloadText, type DownloadOptions } from '../../../plugin/download.js';
 import type { Version } from './version.js';
 
 /** A server that offers the releases of one provider. */

@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import yauzl from 'yauzl';
-import { failure, messageOf } from '../../../model/diagnostic.js';
+import { failure, messageOf } from '../model/diagnostic.js';
 
 const providerLimits = { bytes: 8 * 1024 ** 3, entries: 10_000 };
 

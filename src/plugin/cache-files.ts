@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as v from 'valibot';
-import { unlessAbsent } from '../../../model/absence.js';
-import { compareText } from '../../../model/equality.js';
+import { unlessAbsent } from '../model/absence.js';
+import { compareText } from '../model/equality.js';
 
 /** Sorted. What is not a folder has none. */
 export async function namesIn(folder: string): Promise<string[]> {

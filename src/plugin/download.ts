@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { failure, messageOf, TopoplanError } from '../../../model/diagnostic.js';
+import { failure, messageOf, TopoplanError } from '../model/diagnostic.js';
 
 export interface DownloadOptions {
   readonly signal?: AbortSignal;
