@@ -110,9 +110,10 @@ async function act(
     yes: flags.yes ?? flags.autoApprove,
     confirm,
   });
-  if (!flags.json && !hadChanges) terminal.print('No changes.\n');
+  const isDeferred = result.deferred.length > 0;
+  if (!flags.json && !hadChanges && !isDeferred) terminal.print('No changes.\n');
   if (!flags.json && Object.keys(result.outputs).length > 0) {
     terminal.print(`\nOutputs:\n${outputsText(result.outputs, '  ')}`);
   }
-  return result.deferred.length > 0 ? exitCodes.deferred : exitCodes.success;
+  return isDeferred ? exitCodes.deferred : exitCodes.success;
 }

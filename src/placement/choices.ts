@@ -1,5 +1,5 @@
 import type { Cluster, Placements } from '../model/fleet.js';
-import { append } from '../model/grouping.js';
+import { appendTo } from '../model/graph.js';
 import { member } from '../model/value.js';
 import { byId, type Matches } from './matches.js';
 
@@ -47,7 +47,7 @@ export function choose({ required, groups }: Matches, earlier: Earlier): Choices
 function keptChoices(groups: readonly (readonly Cluster[])[]): Set<Cluster> {
   const groupsOf = new Map<Cluster, number[]>();
   for (const [group, clusters] of groups.entries()) {
-    for (const cluster of clusters) append(groupsOf, cluster, group);
+    for (const cluster of clusters) appendTo(groupsOf, cluster, group);
   }
   const holders = new Map<number, Cluster>();
   const seat = (cluster: Cluster, tried: Set<number>): boolean => {

@@ -1,6 +1,6 @@
 import { compareText } from '../model/equality.js';
 import type { Cluster } from '../model/fleet.js';
-import { append } from '../model/grouping.js';
+import { appendTo } from '../model/graph.js';
 import { suggest } from '../model/suggestion.js';
 import { readClusters, readLabel, type ClusterEntry, type ResolvePath } from './cluster-entry.js';
 import type { Document } from './documents.js';
@@ -94,7 +94,7 @@ function readLabels(
       const message = `This labels ${cluster}, which is not in the fleet.`;
       const hint = field.deservesHint ? suggest(cluster, entries.keys()) : undefined;
       field.refuse('unknown-cluster', message, hint);
-    } else if (label !== undefined) append(labels, cluster, label);
+    } else if (label !== undefined) appendTo(labels, cluster, label);
   }
   return labels;
 }
@@ -109,7 +109,7 @@ function indexProviders(
     const provider = providers.get(cluster.provider) ?? empty();
     providers.set(cluster.provider, provider);
     provider.name.set(cluster.name, [cluster]);
-    for (const label of cluster.labels) append(provider.label, label, cluster);
+    for (const label of cluster.labels) appendTo(provider.label, label, cluster);
   }
   return providers;
 }

@@ -1,5 +1,5 @@
 import type { Cluster, Placements } from '../model/fleet.js';
-import { append } from '../model/grouping.js';
+import { appendTo } from '../model/graph.js';
 import type { PassedOver, PlacementReasons } from '../model/placement-reasons.js';
 import { mapOf, member } from '../model/value.js';
 import type { Ground } from './choices.js';
@@ -60,16 +60,16 @@ function passedOver(resolved: ResolvedApp, fleet: Fleet): PassedOver[] {
       if (required.has(cluster) || chosen.has(cluster) || candidates.has(cluster)) continue;
       candidates.add(cluster);
       const reason = cluster.cordoned ? 'cordoned' : satisfied;
-      append(byReason, member(earlier, cluster.id) ? leaves(reason) : reason, cluster.id);
+      appendTo(byReason, member(earlier, cluster.id) ? leaves(reason) : reason, cluster.id);
     }
   }
   for (const id of Object.keys(earlier).filter((it) => !fleet.fields.has(it))) {
-    append(byReason, leaves('no longer in the fleet'), id);
+    appendTo(byReason, leaves('no longer in the fleet'), id);
   }
   const unmatched: string[] = [];
   for (const cluster of fleet.clusters) {
     if (required.has(cluster) || chosen.has(cluster) || candidates.has(cluster)) continue;
-    if (member(earlier, cluster.id)) append(byReason, leaves('no longer matches'), cluster.id);
+    if (member(earlier, cluster.id)) appendTo(byReason, leaves('no longer matches'), cluster.id);
     else unmatched.push(cluster.id);
   }
   const clusters = unmatched.slice(0, mostUnmatchedNamed);

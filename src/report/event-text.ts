@@ -1,5 +1,7 @@
 import type { Event, Outcome, StepAction } from '../model/event.js';
+import { groupBy } from '../model/grouping.js';
 import { diagnosticText } from './diagnostic-text.js';
+import { briefList } from './listing.js';
 import { printable, type Paint, type Tone } from './style.js';
 
 const verbs: Record<StepAction, readonly [running: string, done: string]> = {
@@ -7,6 +9,7 @@ const verbs: Record<StepAction, readonly [running: string, done: string]> = {
   update: ['updating', 'updated'],
   delete: ['deleting', 'deleted'],
   read: ['reading', 'read'],
+  forget: ['forgetting', 'left in place'],
 };
 
 const tones: Record<Outcome, Tone> = {
@@ -26,7 +29,7 @@ export function eventText(event: Event, paint: Paint): string {
     case 'planned':
       return '';
     case 'wave-started':
-      return `${paint('bold', `Wave ${event.wave} of ${event.waves}`)}: ${printable(event.clusters.join(', '))}\n`;
+      return `${paint('bold', `Wave ${event.wave} of ${event.waves}`)}: ${briefList(event.clusters)}\n`;
     case 'step-started':
       return `${printable(event.address)}: ${verbs[event.action][0]}\n`;
     case 'step-finished': {
@@ -41,13 +44,39 @@ export function eventText(event: Event, paint: Paint): string {
         .map((line) => `${prefix} ${printable(line)}\n`)
         .join('');
     }
-    case 'finished': {
-      const { done, failed, skipped, deferred } = event;
-      const left = Object.entries({ failed, skipped, deferred })
-        .filter(([, addresses]) => addresses.length > 0)
-        .map(([word, addresses]) => `; ${addresses.length} ${word}`);
-      const counts = `${done.create} created, ${done.update} updated, ${done.replace} replaced, ${done.delete} deleted`;
-      return `${paint('bold', `${left.length > 0 ? 'Incomplete' : 'Done'}: ${counts}${left.join('')}.`)}\n`;
-    }
+    case 'finished':
+      return finishedText(event, paint);
   }
+}
+
+function finishedText(event: Event & { kind: 'finished' }, paint: Paint): string {
+  const { done, failed, skipped, deferred } = event;
+  const undone = Object.entries({ failed, skipped, deferred }).filter(([, all]) => all.length > 0);
+  const counts = [
+    `${done.create} created, ${done.update} updated, ${done.replace} replaced, ${done.delete} deleted`,
+    ...undone.map(([word, addresses]) => `${addresses.length} ${word}`),
+  ];
+  const lines = [
+    paint('bold', `${undone.length > 0 ? 'Incomplete' : 'Done'}: ${counts.join('; ')}.`),
+    ...undone.map(([word, addresses]) => `  ${word}: ${undoneText(addresses)}`),
+  ];
+  return `${lines.join('\n')}\n`;
+}
+
+/** The start of a placed resource's key, which alone has a `+` before any `/`. */
+const clusterInKey = /\["([^"/+]+\+[^"/+]+)["/]/;
+
+/** A few addresses are named. Of many, the clusters say more than the first addresses would. */
+function undoneText(addresses: readonly string[]): string {
+  if (addresses.length <= 4) return briefList(addresses);
+  const byCluster = groupBy(addresses, (address) => clusterInKey.exec(address)?.[1]);
+  const unplaced = byCluster.get(undefined);
+  const placed = [...byCluster].flatMap(([cluster, { length }]) =>
+    cluster === undefined ? [] : [`${length} on ${cluster}`],
+  );
+  const rest = placed.length > 6 ? ' clusters' : '';
+  return [
+    ...(placed.length > 0 ? [briefList(placed, 5) + rest] : []),
+    ...(unplaced ? [briefList(unplaced, 3)] : []),
+  ].join('; ');
 }
