@@ -21,7 +21,8 @@ const getsBetweenPages = 8;
 
 /** What has been read of one kind in one namespace. */
 interface Collection {
-  readonly objects: Map<string, ValueMap>;
+  /** Null for a name that was asked for and is free. */
+  readonly objects: Map<string, ValueMap | null>;
   state: 'partial' | 'complete' | 'unlistable';
   getsLeft: number;
   continuation: string;
@@ -50,18 +51,21 @@ export class LiveObjects {
   async named(name: ObjectName, isFresh = false): Promise<ValueMap | null> {
     const served = await this.servedKind(name, isFresh);
     if (!served) return null;
-    if (isFresh || this.#changed.has(keyOf(name))) return this.#get(served, name);
+    if (isFresh) this.forget(name);
+    if (this.#changed.has(keyOf(name))) return this.#get(served, name);
     const collection = this.#collection(collectionPath(served, name.namespace));
     for (;;) {
       const listed = collection.objects.get(name.name);
-      if (listed) return listed;
+      if (listed !== undefined) return listed;
       if (collection.state === 'complete') return null;
       if (collection.state === 'unlistable' || collection.getsLeft > 0) break;
       collection.page ??= this.#readPage(served, name.namespace, collection);
       await collection.page;
     }
     collection.getsLeft--;
-    return this.#get(served, name);
+    const found = await this.#get(served, name);
+    collection.objects.set(name.name, found);
+    return found;
   }
 
   /** The kind in the version that is named, or else in any. `mayBeNew` looks again before giving up. */
@@ -87,7 +91,7 @@ export class LiveObjects {
 
   #collection(path: string): Collection {
     const collection = this.#collections.get(path) ?? {
-      objects: new Map<string, ValueMap>(),
+      objects: new Map<string, ValueMap | null>(),
       state: 'partial',
       getsLeft: getsBeforeListing,
       continuation: '',

@@ -1,0 +1,87 @@
+import { failure, warning } from '../../../model/diagnostic.js';
+import type { ResourceObject, Subject } from '../../../model/driver.js';
+import { brokenPromises, sameValue } from '../../../model/equality.js';
+import { formatPath } from '../../../model/path.js';
+import { mapOf, type ValueMap } from '../../../model/value.js';
+import { textAt } from './fields.js';
+import { knownManifest, targetOf } from './inputs.js';
+import { isTerminating, type LiveObjects } from './live-objects.js';
+import { describeName } from './object-name.js';
+import { readinessOf } from './readiness.js';
+import {
+  defaultManager,
+  hasManager,
+  isPreexisting,
+  liveValue,
+  notesOf,
+  recordOf,
+} from './record.js';
+import { validateInputs } from './validation.js';
+
+export async function readObject(
+  objects: LiveObjects,
+  subject: Subject,
+  prior: ResourceObject,
+): Promise<ResourceObject | null> {
+  const { inputs } = prior;
+  const name = targetOf(inputs);
+  const live = await objects.named(name);
+  if (!live || isTerminating(live)) return null;
+
+  const notes = notesOf(prior);
+  // Only an interrupted create has no uid, and if it took effect it has left its manager's name.
+  const uid = textAt(prior.value, 'uid');
+  if (uid === undefined && !hasManager(live, notes.manager)) return null;
+  const isAnother = uid !== undefined && uid !== textAt(live, 'metadata', 'uid');
+  if (isAnother && !isPreexisting(prior)) {
+    const message = `${describeName(name)} was deleted and made anew by someone else, so it will not be deleted.`;
+    subject.warn(warning('object-recreated', message));
+  }
+
+  const value = liveValue(inputs, live, isPreexisting(prior) || isAnother, notes.manager);
+  const changed = brokenPromises(prior.value['manifest'] ?? null, value.manifest);
+  const suspect = [...notes.drifted, ...changed];
+  const isAsWritten = suspect.length === 0 || sameValue(value.manifest, knownManifest(inputs));
+  const drifted = isAsWritten
+    ? []
+    : [...new Map(suspect.map((it) => [formatPath(it), it])).values()];
+  const isAwaited = notes.isAwaited && (await readinessOf(objects, live)).kind !== 'ready';
+  return recordOf(inputs, value, { manager: notes.manager, drifted, isAwaited });
+}
+
+export function lookUpObject(objects: LiveObjects, inputs: ValueMap): Promise<ResourceObject> {
+  return requireObject(objects, inputs, true);
+}
+
+export async function importObject(objects: LiveObjects, id: string): Promise<ResourceObject> {
+  const pairs = id.split(/,(?=\w+=)/).map((pair) => /^(\w+)=(.*)$/.exec(pair) ?? []);
+  const { apiVersion, kind, name, namespace, ...others } = mapOf(
+    pairs.map(([, key = '', text = '']) => [key, text]),
+  );
+  if (!apiVersion || !kind || !name || Object.keys(others).length > 0) {
+    throw failure('invalid-id', `"${id}" does not name a Kubernetes object.`, {
+      hint: 'Write apiVersion=v1,kind=ConfigMap,namespace=NAMESPACE,name=NAME.',
+    });
+  }
+  const manifest = { apiVersion, kind, metadata: { name, namespace: namespace ?? null } };
+  return requireObject(objects, validateInputs({ manifest }), false);
+}
+
+async function requireObject(
+  objects: LiveObjects,
+  inputs: ValueMap,
+  preexisting: boolean,
+): Promise<ResourceObject> {
+  const name = targetOf(inputs);
+  const live = await objects.named(name, true);
+  if (!live) {
+    const served = await objects.servedKind(name);
+    const place = served?.isNamespaced ? ` in the namespace "${name.namespace}"` : '';
+    const cause = served ? '' : ': the cluster does not serve that kind';
+    throw failure('not-found', `${describeName(name)} does not exist${place}${cause}.`, {
+      path: ['manifest', 'metadata', 'name'],
+    });
+  }
+  const notes = { manager: defaultManager, drifted: [], isAwaited: false };
+  return recordOf(inputs, liveValue(inputs, live, preexisting, defaultManager), notes);
+}
