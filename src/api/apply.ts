@@ -73,16 +73,19 @@ function act(goal: Goal, options: ApplyOptions): Promise<ApplyResult> {
 }
 
 async function givenPlan(command: Command, options: ApplyOptions): Promise<SavedPlan | undefined> {
-  const { blueprint, inputs, target, exclude, replace } = options;
+  const { blueprint, inputs, target, exclude, replace, fleet, placement, cluster, excludeCluster } =
+    options;
   if (blueprint === undefined || !(await holdsPlan(command, blueprint))) {
     return undefined;
   }
   if (
-    [inputs, target, exclude, replace].some((list) => list?.length) ||
+    [inputs, target, exclude, replace, fleet, placement, cluster, excludeCluster].some(
+      (list) => list?.length,
+    ) ||
     options.refresh === false
   ) {
     throw failure('invalid-option', 'A saved plan is applied as it is.', {
-      hint: 'Give inputs, --target, --exclude, --replace and --no-refresh when you plan.',
+      hint: 'Give inputs, the fleet, intents and any selection when you plan.',
     });
   }
   return openPlan(command, blueprint);
@@ -120,7 +123,7 @@ async function carryOut(
     return applied;
   });
   const { done, failed, skipped, problems } = result;
-  const deferred = plan.deferred.map(({ address }) => address);
+  const deferred = [...plan.deferred.map(({ address }) => address), ...result.deferred].toSorted();
   command.emit({ kind: 'finished', done, failed, skipped, deferred });
   if (problems.length > 0) throw new TopoplanError(problems);
   return { summary: done, deferred, outputs: outputValues(state.outputs, false) };

@@ -1,13 +1,17 @@
+import { isAbsolute, join, relative } from 'node:path';
 import { bindBlueprint } from '../blueprint/bind.js';
 import type { GivenInput } from '../blueprint/given-inputs.js';
 import { InstanceIds } from '../catalog/instance-ids.js';
 import { builtInLibrary } from '../catalog/library.js';
 import { lowerTopology, type Lowered } from '../catalog/lower.js';
+import { mapInstances, type MappedTopology } from '../catalog/mapped-instances.js';
+import { loadMappings } from '../catalog/plugins.js';
 import { fetchedPaths, scriptPaths } from '../catalog/script-source.js';
 import { loadTaskOwners } from '../catalog/task-owners.js';
 import { diagnosticsOf, error, TopoplanError, warning } from '../model/diagnostic.js';
 import { evaluate, fold } from '../model/evaluation.js';
 import { Call, isConstant, termsOf } from '../model/expression.js';
+import type { Placement } from '../model/fleet.js';
 import { shortestSecret } from '../model/redaction.js';
 import type { Desired } from '../model/resource.js';
 import { reveal } from '../model/secret.js';
@@ -25,6 +29,7 @@ export interface Compilation {
   readonly deployment: string;
   readonly inputs: readonly GivenInput[];
   readonly sensitiveInputs: readonly string[];
+  readonly placement?: Placement;
   readonly state: State;
   /** Whether every input and secret must be there. A destroy makes do without them. */
   readonly isStrict: boolean;
@@ -32,7 +37,7 @@ export interface Compilation {
 }
 
 export interface Compiled extends Lowered {
-  readonly decisions: Decisions;
+  readonly decisions: Omit<Decisions, 'placements'>;
   /** Those that are hidden, listed in the manifest, or feed a sensitive attribute. */
   readonly sensitiveInputs: readonly string[];
   /** The paths of the files that scripts are seen to fetch with `ctx`. */
@@ -60,6 +65,7 @@ export async function compile(command: Command, compilation: Compilation): Promi
       missingInputs: isStrict ? 'error' : 'unknown',
       deployment,
       blueprintName: name,
+      placement: compilation.placement,
       instanceId: (address, renamedFrom) => ids.idOf(address, renamedFrom),
     });
     command.redactor.learn(bound.topology?.inputs.map(({ value }) => value) ?? null);
@@ -72,32 +78,49 @@ export async function compile(command: Command, compilation: Compilation): Promi
 
   const blueprintDirectory = source.folder;
   const { providers } = blueprint;
-  const shapes = await loadDrivers(command, { providers, state, blueprintDirectory, writeLock });
+  const plugins = blueprint.plugins.map((plugin) => plugin.name);
+  const mappings = await loadMappings(plugins);
+  const map = (bound: Topology): Promise<MappedTopology> =>
+    mapInstances(bound, mappings, {
+      files: source.files,
+      projectPath: (path) =>
+        isAbsolute(path) ? path : relative(command.directory, join(source.folder, path)),
+      warn: (diagnostic) => command.report([diagnostic]),
+    });
+  const mapped = await map(topology);
+  const declaredDrivers = [...mapped.mapped.values()].flatMap(({ resources }) =>
+    resources.map(({ connection }) => connection.driver),
+  );
+  const shapes = await loadDrivers(command, {
+    providers,
+    state,
+    blueprintDirectory,
+    writeLock,
+    declaredDrivers,
+    owner: `${name}/${deployment}`,
+  });
   const scripts = new Map<string, string>();
   for (const path of scriptPaths(topology)) {
     const text = await source.files.read(path);
     if (text !== undefined) scripts.set(path, text);
   }
-  const owners = await loadTaskOwners(
-    builtInLibrary,
-    blueprint.plugins.map((plugin) => plugin.name),
-  );
+  const owners = await loadTaskOwners(builtInLibrary, plugins);
   const { workflows } = blueprint;
   const context = { deployment, blueprintName: name, shapes, scripts, owners, workflows };
-  const first = lowerTopology(topology, context);
+  const first = lowerTopology(mapped, context);
 
   // Which inputs feed a sensitive attribute shows only now, and they must be secret everywhere.
   const declared = topology.inputs.filter(({ sensitive }) => sensitive).map((input) => input.name);
   const sensitiveInputs = [...new Set([...declared, ...first.feeders])];
   const lowered =
     sensitiveInputs.length > declared.length
-      ? lowerTopology(bind(sensitiveInputs), context)
+      ? lowerTopology(await map(bind(sensitiveInputs)), context)
       : first;
   learnSecrets(command, lowered.desired, isStrict);
   warnOfShortSecrets(command, topology, sensitiveInputs);
   return {
     ...lowered,
-    decisions: { ...state.decisions, ...ids.decisions },
+    decisions: ids.decisions,
     sensitiveInputs,
     fetched: () => fetchedPaths(topology, scripts),
   };

@@ -4,6 +4,8 @@ import { newestVersion, versionName } from '../blueprint/syntax/version.js';
 import type { Interfaces, OperationDefinition } from '../blueprint/types/operations.js';
 import type { TypeTable } from '../blueprint/types/type-table.js';
 import { builtInLibrary } from '../catalog/library.js';
+import type { Mapping } from '../catalog/mapping.js';
+import { loadMappings } from '../catalog/plugins.js';
 import type { BuiltInTypes } from '../catalog/reference/blueprint-schema.js';
 import { baseOrigin, builtInOrigins } from '../catalog/reference/built-in-imports.js';
 import type {
@@ -25,7 +27,7 @@ export async function readBuiltInTypes(): Promise<BuiltInTypes> {
   const dataTypes: Structure[] = [];
   for (const origin of origins) {
     const blueprint = await importing(origin.import);
-    types.push(...declaredTypesOf(blueprint, () => origin));
+    types.push(...(await declaredTypesOf(blueprint, () => origin)));
     dataTypes.push(...allOf(blueprint.types.data.table));
   }
   return { imports: origins.map((origin) => origin.import), types, dataTypes };
@@ -47,17 +49,18 @@ async function importing(reference: string): Promise<Blueprint> {
 }
 
 /** A blueprint's node types, then its relationship types. `isFile` knows its scripts' paths. */
-export function declaredTypesOf(
-  { types }: Blueprint,
+export async function declaredTypesOf(
+  { types, plugins }: Blueprint,
   originOf: (name: string) => Origin,
   isFile: (path: string) => boolean = () => false,
-): DeclaredType[] {
+): Promise<DeclaredType[]> {
+  const mappings = await loadMappings(plugins.map(({ name }) => name));
   const operationsOf = (interfaces: Interfaces, side?: 'source' | 'target'): DeclaredOperation[] =>
     [...interfaces].flatMap(([name, definition]) => {
       const implementation = definition.implementation?.text;
       if (implementation === undefined) return [];
       const inputs = [...Object.keys(definition.inputs), ...definition.wanted];
-      const supported = isSupported(implementation, definition, isFile);
+      const supported = isSupported(implementation, definition, isFile, mappings);
       return [{ name, ...(side && { side }), implementation, inputs, supported }];
     });
   return [
@@ -83,10 +86,13 @@ function isSupported(
   implementation: string,
   { inputs }: OperationDefinition,
   isFile: (path: string) => boolean,
+  mappings: readonly Mapping[],
 ): boolean {
   if (isInlineScript(implementation)) return true;
   const isPath = implementation.includes('/') || isFile(implementation);
-  return isPath ? isScriptSupported(implementation) : isTaskSupported(implementation, inputs);
+  return isPath
+    ? isScriptSupported(implementation)
+    : isTaskSupported(implementation, inputs, mappings);
 }
 
 function allOf<T>(table: TypeTable<T>): T[] {

@@ -3,6 +3,7 @@ import type {
   InstalledProvider,
   InstallRequirement,
 } from '../drivers/provider/install/installer.js';
+import { kubernetesDriver } from '../model/kubernetes.js';
 import { providerDriver, providerSourceOf } from '../model/resource.js';
 import { operationDriver } from '../model/script-program.js';
 import type { Shapes } from '../model/shape.js';
@@ -18,6 +19,10 @@ export interface DriverNeeds {
   /** Absolute. */
   readonly blueprintDirectory: string;
   readonly writeLock: boolean;
+  /** The built-in drivers that the blueprint's resources name. */
+  readonly declaredDrivers?: readonly string[];
+  /** Names the project and deployment. */
+  readonly owner?: string;
 }
 
 /** Loads drivers into the command, and gives the types of each provider by its source. */
@@ -30,12 +35,20 @@ export async function loadDrivers(
   const { blueprintDirectory, writeLock } = needs;
   command.drivers.set(operationDriver, createOperationDriver({ ...shared, blueprintDirectory }));
 
+  const cacheDirectory = homeFolders(command.environment).cache;
+  const named = new Set([...(needs.declaredDrivers ?? []), ...storedVersions(needs.state).keys()]);
+  if (named.has(kubernetesDriver) && !command.drivers.has(kubernetesDriver)) {
+    const { createKubernetesDriver } = await import('../drivers/kubernetes/driver.js');
+    const [{ offline, abort }, { owner = '' }] = [command, needs];
+    const options = { ...shared, cacheDirectory, offline, abort, owner };
+    command.drivers.set(kubernetesDriver, createKubernetesDriver(options));
+  }
+
   const shapes = new Map<string, Shapes>();
   const requirements = requirementsOf(needs.providers, needs.state);
   if (requirements.length === 0) return shapes;
   const installed = await installAll(command, requirements, { writeLock, upgrade: false });
   const { loadProviderDriver } = await import('../drivers/provider/driver.js');
-  const cacheDirectory = homeFolders(command.environment).cache;
   for (const [source, provider] of installed) {
     await command.drivers.get(providerDriver(source))?.close();
     const driver = await loadProviderDriver(provider, { ...shared, cacheDirectory });
@@ -49,8 +62,7 @@ export function requirementsOf(
   declared: readonly ProviderRequirement[],
   state: State,
 ): InstallRequirement[] {
-  const stored = [...state.resources, ...state.pending.map(({ resource }) => resource)];
-  const versions = new Map(stored.map(({ connection }) => [connection.driver, connection.version]));
+  const versions = storedVersions(state);
   const named = new Set(declared.map(({ source }) => providerDriver(source)));
   return [
     ...declared.map((it) => ({ ...it, preferred: versions.get(providerDriver(it.source)) })),
@@ -59,6 +71,12 @@ export function requirementsOf(
       return source === undefined || named.has(driver) ? [] : [{ source, preferred }];
     }),
   ];
+}
+
+/** The version of each driver that state names. */
+function storedVersions({ resources, pending }: State): Map<string, string> {
+  const stored = [...resources, ...pending.map(({ resource }) => resource)];
+  return new Map(stored.map(({ connection }) => [connection.driver, connection.version]));
 }
 
 export async function installAll(

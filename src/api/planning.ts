@@ -4,10 +4,11 @@ import { makePlan } from '../engine/plan.js';
 import type { SavedPlan, Sources } from '../formats/saved-plan.js';
 import { emptyConfiguration } from '../model/configuration.js';
 import { TopoplanError, warning } from '../model/diagnostic.js';
+import type { Placements } from '../model/fleet.js';
 import { summarize, type Goal } from '../model/plan.js';
 import { nothingDesired, type Desired } from '../model/resource.js';
 import { conceal } from '../model/secret.js';
-import { mapOf } from '../model/value.js';
+import { mapMembers, mapOf, type Value } from '../model/value.js';
 import type { Replayed } from '../state/replay.js';
 import type { Command } from './command.js';
 import { compile, type Compilation, type Compiled } from './compile.js';
@@ -15,6 +16,8 @@ import { loadDrivers } from './drivers.js';
 import { digestFiles } from './fetched-files.js';
 import { readInputs } from './inputs.js';
 import type { ChangeOptions } from './options.js';
+import { loadPlacement } from './placement.js';
+import { requireUnplaced, withUsualKubeconfig } from './placed.js';
 import type { Project } from './project.js';
 import { findSource, missingBlueprint } from './source.js';
 import { version } from './version.js';
@@ -42,7 +45,14 @@ export async function prepare(
   const { state, entries } = loaded;
   const found = await compileProject(planning, goal, options);
   const desired = found?.compiled.desired ?? nothingDesired;
-  const { target = [], exclude = [], replace = [], refresh = true } = options;
+  const {
+    target = [],
+    exclude = [],
+    replace = [],
+    refresh = true,
+    cluster,
+    excludeCluster,
+  } = options;
   const plan = await makePlan(command, connections, {
     goal,
     desired,
@@ -50,7 +60,10 @@ export async function prepare(
     target,
     exclude,
     replace,
+    cluster,
+    excludeCluster,
     refresh,
+    rollout: project.rollout,
   });
   command.emit({ kind: 'planned', summary: summarize(plan.changes) });
 
@@ -63,7 +76,11 @@ export async function prepare(
   const saved = {
     plan,
     configuration: found?.compiled.configuration() ?? emptyConfiguration,
-    decisions: found?.compiled.decisions ?? state.decisions,
+    decisions: {
+      ...state.decisions,
+      ...found?.compiled.decisions,
+      ...(goal === 'converge' && { placements: found?.placements ?? {} }),
+    },
     time: new Date().toISOString(),
     version,
     basis: {
@@ -88,7 +105,7 @@ async function compileProject(
   { command, project, loaded: { state } }: Planning,
   goal: Goal,
   options: ChangeOptions,
-): Promise<{ compilation: Compilation; compiled: Compiled } | undefined> {
+): Promise<{ compilation: Compilation; compiled: Compiled; placements: Placements } | undefined> {
   const isStrict = goal === 'converge';
   const given = options.blueprint ?? project.blueprint;
   const source = await findSource(command, given, project.blueprints, 'write');
@@ -96,7 +113,7 @@ async function compileProject(
   if (source) {
     const inputs = await readInputs(command, [...project.inputs, ...(options.inputs ?? [])]);
     const { name, deployment, sensitiveInputs } = project;
-    const compilation = {
+    const settings = {
       source,
       name,
       deployment,
@@ -107,12 +124,19 @@ async function compileProject(
       writeLock: true,
     };
     try {
-      return { compilation, compiled: await compile(command, compilation) };
+      const placement = await loadPlacement(command, project, options, state.decisions.placements);
+      const compilation = {
+        ...settings,
+        placement: placement && withUsualKubeconfig(command, placement),
+      };
+      const compiled = await compile(command, compilation);
+      if (isStrict && !placement) requireUnplaced(state, compiled.desired);
+      return { compilation, compiled, placements: placement?.placements ?? {} };
     } catch (thrown) {
       const wasAskedFor = isStrict || options.blueprint !== undefined || options.inputs?.length;
       if (wasAskedFor || !(thrown instanceof TopoplanError)) throw thrown;
       const [first] = thrown.diagnostics.filter(({ severity }) => severity === 'error');
-      const message = `Only state is used, as the blueprint has errors. ${first?.message}`;
+      const message = `Only state is used, as the project has errors. ${first?.message}`;
       command.report([
         warning('blueprint-unused', message, {
           file: first?.file,
@@ -143,16 +167,22 @@ function sourcesOf(
 ): Sources {
   const { source, name } = compilation;
   const { contents } = source.files;
+  const sealed = (value: Value, input: string): Value =>
+    sensitiveInputs.includes(input) ? conceal(value) : value;
   return {
     blueprint: source.path,
     name,
     files: command.redactor.knowsSecrets ? conceal(contents) : contents,
     inputs: compilation.inputs.map(({ name: input, value, isText }) => ({
       name: input,
-      value: sensitiveInputs.includes(input) ? conceal(value) : value,
+      value: sealed(value, input),
       isText,
     })),
     sensitiveInputs,
+    apps: (compilation.placement?.apps ?? []).map((app) => ({
+      ...app,
+      clusters: app.clusters.map((it) => ({ ...it, inputs: mapMembers(it.inputs, sealed) })),
+    })),
     blueprints: mapOf(source.blueprints),
   };
 }

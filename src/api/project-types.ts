@@ -44,7 +44,7 @@ export async function readProjectTypes(
   const { contents } = source.files;
   const isFile = (path: string): boolean => member(contents, path) !== undefined;
   return {
-    declared: declaredTypesOf(blueprint, originsIn(blueprint, builtIn), isFile),
+    declared: await declaredTypesOf(blueprint, originsIn(blueprint, builtIn), isFile),
     loadProviders: () => loadInstalled(command, blueprint, source.folder),
   };
 }

@@ -101,6 +101,7 @@ async function recompile(
     deployment: project.deployment,
     inputs: sources.inputs.map((input) => ({ ...input, value: reveal(input.value).value })),
     sensitiveInputs: sources.sensitiveInputs,
+    placement: { apps: sources.apps },
     state,
     isStrict: plan.goal === 'converge',
     writeLock: false,

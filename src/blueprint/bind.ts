@@ -1,16 +1,20 @@
 import type { Diagnostic } from '../model/diagnostic.js';
 import { concealExpression, type Expression } from '../model/expression.js';
+import type { Placement } from '../model/fleet.js';
 import type { BoundInput, Topology } from '../model/topology.js';
 import { unknown } from '../model/value.js';
 import type { Blueprint } from './blueprint.js';
 import { Resolver } from './functions/resolver.js';
-import { inputValues, type InputOptions, type InputValue } from './inputs/values.js';
+import type { InputOptions, InputValue } from './inputs/values.js';
 import { InstanceBuilder, type InstanceId } from './instances.js';
 import { Report } from './report.js';
+import { Resolvers } from './resolvers.js';
+import { assignApps } from './scaling/apps.js';
 
 export interface BindOptions extends InputOptions {
   readonly deployment: string;
   readonly blueprintName: string;
+  readonly placement?: Placement;
   /** Called once for each instance. */
   readonly instanceId: InstanceId;
 }
@@ -34,7 +38,10 @@ export function bindBlueprint(blueprint: Blueprint, options: BindOptions): BindR
 }
 
 function bind(blueprint: Blueprint, options: BindOptions, report: Report): Topology | undefined {
-  const values = inputValues(blueprint.inputs, options, report);
+  const apps = options.placement
+    ? assignApps(blueprint, options.placement, report)
+    : new Map<string, never>();
+  const resolvers = new Resolvers(blueprint, options, apps, report);
   // These usually choose an account, so going on without them could act on the wrong one.
   for (const { name, locate } of blueprint.plugins.filter((plugin) => plugin.hasProperties)) {
     const message = `Properties on the import of "${name}" are not supported.`;
@@ -43,13 +50,13 @@ function bind(blueprint: Blueprint, options: BindOptions, report: Report): Topol
   report.add(blueprint.scaling.obstacles);
   if (blueprint.scaling.obstacles.length > 0) return undefined;
 
-  const resolver = new Resolver(blueprint, values, options, report);
-  const builder = new InstanceBuilder(blueprint, resolver, options.instanceId, report);
+  const { unplaced: resolver, values } = resolvers;
+  const builder = new InstanceBuilder(blueprint, resolvers, apps, options.instanceId, report);
   const { attributes } = builder;
   const scope = resolver.scopeOf();
   return {
     instances: [...blueprint.nodes.values()].flatMap((node) => builder.instancesOf(node)),
-    apps: new Map(),
+    apps,
     providers: blueprint.providers.map((provider) => ({
       ...provider,
       settings: attributes.bind(resolver.resolve(provider.settings, scope), {}),

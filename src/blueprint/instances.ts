@@ -1,5 +1,6 @@
 import type { InstanceAddress } from '../model/address.js';
-import type { Expression, ExpressionMap } from '../model/expression.js';
+import { inputsOf, type Expression, type ExpressionMap } from '../model/expression.js';
+import type { App, Cluster } from '../model/fleet.js';
 import type {
   Instance,
   Lifecycle,
@@ -13,6 +14,7 @@ import { newScope, type Resolver } from './functions/resolver.js';
 import { limitExceeded, limits } from '../model/limits.js';
 import { readLifecycles } from './nodes/lifecycle.js';
 import type { Report } from './report.js';
+import type { Resolvers } from './resolvers.js';
 import { countOf } from './scaling/counts.js';
 import { Expansion, type Copy } from './scaling/expansion.js';
 import { limitInstances, totalCounts, type Level } from './scaling/levels.js';
@@ -24,10 +26,17 @@ interface Linked extends NodeRelationship {
   readonly link: Link;
 }
 
+/** A node with one set of inputs put in. */
+interface Resolved extends Pick<Node, 'properties' | 'providerSettings' | 'operations'> {
+  readonly relationships: readonly Linked[];
+}
+
 /** Expands a blueprint's nodes into instances. */
 export class InstanceBuilder {
   readonly attributes: AttributeBinder;
-  readonly #resolver: Resolver;
+  readonly #providers: Blueprint['providers'];
+  readonly #resolvers: Resolvers;
+  readonly #apps: ReadonlyMap<string, App>;
   readonly #report: Report;
   readonly #expansion: Expansion;
   readonly #lifecycleOf: (node: Node) => Lifecycle;
@@ -35,48 +44,73 @@ export class InstanceBuilder {
   readonly #ids = new Map<Copy, string>();
   #links = 0;
 
-  constructor(blueprint: Blueprint, resolver: Resolver, instanceId: InstanceId, report: Report) {
-    this.#resolver = resolver;
+  constructor(
+    blueprint: Blueprint,
+    resolvers: Resolvers,
+    apps: ReadonlyMap<string, App>,
+    instanceId: InstanceId,
+    report: Report,
+  ) {
+    const { unplaced } = resolvers;
+    this.#providers = blueprint.providers;
+    this.#resolvers = resolvers;
+    this.#apps = apps;
     this.#report = report;
     this.#instanceId = instanceId;
     this.#lifecycleOf = readLifecycles(
       blueprint.nodes,
       (written, node, key) =>
-        resolver.settle(written, resolver.scopeOf(node), () => node.locate(['lifecycle', key])),
+        unplaced.settle(written, unplaced.scopeOf(node), () => node.locate(['lifecycle', key])),
       report,
     );
 
     const { levels } = blueprint.scaling;
-    const counts = new Map(levels.map((level) => [level, this.#countOf(level)]));
+    const counts = new Map(
+      levels.filter(({ name }) => !apps.has(name)).map((it) => [it, this.#countOf(it, unplaced)]),
+    );
     limitInstances(
       levels,
       totalCounts(levels, (level) => counts.get(level)),
     );
-    this.#expansion = new Expansion(levels, counts);
+    this.#expansion = new Expansion(
+      levels,
+      apps,
+      (level, cluster) => counts.get(level) ?? this.#countOf(level, resolvers.on(cluster)),
+    );
     const idOf = (copy: Copy): string => this.#idOf(copy);
-    this.attributes = new AttributeBinder(this.#expansion, idOf, resolver.statics.sizes, report);
+    this.attributes = new AttributeBinder(this.#expansion, idOf, unplaced.statics.sizes, report);
   }
 
   instancesOf(node: Node): Instance[] {
-    const scope = this.#resolver.scopeOf(node);
-    const resolve = (map: ExpressionMap): ExpressionMap => this.#resolver.resolve(map, scope);
-    const properties = resolve(node.properties);
-    const settings = node.providerSettings && resolve(node.providerSettings);
-    const operations = mapInputs(node.operations, resolve);
-    const relationships = node.relationships.map((found) => this.#resolveRelationship(node, found));
+    const resolved = new Map<Resolver, Resolved>();
+    const resolvedOn = (cluster: Cluster | undefined): Resolved => {
+      const resolver = this.#resolvers.on(cluster);
+      const found = resolved.get(resolver) ?? this.#resolve(node, resolver, cluster);
+      resolved.set(resolver, found);
+      return found;
+    };
+    // A node's mistakes show even while it has no instance.
+    if (!this.#apps.has(node.name)) resolvedOn(undefined);
+    const copies = this.#expansion.of(node.name);
+    for (const copy of copies) this.#countLinks(copy, resolvedOn(copy.cluster));
 
-    return this.#expansion.of(node.name).map((self, position): Instance => {
+    const counted = new Map<Cluster['id'] | undefined, number>();
+    return copies.map((self): Instance => {
+      const { properties, providerSettings, operations, relationships } = resolvedOn(self.cluster);
       const reader = { self, related: relatedTo(self, relationships) };
       const bind = (map: ExpressionMap): ExpressionMap => this.attributes.bind(map, reader);
+      const index = (counted.get(self.address.cluster) ?? 0) + 1;
+      counted.set(self.address.cluster, index);
       return {
         address: self.address,
+        ...(self.cluster && { cluster: self.cluster }),
         id: this.#idOf(self),
-        index: position + 1,
+        index,
         type: node.type,
         hierarchy: node.hierarchy,
         ...(node.providerType && { providerType: node.providerType }),
         properties: bind(properties),
-        ...(settings && { providerSettings: bind(settings) }),
+        ...(providerSettings && { providerSettings: bind(providerSettings) }),
         lifecycle: this.#lifecycleOf(node),
         operations: mapInputs(operations, bind),
         relationships: relationships.flatMap((relationship) =>
@@ -88,11 +122,37 @@ export class InstanceBuilder {
     });
   }
 
+  #resolve(node: Node, resolver: Resolver, cluster: Cluster | undefined): Resolved {
+    const scope = resolver.scopeOf(node);
+    const resolve = (map: ExpressionMap): ExpressionMap => resolver.resolve(map, scope);
+    const own = node.providerSettings && resolve(node.providerSettings);
+    const overridden = cluster && this.#overriddenSettings(node, resolver, cluster);
+    return {
+      properties: resolve(node.properties),
+      providerSettings: overridden ? { ...overridden, ...own } : own,
+      operations: mapInputs(node.operations, resolve),
+      relationships: node.relationships.map((it) => this.#resolveRelationship(node, it, resolver)),
+    };
+  }
+
+  /** The settings of a provider's import, where they read an input that the cluster overrides. */
+  #overriddenSettings(
+    node: Node,
+    resolver: Resolver,
+    { inputs }: Cluster,
+  ): ExpressionMap | undefined {
+    const provider = this.#providers.find(({ source }) => source === node.providerType?.source);
+    const settings = provider && resolver.resolve(provider.settings, resolver.scopeOf());
+    return inputsOf(settings ?? null).some((name) => Object.hasOwn(inputs, name))
+      ? settings
+      : undefined;
+  }
+
   /** A count that is unknown, because its input is missing or wrong, is taken to be one. */
-  #countOf({ counts, node }: Level): number {
-    const scope = this.#resolver.scopeOf(node);
+  #countOf({ counts, node }: Level, resolver: Resolver): number {
+    const scope = resolver.scopeOf(node);
     const valueOf: Parameters<typeof countOf>[1] = (written, locate) =>
-      this.#resolver.settle(written, scope, locate);
+      resolver.settle(written, scope, locate);
     return countOf(counts, valueOf, this.#report) ?? 1;
   }
 
@@ -103,23 +163,24 @@ export class InstanceBuilder {
     return id;
   }
 
-  #resolveRelationship(node: Node, relationship: NodeRelationship): Linked {
+  #resolveRelationship(node: Node, relationship: NodeRelationship, resolver: Resolver): Linked {
     const scope = newScope({ SOURCE: node.name, TARGET: relationship.target });
-    const resolve = (map: ExpressionMap): ExpressionMap => this.#resolver.resolve(map, scope);
-    const valueOf = (written: Expression) =>
-      this.#resolver.settle(written, scope, relationship.locate);
-    const link = linkOf(node, relationship, this.#expansion, valueOf, this.#report);
-    for (const copy of this.#expansion.of(node.name)) this.#links += link(copy).length;
-    if (this.#links > limits.links) {
-      throw limitExceeded(limits.links, 'relationships between instances', relationship.locate);
-    }
+    const resolve = (map: ExpressionMap): ExpressionMap => resolver.resolve(map, scope);
+    const valueOf = (written: Expression) => resolver.settle(written, scope, relationship.locate);
     return {
       ...relationship,
+      link: linkOf(node, relationship, this.#expansion, valueOf, this.#report),
       properties: resolve(relationship.properties),
       sourceOperations: mapInputs(relationship.sourceOperations, resolve),
       targetOperations: mapInputs(relationship.targetOperations, resolve),
-      link,
     };
+  }
+
+  #countLinks(copy: Copy, { relationships }: Resolved): void {
+    for (const { link, locate } of relationships) {
+      if ((this.#links += link(copy).length) <= limits.links) continue;
+      throw limitExceeded(limits.links, 'relationships between instances', locate);
+    }
   }
 
   #relate(relationship: Linked, source: Reader, target: Copy): Relationship {

@@ -9,12 +9,13 @@ import {
   type Expression,
   type ExpressionMap,
 } from '../model/expression.js';
+import { clusterAttribute, describeCluster } from '../model/fleet.js';
 import { formatPath, type Path } from '../model/path.js';
 import { runtimeProperties } from '../model/script-program.js';
 import { suggest } from '../model/suggestion.js';
 import { typeAt } from '../model/value-type.js';
-import { mapMembers, meaningOf, member } from '../model/value.js';
-import { layoutOf, type Layout, type Layouts, type Part } from './layout.js';
+import { mapMembers, mapOf, meaningOf, member } from '../model/value.js';
+import { bodiesOf, layoutOf, type Layout, type Layouts, type Part } from './layout.js';
 
 /** How one reader sees other instances. */
 export interface View {
@@ -30,6 +31,9 @@ export interface View {
 
 export const lateView: View = { isLate: true, seesAmendments: () => true };
 
+/** Many resources share a connection, so it cannot wait for each one's choice of writers. */
+export const unamendedView: View = { isLate: false, seesAmendments: () => false };
+
 /** Turns each `get_attribute` into references to the resources that can answer it. */
 export function resolveAttributes(map: ExpressionMap, layouts: Layouts, view: View): ExpressionMap {
   const resolver = new Resolver(layouts, view);
@@ -37,12 +41,20 @@ export function resolveAttributes(map: ExpressionMap, layouts: Layouts, view: Vi
 }
 
 /** All the runtime properties of an instance, as `ctx` shows them. */
-export function allAttributes({ before, body, scripts }: Layout, pinsBody: boolean): Expression {
-  const live = body && new Reference(body.key, [], 'optional');
+export function allAttributes(layout: Layout, pinsBody: boolean): Expression {
+  const { before, body, mapped, scripts } = layout;
+  // A stop script still needs the attributes of a resource that has vanished.
+  const read = (part: Part | undefined, path: Path): Expression => {
+    const live = part ? new Reference(part.key, path, 'optional') : null;
+    return pinsBody ? new Call('coalesce', [live, new Call('pin', [live])]) : live;
+  };
   const sources = [
     before && new Reference(before.key, [runtimeProperties], 'optional'),
-    // A stop script still needs the attributes of a resource that has vanished.
-    live && pinsBody ? new Call('coalesce', [live, new Call('pin', [live])]) : live,
+    body && read(body, []),
+    mapped &&
+      mapMembers(mapOf(mapped.attributes), (attribute) =>
+        attribute((index, path) => read(mapped.parts[index], path), []),
+      ),
     scripts && new Reference(scripts.key, [runtimeProperties], 'amended'),
   ];
   const maps = sources.flatMap((source) => (source ? [new Call('coalesce', [source, {}])] : []));
@@ -50,12 +62,10 @@ export function allAttributes({ before, body, scripts }: Layout, pinsBody: boole
 }
 
 /** Where state has a property whose changes are ignored, so that the blueprint's may not be true. */
-export function keptProperty(
-  { instance, body, scripts }: Layout,
-  name: string,
-): Reference | undefined {
+export function keptProperty(layout: Layout, name: string): Reference | undefined {
+  const { instance, scripts } = layout;
   const isIgnored = instance.lifecycle.ignoreChanges.some(([first = name]) => first === name);
-  return isIgnored && scripts && !body
+  return isIgnored && scripts && bodiesOf(layout).length === 0
     ? new Reference(scripts.key, ['properties', name], 'optional')
     : undefined;
 }
@@ -89,9 +99,31 @@ class Resolver {
       );
     }
     const layout = layoutOf(this.#layouts, target);
-    const { instance, before, body, scripts } = layout;
+    const { instance, before, body, mapped, scripts } = layout;
     if (name === 'node_instance_id') return instance.id;
     if (name === 'node_instance_index') return instance.index;
+    if (name === clusterAttribute) {
+      const { cluster } = instance;
+      if (!cluster) return null;
+      const kubeconfig = cluster.kubeconfig ?? cluster.usualKubeconfig ?? null;
+      return partOf(
+        'select',
+        { ...describeCluster(cluster), kubeconfig },
+        steps.slice(1),
+        call.locate,
+      );
+    }
+    const attribute = mapped?.attributes.get(String(name));
+    if (mapped && attribute) {
+      let isOutOfReach = false;
+      const found = attribute((index, inner) => {
+        const key = mapped.parts[index]?.key ?? '';
+        isOutOfReach ||= this.#view.isOutOfReach?.(key) ?? false;
+        return this.#pinned(new Reference(key, inner, 'optional', call.locate));
+      }, path.slice(1));
+      if (isOutOfReach) return new Call('attribute', [instance.id, ...steps]);
+      return partOf('lookup', this.resolve(found), rest, call.locate);
+    }
 
     const isProviders = body?.shape.fields?.has(String(name)) === true;
     const holders = [scripts, before].filter((part) => part !== undefined);

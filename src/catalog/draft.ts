@@ -4,6 +4,7 @@ import type { Connection, Resource } from '../model/resource.js';
 import type { Shapes } from '../model/shape.js';
 import type { View } from './attributes.js';
 import type { Layout, Layouts, Part } from './layout.js';
+import type { MappedResource } from './mapping.js';
 import type { Scripts } from './script-source.js';
 
 /** What the parts of one lowering share. */
@@ -14,6 +15,8 @@ export interface Lowering {
   /** By provider source, as is `defaults`. */
   readonly shapes: ReadonlyMap<string, Shapes>;
   readonly defaults: Map<string, Connection>;
+  /** The connections of mapped resources, by driver and name. */
+  readonly shared: Map<string, Connection>;
   readonly scripts: Scripts;
   /** All that is written into a sensitive field. */
   readonly sensitive: Expression[];
@@ -26,6 +29,7 @@ export interface Draft extends Pick<Resource, 'amends' | 'lifecycle' | 'locate'>
   readonly part: Part;
   /** Whether its references are orderings, or only wishes that give way to a cycle. */
   readonly references: 'hard' | 'soft';
+  readonly names?: Pick<MappedResource, 'provides' | 'requires' | 'connection'>;
   read(view: View): { readonly inputs: ExpressionMap; readonly connection: Connection };
   late(view: View): ExpressionMap;
 }

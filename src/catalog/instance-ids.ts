@@ -24,7 +24,7 @@ export class InstanceIds {
     this.#stored = decisions.instanceIds;
     this.#storedIndexes = decisions.instanceIndexes;
     this.#owners = new Map(Object.entries(this.#stored).map(([key, id]) => [id, key]));
-    this.#existing = new Set(existing.map(({ node, slot }) => keyOf(node, slot)));
+    this.#existing = new Set(existing.map((address) => keyOf(address)));
     // An instance that this plan deletes, or that a partial run leaves behind, keeps its id.
     this.#kept = new Map(Object.entries(this.#stored).filter(([key]) => this.#existing.has(key)));
   }
@@ -35,51 +35,59 @@ export class InstanceIds {
 
   /** Gives each instance the index that it had, as a change of counts moves it in the order. */
   renumber(instances: readonly Instance[]): Instance[] {
-    const storedIndex = ({ address: { node, slot }, lifecycle }: Instance): number | undefined =>
-      [node, ...lifecycle.renamedFrom].flatMap(
-        (name) => member(this.#storedIndexes, keyOf(name, slot)) ?? [],
+    const storedIndex = ({ address, lifecycle }: Instance): number | undefined =>
+      [address.node, ...lifecycle.renamedFrom].flatMap(
+        (name) => member(this.#storedIndexes, keyOf(address, name)) ?? [],
       )[0];
-    const taken = new Set(instances.map((it) => `${it.address.node} ${storedIndex(it)}`));
+    const taken = new Set(instances.map((it) => `${siteOf(it.address)} ${storedIndex(it)}`));
     const lowestFree = new Map<string, number>();
     return instances.map((instance) => {
-      const { node, slot } = instance.address;
+      const { address } = instance;
+      const site = siteOf(address);
       let index = storedIndex(instance);
       if (index === undefined) {
-        index = lowestFree.get(node) ?? 1;
-        while (taken.has(`${node} ${index}`)) index++;
-        lowestFree.set(node, index + 1);
+        index = lowestFree.get(site) ?? 1;
+        while (taken.has(`${site} ${index}`)) index++;
+        lowestFree.set(site, index + 1);
       }
-      if (slot.length > 0) this.#indexes.set(keyOf(node, slot), index);
+      if (address.slot.length > 0) this.#indexes.set(keyOf(address), index);
       return index === instance.index ? instance : { ...instance, index };
     });
   }
 
-  idOf({ node, slot }: InstanceAddress, renamedFrom: readonly string[]): string {
+  idOf(address: InstanceAddress, renamedFrom: readonly string[]): string {
+    const { node, slot } = address;
     const names = [node, ...renamedFrom];
     const isKnown = (name: string): boolean =>
-      Object.hasOwn(this.#stored, keyOf(name, slot)) || this.#existing.has(keyOf(name, slot));
+      Object.hasOwn(this.#stored, keyOf(address, name)) || this.#existing.has(keyOf(address, name));
     // State does not show an instance without resources, so there the latest former name counts.
     const origin = names.find(isKnown) ?? renamedFrom.at(-1) ?? node;
-    const key = keyOf(node, slot);
-    const isOwn = (owner: string): boolean => names.some((name) => keyOf(name, slot) === owner);
-    let id = member(this.#stored, keyOf(origin, slot)) ?? this.#derive(origin, slot);
+    const key = keyOf(address);
+    const isOwn = (owner: string): boolean => names.some((name) => keyOf(address, name) === owner);
+    let id =
+      member(this.#stored, keyOf(address, origin)) ?? this.#derive({ ...address, node: origin });
     // Six characters can collide among thousands of instances, or with an id that a rename kept.
     for (let attempt = 1; !isOwn(this.#owners.get(id) ?? key); attempt++) {
-      id = this.#derive(node, [...slot, -attempt]);
+      id = this.#derive({ ...address, slot: [...slot, -attempt] });
     }
     this.#owners.set(id, key);
-    if (id !== this.#derive(node, slot)) this.#kept.set(key, id);
+    if (id !== this.#derive(address)) this.#kept.set(key, id);
     return id;
   }
 
-  #derive(node: string, slot: readonly number[]): string {
+  #derive(address: InstanceAddress): string {
     const digest = createHash('sha256')
-      .update(`${this.#deployment} ${keyOf(node, slot)}`)
+      .update(`${this.#deployment} ${keyOf(address)}`)
       .digest();
-    return `${node}_${digest.readUIntBE(0, 6).toString(36).padStart(6, '0').slice(-6)}`;
+    return `${address.node}_${digest.readUIntBE(0, 6).toString(36).padStart(6, '0').slice(-6)}`;
   }
 }
 
-function keyOf(node: string, slot: readonly number[]): string {
-  return `${node}[${slot.join('/')}]`;
+function keyOf(address: InstanceAddress, node = address.node): string {
+  return `${siteOf({ ...address, node })}[${address.slot.join('/')}]`;
+}
+
+/** A placed node counts its instances on each cluster apart. */
+function siteOf({ node, cluster }: InstanceAddress): string {
+  return cluster === undefined ? node : `${node}@${cluster}`;
 }

@@ -1,9 +1,10 @@
 import { formatAddress, formatInstance, type ResourceAddress } from '../model/address.js';
 import { error, type Diagnostic } from '../model/diagnostic.js';
-import { operationType } from '../model/script-program.js';
+import { operationOrders, operationType } from '../model/script-program.js';
 import type { Shape, Shapes } from '../model/shape.js';
 import { suggest } from '../model/suggestion.js';
 import type { Instance } from '../model/topology.js';
+import type { Mapped, MappedResource } from './mapping.js';
 import { filterSchedule, operationsIn, scheduleOf, type Schedule } from './sequences.js';
 
 /**
@@ -12,9 +13,12 @@ import { filterSchedule, operationsIn, scheduleOf, type Schedule } from './seque
  */
 export interface Layout {
   readonly instance: Instance;
-  /** The scripts that run before a provider's resource exists, and after it is gone. */
+  /** The scripts that run before its other resources exist, and after they are gone. */
   readonly before?: ScriptPart;
+  /** For a node of a provider's own type. */
   readonly body?: Part & { readonly source: string; readonly shape: Shape };
+  /** For a node of a plugin's type. */
+  readonly mapped?: Pick<Mapped, 'attributes'> & { readonly parts: readonly MappedPart[] };
   /** All other scripts. It also holds what relationships' scripts write on this instance. */
   readonly scripts?: ScriptPart;
 }
@@ -25,16 +29,28 @@ export interface Part {
   readonly key: string;
 }
 
+export type MappedPart = Part & { readonly resource: MappedResource };
+
 export type ScriptPart = Part & { readonly schedule: Schedule };
 
 /** By the canonical text of the instance. */
 export type Layouts = ReadonlyMap<string, Layout>;
 
-const outerOperations = new Set(['validation.create', 'precreate', 'postdelete']);
 const bodyOperations = new Set(['create', 'delete']);
 
-export function partsOf({ before, body, scripts }: Layout): Part[] {
-  return [before, body, scripts].filter((part) => part !== undefined);
+/** The resources that are no scripts. They do not wait for each other. */
+export function bodiesOf({ body, mapped }: Pick<Layout, 'body' | 'mapped'>): readonly Part[] {
+  return body ? [body] : (mapped?.parts ?? []);
+}
+
+export function partsOf(layout: Layout): Part[] {
+  return [layout.before, ...bodiesOf(layout), layout.scripts].filter((part) => part !== undefined);
+}
+
+/** The instance's own resources that one of them comes after. */
+export function partsBefore(layout: Layout, part: Part): Part[] {
+  if (part === layout.scripts) return partsOf(layout).slice(0, -1);
+  return layout.before && part !== layout.before ? [layout.before] : [];
 }
 
 export function layoutOf(layouts: Layouts, instance: string): Layout {
@@ -46,6 +62,7 @@ export function layoutOf(layouts: Layouts, instance: string): Layout {
 export function layOut(
   instances: readonly Instance[],
   shapes: ReadonlyMap<string, Shapes>,
+  mappings: ReadonlyMap<string, Mapped>,
   problems: Diagnostic[],
 ): Layouts {
   const scheduled = instances.map((instance) => ({ instance, schedule: scheduleOf(instance) }));
@@ -58,16 +75,41 @@ export function layOut(
     scheduled.map(({ instance, schedule }): [string, Layout] => {
       const name = formatInstance(instance.address);
       const body = bodyOf(instance, schedule, shapes, problems);
+      const mapping = mappings.get(name);
+      const mapped = mapping && mappedOf(instance, mapping);
+      const hasBody = bodiesOf({ body, mapped }).length > 0;
       const isOuter = (operation: { name: string }): boolean =>
-        body !== undefined && outerOperations.has(operation.name);
+        hasBody && surrounds(operation.name, mapping?.standsFor ?? 'create');
       const inner = filterSchedule(schedule, (operation) => !isOuter(operation));
       const before = scriptPart(instance, 'before', filterSchedule(schedule, isOuter), false);
       return [
         name,
-        { instance, before, body, scripts: scriptPart(instance, '', inner, written.has(name)) },
+        {
+          instance,
+          before,
+          body,
+          mapped,
+          scripts: scriptPart(instance, '', inner, written.has(name)),
+        },
       ];
     }),
   );
+}
+
+/** Whether an operation runs before the one that resources stand in for, or after their deletion. */
+function surrounds(operation: string, standIn: string): boolean {
+  const { install } = operationOrders;
+  const earlier = install.slice(0, install.indexOf(standIn));
+  return [operation, `(${operation})`].some((it) => it === 'postdelete' || earlier.includes(it));
+}
+
+function mappedOf(instance: Instance, { resources, attributes }: Mapped): Layout['mapped'] {
+  const parts = resources.map((resource) => {
+    const { mode, type, part } = resource;
+    const address = { mode, type, instance: instance.address, part };
+    return { address, key: formatAddress(address), resource };
+  });
+  return { parts, attributes };
 }
 
 function scriptPart(

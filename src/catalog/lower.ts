@@ -13,10 +13,12 @@ import type { Shape, Shapes, ValueType } from '../model/shape.js';
 import type { Topology } from '../model/topology.js';
 import { typeAt } from '../model/value-type.js';
 import { mapMembers } from '../model/value.js';
-import { resolveAttributes, type View } from './attributes.js';
+import { resolveAttributes, unamendedView, type View } from './attributes.js';
 import { describeConfiguration } from './derivation.js';
 import { attempt, type Lowering } from './draft.js';
 import { layOut, layoutOf } from './layout.js';
+import { draftMapped } from './mapped-draft.js';
+import type { MappedTopology } from './mapped-instances.js';
 import { order } from './ordering.js';
 import { defaultConnection, draftBody } from './provider-draft.js';
 import { draftScripts } from './script-draft.js';
@@ -42,17 +44,20 @@ export interface Lowered {
 }
 
 /** Turns instances into ordered resources. Throws every problem that it finds. */
-export function lowerTopology(topology: Topology, context: LoweringContext): Lowered {
-  const problems: Diagnostic[] = [];
-  const layouts = layOut(topology.instances, context.shapes, problems);
+export function lowerTopology(source: MappedTopology, context: LoweringContext): Lowered {
+  const { topology, mapped } = source;
+  const problems = [...source.problems];
+  const layouts = layOut(topology.instances, context.shapes, mapped, problems);
   const gaps = findGaps(topology, context);
-  if (hasErrors(gaps)) throw new TopoplanError([...problems, ...gaps]);
+  if (hasErrors(gaps) || source.problems.length > 0)
+    throw new TopoplanError([...problems, ...gaps]);
   const scripts = new Scripts(context.scripts);
   const lowering: Lowering = {
     ...context,
     layouts,
     scripts,
     defaults: new Map(),
+    shared: new Map(),
     sensitive: [],
     problems,
   };
@@ -63,15 +68,14 @@ export function lowerTopology(topology: Topology, context: LoweringContext): Low
       return [
         ...(before ? [draftScripts(lowering, layout, before)] : []),
         ...(body ? [draftBody(lowering, layout, body)] : []),
+        ...(layout.mapped?.parts ?? []).map((part) => draftMapped(lowering, layout, part)),
         ...(main ? [draftScripts(lowering, layout, main)] : []),
       ];
     }),
   );
-  // Many resources share a default connection, so it cannot wait for each one's choice of writers.
-  const unamended: View = { isLate: false, seesAmendments: () => false };
   for (const provider of topology.providers) {
     for (const connection of attempt(problems, () => [
-      defaultConnection(lowering, provider, unamended),
+      defaultConnection(lowering, provider, unamendedView),
     ])) {
       lowering.defaults.set(provider.source, connection);
     }
@@ -83,7 +87,7 @@ export function lowerTopology(topology: Topology, context: LoweringContext): Low
 
   const used = [...resources.values()].map(({ connection }) => connection);
   const connections = [...new Set([...lowering.defaults.values(), ...used])];
-  const desired = { resources, connections, outputs };
+  const desired = { resources, connections, outputs, apps: topology.apps };
   const targets = ({ address }: Resource): readonly string[] =>
     ties.get(layoutOf(layouts, formatInstance(address.instance)))?.targets ?? [];
   return {

@@ -4,12 +4,14 @@ import type { Resource } from '../model/resource.js';
 import { lateView, type View } from './attributes.js';
 import { dropSoftEdges, reportCycles, type Wishes } from './cycles.js';
 import { attempt, type Draft, type Lowering } from './draft.js';
-import { partsOf, type Layout } from './layout.js';
+import { bodiesOf, partsBefore, type Layout } from './layout.js';
+import { suppliersAmong } from './suppliers.js';
 import { triggersOf, type Ties } from './topology-edges.js';
 
 /**
  * A provider's references are orderings. A script's give way inside a cycle and are read when it
- * runs, as does any reader's wish to come after the scripts that write on what it reads.
+ * runs, as does any reader's wish to come after the scripts that write on what it reads,
+ * or after the namespace or definition that it needs.
  */
 export function order(
   lowering: Lowering,
@@ -43,17 +45,19 @@ export function order(
     return { ...lateView, pins };
   };
 
+  const suppliersOf = suppliersAmong(drafts);
   const consider = (draft: Draft, dropped?: ReadonlySet<string>): Considered => {
     const { layout, part } = draft;
     const { inputs, connection } = draft.read(viewOf(draft, dropped));
     const references = referencesOf([inputs, connection.settings]);
     const tie = ties.get(layout);
-    const parts = partsOf(layout).map(({ key }) => key);
-    const own = parts.indexOf(part.key);
+    const own = partsBefore(layout, part).map(({ key }) => key);
+    const later = new Set(part === layout.before ? bodiesOf(layout).map(({ key }) => key) : []);
     const replaceWith = tie ? triggersOf(layouts, layout, part, tie) : [];
-    const earlier = replaceWith.filter((key) => parts.indexOf(key) < own);
-    const hard = new Set([...(tie?.targets ?? []), ...parts.slice(0, own), ...earlier]);
-    const soft = new Set<string>();
+    const earlier = replaceWith.filter((key) => !later.has(key));
+    const hard = new Set([...(tie?.targets ?? []), ...own, ...earlier]);
+    const suppliers = suppliersOf(draft).map((supplier) => supplier.part.key);
+    const soft = new Set(suppliers.filter((key) => !dropped?.has(key)));
     for (const { address, reading } of references) {
       (draft.references === 'hard' ? hard : soft).add(address);
       if (reading === 'amended') for (const writer of writers.get(address) ?? []) soft.add(writer);

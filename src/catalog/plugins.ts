@@ -1,4 +1,5 @@
 import type { Declarations } from '../model/library.js';
+import type { Mapping } from './mapping.js';
 
 /** A Cloudify plugin whose declarations are built in. */
 export interface BuiltInPlugin {
@@ -8,6 +9,8 @@ export interface BuiltInPlugin {
   readonly aliases?: readonly string[];
   /** `version` is what the import asks for: a PEP 440 specifier, or the release in a URL. */
   load(version: string | undefined): Promise<Declarations>;
+  /** For a plugin whose nodes can be applied. */
+  readonly loadMapping?: () => Promise<Mapping>;
 }
 
 /**
@@ -36,10 +39,15 @@ export const builtInPlugins: readonly BuiltInPlugin[] = [
   },
   { name: 'cloudify-fabric-plugin', load: async () => (await import('./fabric/types.js')).fabric },
   { name: 'cloudify-gcp-plugin', load: async () => (await import('./gcp/types.js')).gcp },
-  { name: 'cloudify-helm-plugin', load: async () => (await import('./helm/types.js')).helm },
+  {
+    name: 'cloudify-helm-plugin',
+    load: async () => (await import('./helm/types.js')).helm,
+    loadMapping: async () => (await import('./helm/mapping.js')).helmMapping,
+  },
   {
     name: 'cloudify-kubernetes-plugin',
     load: async (version) => (await import('./kubernetes/types.js')).declarationsFor(version),
+    loadMapping: async () => (await import('./kubernetes/mapping.js')).kubernetesMapping,
   },
   {
     name: 'cloudify-openstack-plugin',
@@ -54,3 +62,11 @@ export const builtInPlugins: readonly BuiltInPlugin[] = [
     load: async () => (await import('./utilities/types.js')).utilities,
   },
 ];
+
+export function loadMappings(names: readonly string[]): Promise<Mapping[]> {
+  return Promise.all(
+    builtInPlugins
+      .filter(({ name }) => names.includes(name))
+      .flatMap(({ loadMapping }) => (loadMapping ? [loadMapping()] : [])),
+  );
+}

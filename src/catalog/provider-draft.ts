@@ -1,3 +1,4 @@
+import { formatInstance } from '../model/address.js';
 import type { Locate } from '../model/diagnostic.js';
 import type { ExpressionMap } from '../model/expression.js';
 import { providerDriver, type Connection } from '../model/resource.js';
@@ -66,7 +67,12 @@ function connectionOf(
       ? instance.locate(['provider', ...path])
       : shared.locate?.(path);
   const settings = { ...shared.settings, ...readSettings(lowering, source, own, view) };
-  return { driver: shared.driver, name: instance.address.node, settings, locate };
+  return {
+    driver: shared.driver,
+    name: formatInstance({ ...instance.address, indexes: [] }),
+    settings,
+    locate,
+  };
 }
 
 function readSettings(

@@ -1,5 +1,6 @@
 import type { Locate } from '../model/diagnostic.js';
 import { Call, Reference, type ExpressionMap } from '../model/expression.js';
+import { describeCluster } from '../model/fleet.js';
 import type { Connection } from '../model/resource.js';
 import {
   operationDriver,
@@ -20,9 +21,9 @@ import {
   type View,
 } from './attributes.js';
 import { attempt, type Draft, type Lowering } from './draft.js';
-import { layoutOf, type Layout, type ScriptPart } from './layout.js';
+import { bodiesOf, layoutOf, type Layout, type ScriptPart } from './layout.js';
 import type { Script } from './script-source.js';
-import { concealSensitive } from './sensitivity.js';
+import { concealLiterals, concealSensitive } from './sensitivity.js';
 import { spellOut } from './spelling.js';
 import type { Scheduled } from './sequences.js';
 
@@ -36,7 +37,8 @@ interface Bound extends Scheduled {
 
 /** One `topoplan_operation`: what a plan compares of its scripts, and the program that runs them. */
 export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPart): Draft {
-  const { instance, body } = layout;
+  const { instance } = layout;
+  const hasBody = bodiesOf(layout).length > 0;
   const bind = (phase: Phase): Bound[] => bindAll(lowering, part.schedule[phase]);
   const phases = { install: bind('install'), update: bind('update'), uninstall: bind('uninstall') };
   const all = Object.values(phases).flat();
@@ -59,7 +61,7 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
       node_type: instance.type,
       contained_in: container ? layoutOf(lowering.layouts, container.target).instance.id : null,
       // A provider's properties are its own to compare, and most of them change in place.
-      properties: body ? {} : compared(instance.properties),
+      properties: hasBody ? {} : compared(instance.properties),
       install: summarize(phases.install),
       update: summarize(phases.update),
       uninstall: summarize(phases.uninstall),
@@ -70,6 +72,7 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
   const late = (pinning: View): ScriptProgram => ({
     deployment: lowering.deployment,
     blueprint: lowering.blueprintName,
+    ...(instance.cluster && { cluster: describeCluster(instance.cluster) }),
     self: partyOf(lowering, layout, part === layout.scripts ? pinning : lateView),
     targets: mapOf(targets.map((target) => [target.instance.id, targetOf(lowering, target)])),
     scripts: mapOf(all.map(({ script }) => [script.sha256, script.text])),
@@ -82,7 +85,7 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
     return step ? step.operation.locate(path.slice(2)) : instance.locate(path);
   };
   const { protect, ignoreChanges, ...shared } = instance.lifecycle;
-  const lifecycle = body
+  const lifecycle = hasBody
     ? { ...shared, ignoreChanges: [] }
     : { ...shared, protect, ignoreChanges: ignoreChanges.map((path) => ['properties', ...path]) };
   const amends = targets.flatMap(({ scripts }) => scripts?.key ?? []);
@@ -128,7 +131,7 @@ function targetOf(lowering: Lowering, layout: Layout): ScriptParty {
 }
 
 function partyOf({ layouts, sensitive }: Lowering, layout: Layout, view: View): ScriptParty {
-  const { instance, body } = layout;
+  const { instance, body, mapped } = layout;
   const properties = mapMembers(
     resolveAttributes(instance.properties, layouts, view),
     (declared, name) => {
@@ -145,7 +148,10 @@ function partyOf({ layouts, sensitive }: Lowering, layout: Layout, view: View): 
     index: instance.index,
     properties: body
       ? concealSensitive(properties, body.shape, 'properties', sensitive)
-      : properties,
+      : concealLiterals(
+          properties,
+          mapped?.parts.flatMap(({ resource }) => resource.sensitive) ?? [],
+        ),
     attributes: allAttributes(layout, view.pins !== undefined),
     hostIp: resolveAttributes({ ip }, layouts, lateView).ip ?? null,
     holder: null,

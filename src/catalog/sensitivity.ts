@@ -3,15 +3,19 @@ import {
   concealExpression,
   fromInput,
   inputsOf,
+  isConstant,
   isExpressionList,
   isExpressionMap,
   mapOperands,
+  operandsOf,
   partOf,
   referencesOf,
   type Expression,
   type ExpressionMap,
 } from '../model/expression.js';
+import { plainTexts } from '../model/redaction.js';
 import type { Resource } from '../model/resource.js';
+import { conceal, reveal } from '../model/secret.js';
 import type { Shape } from '../model/shape.js';
 import { mapMembers } from '../model/value.js';
 
@@ -62,6 +66,25 @@ export function concealSensitive(
     return mapOperands(expression, (operand) => visit(operand, field, labels, isMerge && keyed));
   };
   return visitFields(fields, shape, []);
+}
+
+/** Conceals each text in `fields` that the blueprint spells out in one of the `sensitive` parts. */
+export function concealLiterals(
+  fields: ExpressionMap,
+  sensitive: readonly Expression[],
+): ExpressionMap {
+  const textsOf = (expression: Expression): string[] => {
+    if (isConstant(expression)) return plainTexts(reveal(expression).value);
+    return expression instanceof Call ? [] : operandsOf(expression).flatMap(textsOf);
+  };
+  const texts = new Set(sensitive.flatMap(textsOf));
+  const hide = (expression: Expression): Expression => {
+    if (expression instanceof Call) return expression;
+    return typeof expression === 'string' && texts.has(expression)
+      ? conceal(expression)
+      : mapOperands(expression, hide);
+  };
+  return texts.size === 0 ? fields : mapMembers(fields, hide);
 }
 
 /** Whether the field is a map of objects, and not one object. */

@@ -1,11 +1,11 @@
 import { dependencyOrder } from '../model/graph.js';
-import { layoutOf, partsOf, type Layout, type Layouts, type Part } from './layout.js';
+import { bodiesOf, layoutOf, partsOf, type Layout, type Layouts, type Part } from './layout.js';
 
 /** What relationships mean for an instance's resources. All are canonical addresses. */
 export interface Ties {
   /** The resources of its targets. A target that has none stands for its own targets'. */
   readonly targets: readonly string[];
-  /** The nearest provider's resource that contains it. */
+  /** The nearest node that contains it and is one resource, and no script. */
   readonly containingBody: string | undefined;
   /** The nearest node that contains it and is made by scripts alone. */
   readonly containingScripts: string | undefined;
@@ -23,12 +23,12 @@ export function tieTogether(layouts: Layouts): Map<Layout, Ties> {
     const containment = layout.instance.relationships.find(({ isContainment }) => isContainment);
     const container = containment && layoutOf(layouts, containment.target);
     const outer = container && ties.get(container);
-    const managed = container?.body?.address.mode === 'managed' ? container.body : undefined;
+    const [body, ...others] = container ? bodiesOf(container) : [];
+    const managed = body?.address.mode === 'managed' && others.length === 0 ? body : undefined;
     ties.set(layout, {
       targets: [...new Set(targets)],
       containingBody: managed?.key ?? outer?.containingBody,
-      containingScripts:
-        (container?.body ? undefined : container?.scripts?.key) ?? outer?.containingScripts,
+      containingScripts: (body ? undefined : container?.scripts?.key) ?? outer?.containingScripts,
     });
   }
   return ties;
@@ -39,13 +39,18 @@ export function tieTogether(layouts: Layouts): Map<Layout, Ties> {
  * contains, but a script's edit never replaces a provider's resource.
  */
 export function triggersOf(layouts: Layouts, layout: Layout, part: Part, ties: Ties): string[] {
-  const { body, scripts } = layout;
-  if (part === body) return ties.containingBody === undefined ? [] : [ties.containingBody];
+  const { before, scripts } = layout;
+  if (part !== before && part !== scripts)
+    return ties.containingBody === undefined ? [] : [ties.containingBody];
   const linked = (
     part === scripts ? scripts.schedule.install.concat(scripts.schedule.uninstall) : []
   )
     .flatMap(({ via }) => (via ? [layoutOf(layouts, via.relationship.target)] : []))
-    .flatMap((target) => [target.body?.key, target.scripts?.key]);
-  const triggers = [body?.key, ties.containingBody, ties.containingScripts, ...linked];
+    .flatMap((target) => [...keysOf(target), target.scripts?.key]);
+  const triggers = [...keysOf(layout), ties.containingBody, ties.containingScripts, ...linked];
   return [...new Set(triggers.filter((key) => key !== undefined))];
+}
+
+function keysOf(layout: Layout): string[] {
+  return bodiesOf(layout).map(({ key }) => key);
 }

@@ -2,23 +2,28 @@ import { formatAddress } from '../model/address.js';
 import { diagnosticsOf, error, hasErrors, type Diagnostic } from '../model/diagnostic.js';
 import { sameExpression } from '../model/equality.js';
 import type { Outcome, StepAction } from '../model/event.js';
-import { summarize, type Change, type Plan, type Summary } from '../model/plan.js';
+import { isEffective, summarize, type Change, type Plan, type Summary } from '../model/plan.js';
 import type { Desired } from '../model/resource.js';
 import { objectKey, recordEntry, type StoredOutputs } from '../model/state.js';
 import type { Journal } from '../model/store.js';
 import { mapOf } from '../model/value.js';
+import { Budget } from './budget.js';
 import type { Connections } from './connections.js';
 import { Executor } from './execute.js';
 import { evaluateOutputs } from './outputs.js';
-import { about, type Run } from './run.js';
-import { deriveSteps, type Step } from './steps.js';
+import { about, laneOf, type Run } from './run.js';
+import type { Step, WorkStep } from './step.js';
+import { deriveSteps } from './steps.js';
+import { deferralFor } from './unreachable.js';
 import { walk } from './walk.js';
+import { scheduleWaves } from './waves.js';
 
 export interface Applied {
   readonly done: Summary;
-  /** Addresses, as is `skipped`. */
+  /** Addresses, as are `skipped` and `deferred`. */
   readonly failed: readonly string[];
   readonly skipped: readonly string[];
+  readonly deferred: readonly string[];
   /** The errors. Warnings are emitted as they come. */
   readonly problems: readonly Diagnostic[];
 }
@@ -34,31 +39,49 @@ export async function applyPlan(
   await recordPrior(journal, plan);
   const executor = new Executor(run, connections, journal, desired);
   const problems: Diagnostic[] = [];
+  const begun = new Set<Step>();
+  const { steps, waves } = scheduleWaves(deriveSteps(plan, desired), plan.rollout);
+  const budget = new Budget(run, waves, plan.rollout);
 
-  const execute = async (step: Step & { kind: 'make' | 'unmake' }): Promise<boolean> => {
+  const carryOut = async (
+    { kind, change }: WorkStep,
+    idle: () => void,
+  ): Promise<readonly Diagnostic[]> => {
+    if (kind !== 'ready') return executor[kind](change, idle);
+    await executor.awaitReady(change, plan.rollout?.timeout ?? 0, idle);
+    return [];
+  };
+  const execute = async (step: WorkStep, idle: () => void): Promise<Outcome> => {
+    if (!budget.admits(step)) return 'skipped';
     const address = formatAddress(step.change.address);
     const action = actionOf(step);
+    begun.add(step);
     if (action) run.emit({ kind: 'step-started', address, action });
-    const diagnostics = await executor[step.kind](step.change).catch(diagnosticsOf);
+    const diagnostics = await carryOut(step, idle).catch(diagnosticsOf);
+    const isDeferred = deferralFor(run, step.change.address, diagnostics) !== undefined;
     for (const found of diagnostics) {
       const diagnostic = about(desired.resources.get(address) ?? step.change, found);
-      if (diagnostic.severity === 'error') problems.push(diagnostic);
-      else run.emit({ kind: 'diagnostic', diagnostic });
+      if (diagnostic.severity === 'warning') run.emit({ kind: 'diagnostic', diagnostic });
+      else if (!isDeferred) problems.push(diagnostic);
     }
-    const outcome = hasErrors(diagnostics) ? 'failed' : 'done';
+    if (hasErrors(diagnostics) && !isDeferred) budget.noteFailure(step);
+    const outcome = isDeferred ? 'deferred' : hasErrors(diagnostics) ? 'failed' : 'done';
     if (action) run.emit({ kind: 'step-finished', address, action, outcome });
-    return outcome === 'done';
+    return outcome;
   };
   const outcomes = await walk({
-    vertices: deriveSteps(plan, desired),
+    vertices: steps,
     needs: (step) => step.needs,
     follows: (step) => step.follows,
     limit: run.parallelism,
+    lane: (step) =>
+      step.kind === 'join' ? undefined : laneOf(run, step.change.driver, step.change.address),
     stop: AbortSignal.any([run.stop, journal.signal]),
-    visit: (step) => step.kind === 'join' || execute(step),
+    visit: (step, idle) => (step.kind === 'join' ? 'done' : execute(step, idle)),
   });
+  problems.push(...budget.problems);
 
-  const result = tally(run, outcomes);
+  const result = tally(run, outcomes, begun);
   if (journal.signal.aborted) {
     return { ...result, problems: [...problems, ...diagnosticsOf(journal.signal.reason)] };
   }
@@ -98,31 +121,38 @@ function remainingOutputs(plan: Plan): StoredOutputs {
   return mapOf(plan.outputs.flatMap(({ name, after }) => (after ? [[name, after]] : [])));
 }
 
-/** What a step does to the world. Book-keeping has no name. */
-function actionOf(step: Step): StepAction | undefined {
-  if (step.kind === 'join') return undefined;
-  const { action } = step.change;
-  if (action === 'no-op' || action === 'forget') return undefined;
-  if (step.kind === 'unmake') return 'delete';
-  return action === 'replace' ? 'create' : action;
+/** What a step does to the world. Book-keeping has no name, nor has a wait, which logs if it must. */
+function actionOf({ kind, change }: WorkStep): StepAction | undefined {
+  const { action } = change;
+  if (kind === 'ready' || action === 'no-op' || !isEffective(change)) return undefined;
+  if (action !== 'replace') return action;
+  return kind === 'unmake' ? 'delete' : 'create';
 }
 
-function tally(run: Run, outcomes: ReadonlyMap<Step, Outcome>): Omit<Applied, 'problems'> {
-  const [failed, skipped] = [new Set<string>(), new Set<string>()];
+function tally(
+  run: Run,
+  outcomes: ReadonlyMap<Step, Outcome>,
+  begun: ReadonlySet<Step>,
+): Omit<Applied, 'problems'> {
+  const ended = {
+    failed: new Set<string>(),
+    skipped: new Set<string>(),
+    deferred: new Set<string>(),
+  };
   const [finished, unfinished] = [new Set<Change>(), new Set<Change>()];
   for (const [step, outcome] of outcomes) {
     if (step.kind === 'join') continue;
+    if (step.kind !== 'ready') (outcome === 'done' ? finished : unfinished).add(step.change);
     const [address, action] = [formatAddress(step.change.address), actionOf(step)];
-    (outcome === 'done' ? finished : unfinished).add(step.change);
-    if (outcome === 'failed') failed.add(address);
-    if (outcome === 'skipped' && action) {
-      skipped.add(address);
-      run.emit({ kind: 'step-finished', address, action, outcome });
-    }
+    if (outcome !== 'done' && (action || begun.has(step))) ended[outcome].add(address);
+    if (action && !begun.has(step)) run.emit({ kind: 'step-finished', address, action, outcome });
   }
+  const others = (addresses: Set<string>): string[] =>
+    [...addresses].filter((address) => !ended.failed.has(address)).toSorted();
   return {
     done: summarize([...finished].filter((change) => !unfinished.has(change))),
-    failed: [...failed].toSorted(),
-    skipped: [...skipped].filter((address) => !failed.has(address)).toSorted(),
+    failed: [...ended.failed].toSorted(),
+    skipped: others(ended.skipped),
+    deferred: others(ended.deferred),
   };
 }

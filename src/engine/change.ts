@@ -22,6 +22,7 @@ export function blankChange(
     reason: null,
     replacePaths: [],
     createFirst: false,
+    awaits: [],
     previewed: false,
     mended: [],
     protect: false,

@@ -1,7 +1,14 @@
-import { diagnosticsOf, TopoplanError, type Diagnostic, type Locate } from '../model/diagnostic.js';
+import {
+  diagnosticsOf,
+  failure,
+  TopoplanError,
+  type Diagnostic,
+  type Locate,
+} from '../model/diagnostic.js';
 import type { Driver, Session } from '../model/driver.js';
 import { canonicalText, sameValue } from '../model/equality.js';
 import { evaluate, fold, type Scope } from '../model/evaluation.js';
+import { formatJson } from '../model/json.js';
 import type { Connection } from '../model/resource.js';
 import { conceal, holdsSecret, isKnown } from '../model/secret.js';
 import type { StoredConnection } from '../model/state.js';
@@ -101,6 +108,28 @@ export function conflictingSettings(a: StoredConnection, b: StoredConnection): s
     const other = member(b.identity, name);
     return other === undefined || sameValue(value, other) ? [] : [name];
   });
+}
+
+/**
+ * A place that comes from the user's surroundings changes by a slip, such as a switch of context.
+ * This refuses one that shares nothing with the stored place, or by which a resource would move.
+ */
+export function requireSamePlace(
+  connection: Connection,
+  stored: StoredConnection,
+  declared: StoredConnection,
+  relocatedBy: readonly string[] = [],
+): void {
+  if (!connection.isAmbient || stored.name !== declared.name) return;
+  const conflicts = conflictingSettings(stored, declared);
+  const isAllNew = conflicts.length > 0 && conflicts.length === Object.keys(stored.identity).length;
+  if (!isAllNew && relocatedBy.length === 0) return;
+  const describe = ({ identity }: StoredConnection): string =>
+    conflicts.map((name) => `${name} ${formatJson(member(identity, name) ?? null)}`).join(' and ');
+  const message = `This deployment lives at ${describe(stored)}, and the current one is ${describe(declared)}.`;
+  const hint =
+    'Switch back, or use another deployment with -d. To move it, name the new place in the project.';
+  throw blame(connection, failure('place-changed', message, { hint }));
 }
 
 type Named = Pick<Connection, 'driver' | 'name' | 'locate'>;

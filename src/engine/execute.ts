@@ -9,11 +9,12 @@ import type { Desired, Resource } from '../model/resource.js';
 import { objectKey, recordEntry, type StoredResource } from '../model/state.js';
 import type { Journal } from '../model/store.js';
 import { mapOf } from '../model/value.js';
+import { isOwned } from './claims.js';
 import type { Connections, Link } from './connections.js';
 import { lookUp, propose } from './proposal.js';
 import { subjectOf, type Run } from './run.js';
 import { storedScope } from './scope.js';
-import { perform } from './side-effect.js';
+import { perform, waitContext } from './side-effect.js';
 import { pinned } from './teardown.js';
 
 /** Carries out single steps. Each method returns its diagnostics or throws them. */
@@ -32,7 +33,7 @@ export class Executor {
     this.scope = storedScope(run, journal.ledger);
   }
 
-  async make(change: Change): Promise<readonly Diagnostic[]> {
+  async make(change: Change, idle: () => void): Promise<readonly Diagnostic[]> {
     const resource = this.#desired.resources.get(formatAddress(change.address));
     if (!resource || !change.planned) throw new Error('The plan does not match its blueprint.');
     const subject = subjectOf(this.#run, resource);
@@ -43,6 +44,15 @@ export class Executor {
       this.#record(resource, link, prior, object);
     if (change.action === 'no-op') return this.#keep(recordOf(change.planned));
 
+    const holder = change.awaits.flatMap((key) => this.#journal.ledger.find(key) ?? [])[0];
+    if (holder) {
+      const message = `${formatAddress(holder.address)} still has its name. It was left alone.`;
+      return [
+        error('name-taken', message, {
+          hint: 'Free the name in one apply, and take it in the next.',
+        }),
+      ];
+    }
     const given = evaluate(resource.inputs, this.scope);
     this.#run.redactor.learn(given);
     const inputs = await link.driver.validate(subject, given, resource.lifecycle.ignoreChanges);
@@ -55,7 +65,11 @@ export class Executor {
 
     // The values that were unknown are known now, so the driver plans again, and is held to its word.
     const before = prior?.object ?? null;
-    const { object, replacePaths } = await propose({ resource, subject, link, inputs }, before);
+    const { object, replacePaths } = await propose(
+      { resource, subject, link, inputs },
+      before,
+      change.awaits.length > 0,
+    );
     if (prior && replacePaths.length > 0) {
       return [
         departure('The plan showed an update, but it must now be replaced for', replacePaths),
@@ -74,14 +88,14 @@ export class Executor {
     const planned = { prior: before, inputs, ignoreChanges, object };
     const request = { prior: before, planned, late: resource.late };
     const operation = prior ? 'update' : 'create';
-    return perform(this.#run, this.#journal, { operation, subject, link, request, record });
+    return perform(this.#run, this.#journal, { operation, subject, link, request, record, idle });
   }
 
-  async unmake(change: Change): Promise<readonly Diagnostic[]> {
+  async unmake(change: Change, idle: () => void): Promise<readonly Diagnostic[]> {
     const { ledger } = this.#journal;
     const stored = change.prior && ledger.find(change.prior.key);
     if (!stored) throw failure('missing-resource', 'It is no longer in state.');
-    if (change.action === 'forget') {
+    if (change.action === 'forget' || !isOwned(this.#run, stored)) {
       await this.#journal.append(recordEntry({ remove: [objectKey(stored)] }));
       return [];
     }
@@ -96,7 +110,22 @@ export class Executor {
         late: stored.late,
       },
       record: stored,
+      idle,
     });
+  }
+
+  /** Waits for a resource to be ready, where its driver can tell. */
+  async awaitReady(change: Change, timeout: number, idle: () => void): Promise<void> {
+    const { ledger } = this.#journal;
+    const stored = ledger.current(formatAddress(change.address));
+    if (!stored || stored.address.mode === 'data') return;
+    const subject = subjectOf(this.#run, stored);
+    const link = this.#connections.stored(
+      stored.connection,
+      storedScope(this.#run, ledger, stored),
+    );
+    const context = waitContext(this.#run, subject, idle);
+    await (await link.open()).awaitReady?.(subject, stored.object, timeout, context);
   }
 
   /** Stores a record that needed no side effect, unless state has it already. */

@@ -1,20 +1,18 @@
 import { formatAddress, formatDeclaration } from '../model/address.js';
 import { error, type Diagnostic } from '../model/diagnostic.js';
 import type { Change } from '../model/plan.js';
-import type { Planning } from './plan-declared.js';
+import type { Planning } from './planning.js';
 
 /** The reasons for which a plan that could be carried out must not be. */
-export function objectionsTo(
-  planning: Planning,
-  changes: readonly Change[],
-  deferred: ReadonlyMap<string, string>,
-): Diagnostic[] {
+export function objectionsTo(planning: Planning, changes: readonly Change[]): Diagnostic[] {
+  const { deferred } = planning;
   const unreplaced = [...planning.selection.replaced].filter((address) => deferred.has(address));
   return [
     ...protections(planning, changes),
     ...strandings(planning, changes),
+    ...collisions(planning, changes),
     ...unreplaced.map((address) =>
-      error('invalid-replace', `It cannot be replaced yet, as ${deferred.get(address)}.`, {
+      error('invalid-replace', `It cannot be replaced yet, as ${deferred.get(address)?.reason}.`, {
         address,
         hint: 'Apply without --replace first.',
       }),
@@ -43,6 +41,36 @@ function protections({ desired }: Planning, changes: readonly Change[]): Diagnos
       hint: resource
         ? 'To allow that, set "lifecycle: {protect: false}" on the node.'
         : 'To allow that, put the node back with "lifecycle: {protect: false}" and apply first.',
+    });
+  });
+}
+
+/** Two objects cannot have one name, so the old one must be deleted, and first. */
+function collisions({ desired, ledger }: Planning, changes: readonly Change[]): Diagnostic[] {
+  const leaving = new Map(
+    changes.flatMap((it) =>
+      it.prior && (!it.planned || it.action === 'replace') ? [[it.prior.key, it]] : [],
+    ),
+  );
+  return changes.flatMap(({ address, awaits }) => {
+    const details = {
+      ...desired.resources.get(formatAddress(address))?.locate(),
+      address: formatAddress(address),
+    };
+    return awaits.flatMap((key) => {
+      const holder = ledger.find(key);
+      if (!holder || leaving.get(key)?.createFirst === false) return [];
+      if (leaving.has(key)) {
+        const hint =
+          'Give the new one another name, or take create_before_destroy off it and off what depends on it.';
+        return error(
+          'name-taken',
+          'It cannot be created before the old object is deleted, as the two have one name.',
+          { ...details, hint },
+        );
+      }
+      const message = `It is the same object as ${formatAddress(holder.address)}, which this plan keeps.`;
+      return error('name-taken', message, details);
     });
   });
 }

@@ -16,8 +16,15 @@ export interface Moved {
   readonly moves: Plan['moves'];
 }
 
-/** Gives stored resources the addresses that a rename or a change of counts has given them. */
-export function applyMoves(stored: readonly StoredResource[], desired: Desired): Moved {
+/**
+ * Gives stored resources the addresses that a rename or a change of counts has given them. `found`
+ * has further moves, from the addresses that these give.
+ */
+export function applyMoves(
+  stored: readonly StoredResource[],
+  desired: Desired,
+  found: ReadonlyMap<string, ResourceAddress>,
+): Moved {
   const storedAt = new Map(stored.map(({ address }) => [slotOf(address), formatAddress(address)]));
   const destinations = new Map<string, ResourceAddress>();
   const problems: Diagnostic[] = [];
@@ -42,6 +49,8 @@ export function applyMoves(stored: readonly StoredResource[], desired: Desired):
       continue;
     destinations.set(text, freeAddress(address, taken));
   }
+  const origins = new Map([...destinations].map(([from, to]) => [formatAddress(to), from]));
+  for (const [from, to] of found) destinations.set(origins.get(from) ?? from, to);
   if (problems.length > 0) throw new TopoplanError(problems);
   if (destinations.size === 0) return { resources: stored, moves: [] };
   return {

@@ -1,40 +1,27 @@
 import { formatAddress } from '../model/address.js';
-import { diagnosticsOf, type Diagnostic } from '../model/diagnostic.js';
+import { failure } from '../model/diagnostic.js';
 import { sameValue } from '../model/equality.js';
 import { evaluate, type Scope } from '../model/evaluation.js';
 import { appendTo } from '../model/graph.js';
-import type { Ledger } from '../model/ledger.js';
 import { isEffective, type Change, type Reason } from '../model/plan.js';
-import type { Desired, Resource } from '../model/resource.js';
+import type { Resource } from '../model/resource.js';
 import { isKnown } from '../model/secret.js';
-import type { StoredResource } from '../model/state.js';
+import { objectKey, type StoredResource } from '../model/state.js';
 import { unknown } from '../model/value.js';
 import { blankChange } from './change.js';
-import type { Connections } from './connections.js';
+import { isOwned } from './claims.js';
+import { requireSamePlace } from './connections.js';
+import { defer, noteSetback, type Planning } from './planning.js';
 import { lookUp, preview, propose, type Case } from './proposal.js';
-import type { Refresher } from './refresh.js';
-import { about, subjectOf, type Run } from './run.js';
+import { laneOf, subjectOf } from './run.js';
 import { scopeOver, type Readable } from './scope.js';
 import { concealsMore } from './secrecy.js';
-import type { Selection } from './selection.js';
 import { walk } from './walk.js';
-
-/** What the parts of one plan share. */
-export interface Planning {
-  readonly run: Run;
-  readonly desired: Desired;
-  readonly ledger: Ledger;
-  readonly selection: Selection;
-  readonly connections: Connections;
-  readonly refresher: Refresher;
-  readonly problems: Diagnostic[];
-}
 
 /** Decides the change of each declared resource, after those of its dependencies. */
 export class DeclaredPlanner {
-  /** By address, as is `deferred`. */
+  /** By address. */
   readonly changes = new Map<string, Change>();
-  readonly deferred = new Map<string, string>();
   /** Reads values as they will be after apply. */
   scope: Scope;
   readonly #planning: Planning;
@@ -81,22 +68,23 @@ export class DeclaredPlanner {
 
   async #planOnce(): Promise<void> {
     this.changes.clear();
-    this.deferred.clear();
+    this.#planning.deferred.clear();
     this.scope = this.#newScope();
-    const { run, desired, selection, problems } = this.#planning;
+    const { run, desired, selection } = this.#planning;
     const covered = [...desired.resources].filter(([address]) => selection.covered.has(address));
     await walk({
       vertices: covered.map(([, resource]) => resource),
       needs: ({ dependencies }) =>
         dependencies.flatMap((name) => desired.resources.get(name) ?? []),
       limit: run.parallelism,
+      lane: ({ connection, address }) => laneOf(run, connection.driver, address),
       stop: run.stop,
       // A resource that fails reads as unknown, so that its dependents' mistakes are found too.
       visit: async (resource) => {
-        await this.#plan(resource).catch((thrown: unknown) => {
-          problems.push(...diagnosticsOf(thrown).map((found) => about(resource, found)));
-        });
-        return true;
+        await this.#plan(resource).catch((thrown: unknown) =>
+          noteSetback(this.#planning, resource, thrown),
+        );
+        return 'done' as const;
       },
     });
   }
@@ -122,7 +110,7 @@ export class DeclaredPlanner {
   }
 
   async #plan(resource: Resource): Promise<void> {
-    const { run, ledger, connections } = this.#planning;
+    const { run, ledger, connections, deferred } = this.#planning;
     const subject = subjectOf(run, resource);
     const link = connections.declared(resource.connection, this.scope);
     const given = evaluate(resource.inputs, this.scope);
@@ -131,14 +119,15 @@ export class DeclaredPlanner {
     run.redactor.learn(inputs);
 
     const stored = ledger.current(subject.address);
-    const awaited = resource.dependencies.find((address) => this.deferred.has(address));
+    const awaited = resource.dependencies.find((address) => deferred.has(address));
     if (awaited !== undefined) {
-      this.deferred.set(subject.address, `it depends on ${awaited}`);
+      defer(this.#planning, resource.address, `it depends on ${awaited}`);
     } else if (subject.mode === 'managed' && stored && !link.isKnown) {
-      this.deferred.set(subject.address, "its provider's settings are not known yet");
+      defer(this.#planning, resource.address, "its provider's settings are not known yet");
     } else {
       const it = { resource, subject, link, inputs };
       const change = await (subject.mode === 'data' ? this.#lookUp(it) : this.#manage(it, stored));
+      if (!change) return;
       run.redactor.learn(change.planned?.value ?? null);
       this.changes.set(subject.address, {
         ...change,
@@ -163,22 +152,33 @@ export class DeclaredPlanner {
     return { ...blank, planned: object };
   }
 
-  async #manage(it: Case, stored: StoredResource | undefined): Promise<Change> {
+  /** Gives nothing for a resource that turns out to have moved, since all is then planned again. */
+  async #manage(it: Case, stored: StoredResource | undefined): Promise<Change | undefined> {
+    const { run, ledger, refresher, claims } = this.#planning;
     const { resource, link } = it;
-    const refreshed = stored && (await this.#planning.refresher.refresh(stored, link, resource));
+    const holders = link.isKnown ? claims.stake(it) : [];
+    if (!stored && claims.takeOver(resource.address, holders)) return undefined;
+    if (stored) requireSamePlace(resource.connection, stored.connection, link.stored);
+    const refreshed = stored && (await refresher.refresh(stored, link, resource));
     const prior = refreshed?.prior ?? null;
     const blank = blankChange(resource.address, resource.connection.driver, prior);
     if (!link.isKnown) return { ...blank, action: 'create', planned: preview(it), previewed: true };
-    if (!prior) return { ...blank, action: 'create', planned: (await propose(it, null)).object };
+    const creation = async (): Promise<Pick<Change, 'planned' | 'awaits'>> => {
+      const present = holders.flatMap((holder) => ledger.find(objectKey(holder)) ?? []);
+      const awaits = present.filter((holder) => isOwned(run, holder)).map(objectKey);
+      if (prior && !isOwned(run, prior) && present.includes(prior)) throw notOursToReplace();
+      return { planned: (await propose(it, null, awaits.length > 0)).object, awaits };
+    };
+    if (!prior) return { ...blank, action: 'create', ...(await creation()) };
 
     const relocatedBy = refreshed?.relocatedBy ?? [];
+    requireSamePlace(resource.connection, prior.connection, link.stored, relocatedBy);
     const canCompare = relocatedBy.length === 0 && !prior.tainted;
     const update = canCompare ? await propose(it, prior.object) : undefined;
     const replacePaths = update?.replacePaths ?? [];
     const reason = this.#whyReplace(resource, prior, relocatedBy, replacePaths.length > 0);
     if (reason || !update) {
-      const planned = (await propose(it, null)).object;
-      return { ...blank, action: 'replace', reason, replacePaths, planned };
+      return { ...blank, action: 'replace', reason, replacePaths, ...(await creation()) };
     }
     const [before, after] = [prior.object.value, update.object.value];
     if (!sameValue(before, after) || concealsMore(after, before)) {
@@ -211,4 +211,14 @@ export class DeclaredPlanner {
     if (trigger !== undefined) return { kind: 'replaced-with', address: trigger };
     return cannotUpdate ? { kind: 'cannot-update' } : null;
   }
+}
+
+function notOursToReplace(): Error {
+  return failure(
+    'preexisting',
+    'It would have to be replaced, and it existed before this deployment.',
+    {
+      hint: 'Delete it yourself and apply again, or take the change back.',
+    },
+  );
 }

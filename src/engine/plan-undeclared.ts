@@ -1,5 +1,5 @@
 import { formatAddress, formatDeclaration } from '../model/address.js';
-import { diagnosticsOf, TopoplanError } from '../model/diagnostic.js';
+import { TopoplanError } from '../model/diagnostic.js';
 import type { Scope } from '../model/evaluation.js';
 import { referencesOf } from '../model/expression.js';
 import { reachable } from '../model/graph.js';
@@ -7,10 +7,12 @@ import type { Change, Goal, Reason } from '../model/plan.js';
 import type { Connection } from '../model/resource.js';
 import { objectKey, type StoredResource } from '../model/state.js';
 import { blankChange } from './change.js';
+import { isOwned } from './claims.js';
 import type { Link } from './connections.js';
-import type { Planning } from './plan-declared.js';
+import { hasLeft } from './departures.js';
+import { defer, noteSetback, type Planning } from './planning.js';
 import { isReachable } from './refresh.js';
-import { about } from './run.js';
+import { laneOf } from './run.js';
 import { storedScope } from './scope.js';
 import { walk } from './walk.js';
 
@@ -22,7 +24,7 @@ export async function refreshStored(
   planning: Planning,
   resources: readonly StoredResource[],
 ): Promise<void> {
-  const { run, desired, ledger, refresher, problems } = planning;
+  const { run, desired, ledger, refresher } = planning;
   const sources = (stored: StoredResource): StoredResource[] =>
     referencesOf(stored.connection.settings).flatMap(
       ({ address }) => ledger.dependency(stored, address) ?? [],
@@ -34,10 +36,11 @@ export async function refreshStored(
   const needs = new Map([...needed].map((stored) => [stored, sources(stored)]));
   const declared = new Map(desired.connections.map((each) => [connectionKey(each), each]));
   const scope = storedScope(run, ledger);
-  await walk({
+  const outcomes = await walk({
     vertices: [...needed],
     needs: (stored) => needs.get(stored) ?? [],
     limit: run.parallelism,
+    lane: ({ connection, address }) => laneOf(run, connection.driver, address),
     stop: run.stop,
     visit: async (stored) => {
       const resource = desired.resources.get(formatAddress(stored.address));
@@ -45,13 +48,16 @@ export async function refreshStored(
       try {
         const link = connection && usableLink(planning, connection, stored, scope);
         await refresher.refresh(stored, link, resource);
-        return true;
+        return 'done';
       } catch (thrown) {
-        problems.push(...diagnosticsOf(thrown).map((found) => about(resource ?? stored, found)));
-        return false;
+        noteSetback(planning, resource ?? stored, thrown);
+        return 'failed';
       }
     },
   });
+  for (const [{ address }, outcome] of outcomes) {
+    if (outcome === 'skipped') defer(planning, address, 'its credentials cannot be looked up');
+  }
 }
 
 function connectionKey({ driver, name }: Pick<Connection, 'driver' | 'name'>): string {
@@ -77,7 +83,7 @@ function usableLink(
 
 /** The deletions of those of `resources` that the refresh has left in the ledger. */
 export function planDeletions(
-  { desired, ledger }: Planning,
+  { run, desired, ledger, claims }: Planning,
   goal: Goal,
   resources: readonly StoredResource[],
 ): Change[] {
@@ -88,11 +94,18 @@ export function planDeletions(
     const stored = ledger.find(objectKey(stale));
     if (!stored) return [];
     const { address, connection, deposed } = stored;
-    const isScaled = declaredNodes.has(formatDeclaration(address) + address.part);
-    const reason: Reason = { kind: isScaled ? 'scaled-down' : 'undeclared' };
+    const isDeclared = declaredNodes.has(formatDeclaration(address) + address.part);
+    const isPlacedNoMore =
+      isDeclared &&
+      address.instance.cluster !== undefined &&
+      !desired.apps.has(address.instance.node);
+    const reason: Reason =
+      hasLeft(desired, address) || isPlacedNoMore
+        ? { kind: 'unplaced' }
+        : { kind: isDeclared ? 'scaled-down' : 'undeclared' };
     return {
       ...blankChange(address, connection.driver, stored),
-      action: address.mode === 'data' ? 'forget' : 'delete',
+      action: isOwned(run, stored) && !claims.isDuplicate(stored) ? 'delete' : 'forget',
       reason: goal === 'destroy' || deposed ? null : reason,
     };
   });

@@ -1,25 +1,32 @@
-import { formatAddress, formatDeclaration } from '../model/address.js';
-import { failure, TopoplanError, warning } from '../model/diagnostic.js';
+import { formatAddress, formatDeclaration, type ResourceAddress } from '../model/address.js';
+import { failure, TopoplanError } from '../model/diagnostic.js';
 import { compareText } from '../model/equality.js';
 import { referencesOf } from '../model/expression.js';
+import type { Rollout } from '../model/fleet.js';
 import { reachable } from '../model/graph.js';
 import { Ledger } from '../model/ledger.js';
-import type { Change, Deferral, Goal, Plan } from '../model/plan.js';
+import type { Change, Goal, Plan } from '../model/plan.js';
 import type { Desired } from '../model/resource.js';
 import { objectKey, type State, type StoredOutputs, type StoredResource } from '../model/state.js';
 import { mapOf } from '../model/value.js';
+import { withChildren } from './children.js';
+import { Claims } from './claims.js';
 import type { Connections } from './connections.js';
+import { findDoomed, withholdNeeded } from './doomed.js';
 import { objectionsTo } from './guards.js';
 import { applyMoves } from './moves.js';
 import { compareOutputs, evaluateOutputs } from './outputs.js';
-import { DeclaredPlanner, type Planning } from './plan-declared.js';
+import { DeclaredPlanner } from './plan-declared.js';
 import { planDeletions, refreshStored } from './plan-undeclared.js';
-import { requireRecovered } from './recovery.js';
+import type { Planning } from './planning.js';
+import { presumedCreated, requireRecovered } from './recovery.js';
 import { Refresher } from './refresh.js';
 import type { Run } from './run.js';
 import { concealNewSecrets, concealsMore } from './secrecy.js';
-import { select, storedDependents, type Filters } from './selection.js';
+import { select, type Filters } from './selection.js';
+import { deriveSteps } from './steps.js';
 import { prepareTeardown } from './teardown.js';
+import { scheduleWaves } from './waves.js';
 
 export interface PlanRequest extends Filters {
   readonly goal: Goal;
@@ -27,6 +34,7 @@ export interface PlanRequest extends Filters {
   readonly desired: Desired;
   readonly state: State;
   readonly refresh: boolean;
+  readonly rollout?: Rollout | null;
 }
 
 /** Works out what would change. It changes nothing, and throws every problem that it finds. */
@@ -35,39 +43,63 @@ export async function makePlan(
   connections: Connections,
   request: PlanRequest,
 ): Promise<Plan> {
+  requireRecovered(run, request.state.pending);
+  const plan = await planAfter(new Map(), run, connections, request);
+  if (!plan.rollout) return plan;
+  const { waves } = scheduleWaves(deriveSteps(plan, request.desired), plan.rollout);
+  return { ...plan, waves: waves.map(({ clusters }) => clusters) };
+}
+
+/** `found` has the moves that only an earlier attempt at planning could show. */
+async function planAfter(
+  found: ReadonlyMap<string, ResourceAddress>,
+  run: Run,
+  connections: Connections,
+  request: PlanRequest,
+): Promise<Plan> {
   const { goal, desired, state } = request;
-  requireRecovered(run, state.pending);
-  const { resources, moves } = applyMoves(state.resources, desired);
+  const presumed = presumedCreated(state);
+  const { resources, moves } = applyMoves([...state.resources, ...presumed], desired, found);
   const ledger = new Ledger({ ...state, resources });
-  const interrupted = pendingKeys(state, moves);
+  const keyOf = keyAfter(moves);
+  const interrupted = new Map(state.pending.map(({ resource: it }) => [keyOf(it), objectKey(it)]));
   const mustRead = (key: string): boolean => request.refresh || interrupted.has(key);
   const refresher = new Refresher(run, connections, ledger, mustRead);
-  const selection = select(goal, request, desired, ledger);
   const planning: Planning = {
     run,
     desired,
     ledger,
-    selection,
+    selection: select(goal, request, desired, ledger),
     connections,
     refresher,
+    claims: new Claims(run, desired, ledger),
+    deferred: new Map(),
     problems: [],
   };
 
   const planner = new DeclaredPlanner(planning);
   if (goal === 'converge') await planner.planAll();
-  const { doomed, withheld } = findDoomed(planning, goal, planner);
+  const { claims, deferred } = planning;
+  if (claims.moves.size > 0) {
+    return planAfter(new Map([...found, ...claims.moves]), run, connections, request);
+  }
+  const doomed = findDoomed(planning, goal, planner.changes);
   await refreshStored(planning, doomed);
   if (run.stop.aborted) throw failure('interrupted', 'Planning was interrupted. Nothing changed.');
 
-  const deletions = goal === 'inspect' ? [] : planDeletions(planning, goal, doomed);
+  const deletions =
+    goal === 'inspect' ? [] : planDeletions(planning, goal, withholdNeeded(planning, doomed));
   const changes = [...orderReplacements(planning, planner.changes), ...deletions].map((change) =>
-    prepareTeardown(planning, concealPrior(planning, change)),
+    withChildren(run, prepareTeardown(planning, concealPrior(planning, change))),
   );
   const outputs = planOutputs(planning, goal, planner, changes);
-  const problems = [...planning.problems, ...objectionsTo(planning, changes, planner.deferred)];
+  const problems = [...planning.problems, ...objectionsTo(planning, changes)];
   if (problems.length > 0) throw new TopoplanError(problems);
 
-  const deferred = [...planner.deferred].map(([address, reason]) => ({ address, reason }));
+  for (const key of presumed.map(keyOf)) {
+    refresher.drift.delete(key);
+    if (!refresher.readKeys.has(key)) ledger.remove(key);
+  }
   return {
     goal,
     drivers: mapOf([...run.drivers].map(([name, { origin }]) => [name, origin])),
@@ -76,63 +108,18 @@ export async function makePlan(
     moves,
     drift: inAddressOrder([...refresher.drift.values()]),
     changes: inAddressOrder(changes),
-    deferred: [...deferred, ...withheld].toSorted((a, b) => compareText(a.address, b.address)),
+    deferred: [...deferred.values()].toSorted((a, b) => compareText(a.address, b.address)),
     outputs: compareOutputs(state.outputs, outputs),
-    rollout: null,
+    rollout: goal === 'converge' ? (request.rollout ?? null) : null,
     waves: [],
   };
 }
 
-/** Maps the key that each interrupted object has after the moves to the one that it had before. */
-function pendingKeys({ pending }: State, moves: Plan['moves']): Map<string, string> {
+/** Gives the key that a stored object has after the moves. */
+function keyAfter(moves: Plan['moves']): (resource: StoredResource) => string {
   const destinations = new Map(moves.map(({ from, to }) => [from, to]));
-  return new Map(
-    pending.map(({ resource }) => {
-      const address = formatAddress(resource.address);
-      return [`${destinations.get(address) ?? address}#${resource.born}`, objectKey(resource)];
-    }),
-  );
-}
-
-/** The stored objects that the plan covers and does not keep. None is needed by one it leaves out. */
-function findDoomed(
-  { run, desired, ledger, selection }: Planning,
-  goal: Goal,
-  planner: DeclaredPlanner,
-): { doomed: StoredResource[]; withheld: Deferral[] } {
-  const replaced = [...planner.changes].filter(([, { action }]) => action === 'replace');
-  const inTheWay = storedDependents(
-    ledger,
-    replaced.map(([address]) => address),
-  );
-  const isKept = ({ address, deposed }: StoredResource): boolean =>
-    goal === 'converge' && !deposed && desired.resources.has(formatAddress(address));
-  const isCovered = (stored: StoredResource): boolean => {
-    const address = formatAddress(stored.address);
-    if (selection.covered.has(address)) return true;
-    return !isKept(stored) && inTheWay.has(address) && !selection.excluded.has(address);
-  };
-  const candidates = ledger.resources.filter((stored) => isCovered(stored) && !isKept(stored));
-  if (goal === 'inspect') return { doomed: candidates, withheld: [] };
-
-  const neededBy = (isUser: (stored: StoredResource) => boolean): Set<StoredResource> =>
-    reachable(ledger.resources.filter(isUser), (stored) => ledger.dependenciesOf(stored));
-  const leftOut = neededBy((stored) => !isCovered(stored));
-  const deferred = neededBy(({ address }) => planner.deferred.has(formatAddress(address)));
-  for (const { address } of candidates.filter((stored) => leftOut.has(stored))) {
-    const message = 'It is not deleted, as something that this plan leaves out depends on it.';
-    const diagnostic = warning('still-needed', message, { address: formatAddress(address) });
-    if (address.mode === 'managed') run.emit({ kind: 'diagnostic', diagnostic });
-  }
-  return {
-    doomed: candidates.filter((stored) => !leftOut.has(stored) && !deferred.has(stored)),
-    withheld: candidates
-      .filter((stored) => deferred.has(stored) && !leftOut.has(stored))
-      .map(({ address }) => ({
-        address: formatAddress(address),
-        reason: 'something deferred depends on it',
-      })),
-  };
+  return ({ address, born }) =>
+    `${destinations.get(formatAddress(address)) ?? formatAddress(address)}#${born}`;
 }
 
 /**
@@ -197,7 +184,10 @@ function inAddressOrder<T extends Pick<Change, 'address'>>(items: readonly T[]):
   const keyed = items.map((item) => {
     const { instance, part } = item.address;
     const indexes = instance.indexes.map((index) => String(index).padStart(9, '0'));
-    return { item, key: [formatDeclaration(item.address), ...indexes, part].join(' ') };
+    return {
+      item,
+      key: [formatDeclaration(item.address), instance.cluster, ...indexes, part].join(' '),
+    };
   });
   return keyed.toSorted((a, b) => compareText(a.key, b.key)).map(({ item }) => item);
 }

@@ -27,10 +27,16 @@ export async function lookUp(
 }
 
 /** Asks the driver what would become of `prior`. A new object ignores no changes. */
-export async function propose(it: Case, prior: ResourceObject | null): Promise<Planned> {
+export async function propose(
+  it: Case,
+  prior: ResourceObject | null,
+  isVacated = false,
+): Promise<Planned> {
   const { resource, subject, link, inputs } = it;
   const ignoreChanges = prior ? resource.lifecycle.ignoreChanges : [];
-  const planned = await (await link.open()).plan(subject, { prior, inputs, ignoreChanges });
+  const planned = await (
+    await link.open()
+  ).plan(subject, { prior, inputs, ignoreChanges, isVacated });
   const object = keepSecrets(planned.object, prior, 'unchanged');
   return { ...planned, object: concealEchoes(object, inputs, link.settings) };
 }

@@ -5,6 +5,7 @@ import {
   recordEntry,
   type Entry,
   type PendingOperation,
+  type State,
   type StoredResource,
 } from '../model/state.js';
 import type { Journal } from '../model/store.js';
@@ -22,8 +23,8 @@ export type Verdict =
 /** Refuses to plan over an operation whose outcome only a person can find out. */
 export function requireRecovered(run: Run, pending: readonly PendingOperation[]): void {
   const problems = pending.flatMap(({ operation, resource }) => {
-    const { readsBack } = driverOf(run, resource.connection.driver);
-    if (readsBack && operation !== 'create') return [];
+    const { readsBack, naming } = driverOf(run, resource.connection.driver);
+    if (readsBack && (naming || operation !== 'create')) return [];
     const address = formatAddress(resource.address);
     const hint = readsBack
       ? `If it exists: topoplan recover --adopt ${quote(`${address}=ID`)}\n` +
@@ -33,6 +34,22 @@ export function requireRecovered(run: Run, pending: readonly PendingOperation[])
     return [error('needs-recovery', message, { address, hint })];
   });
   if (problems.length > 0) throw new TopoplanError(problems);
+}
+
+/**
+ * The objects that interrupted creations may have left, as records for a refresh to confirm. One
+ * that was to replace another is taken for a leftover.
+ */
+export function presumedCreated({ resources, pending }: State): StoredResource[] {
+  const created = pending.filter(({ operation }) => operation === 'create');
+  if (created.length === 0) return [];
+  const keys = new Set(resources.map(objectKey));
+  const taken = new Set(
+    resources.filter((it) => !it.deposed).map((it) => formatAddress(it.address)),
+  );
+  return created
+    .filter(({ resource }) => !keys.has(objectKey(resource)))
+    .map(({ resource }) => ({ ...resource, deposed: taken.has(formatAddress(resource.address)) }));
 }
 
 function quote(word: string): string {

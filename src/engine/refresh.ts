@@ -8,7 +8,15 @@ import type { Drift } from '../model/plan.js';
 import type { Resource } from '../model/resource.js';
 import { concealAt, isNull, reveal } from '../model/secret.js';
 import { objectKey, type StoredConnection, type StoredResource } from '../model/state.js';
-import { childrenOf, isList, isMap, mapOf, member, type Value } from '../model/value.js';
+import {
+  childrenOf,
+  isList,
+  isMap,
+  mapOf,
+  member,
+  type Value,
+  type ValueMap,
+} from '../model/value.js';
 import { conflictingSettings, type Connections, type Link } from './connections.js';
 import { subjectOf, type Run } from './run.js';
 import { storedScope } from './scope.js';
@@ -73,7 +81,7 @@ export class Refresher {
     const { address, connection } = stored;
     const ignored = resource?.lifecycle.ignoreChanges ?? [];
     const after = object && keepPrior(object.value, upgraded.value, ignored);
-    if (address.mode === 'managed' && !stored.deposed && differs(upgraded.value, after)) {
+    if (address.mode === 'managed' && !stored.deposed && differs(link, upgraded.value, after)) {
       const drift = { before: upgraded.value, after: object?.value ?? null };
       this.drift.set(objectKey(stored), { address, driver: connection.driver, ...drift });
     }
@@ -136,7 +144,7 @@ export class Refresher {
         ? await this.#read(stored, quiet, declared, true).catch(() => undefined)
         : undefined;
     const shows = (expected: ResourceObject | null): boolean =>
-      !!there?.object && !differs(there.object.value, expected?.value ?? null);
+      !!there?.object && !differs(declared, there.object.value, expected?.value ?? null);
     try {
       const here = await this.#read(stored, subject, home(), true);
       return there && shows(here.object) ? there : { ...here, relocatedBy };
@@ -193,7 +201,10 @@ function changedSettings(a: Link, b: Link): string[] {
 }
 
 /** Many providers read back an unset value as an empty one, which is no drift. */
-function differs(before: Value, after: Value): boolean {
+function differs({ driver }: Link, was: ValueMap, is: ValueMap | null): boolean {
+  const steady = (value: ValueMap): ValueMap =>
+    mapOf(Object.entries(value).filter(([name]) => !driver.observed?.includes(name)));
+  const [before, after] = [steady(was), is && steady(is)];
   return (
     !sameValue(before, after) &&
     !sameValue(withoutEmpties(reveal(before).value), withoutEmpties(reveal(after).value))

@@ -47,3 +47,8 @@ export function subjectOf(run: Run, owner: Owner): Subject {
     warn: (diagnostic) => run.emit({ kind: 'diagnostic', diagnostic: about(owner, diagnostic) }),
   };
 }
+
+/** The resources that share the parallelism: all, but that each cluster's server has its own. */
+export function laneOf(run: Run, driver: string, { instance }: ResourceAddress): string {
+  return driverOf(run, driver).isPerCluster ? `${driver} ${instance.cluster ?? ''}` : '';
+}

@@ -1,5 +1,5 @@
 import { formatAddress, namesOf, type ResourceAddress } from '../model/address.js';
-import { error, TopoplanError } from '../model/diagnostic.js';
+import { error, failure, TopoplanError } from '../model/diagnostic.js';
 import { reachable, reversed, type Edges } from '../model/graph.js';
 import type { Ledger } from '../model/ledger.js';
 import type { Goal } from '../model/plan.js';
@@ -11,6 +11,9 @@ export interface Filters {
   readonly target: readonly string[];
   readonly exclude: readonly string[];
   readonly replace: readonly string[];
+  /** Clusters, by id or by name. */
+  readonly cluster?: readonly string[];
+  readonly excludeCluster?: readonly string[];
 }
 
 /** Canonical addresses. */
@@ -31,7 +34,7 @@ export function select(goal: Goal, filters: Filters, desired: Desired, ledger: L
   // To delete a target, all that still depends on it must be deleted or changed first.
   const doomed = [...targets].filter((address) => goal !== 'inspect' && !declared.has(address));
   const wanted =
-    filters.target.length === 0
+    filters.target.length === 0 && !filters.cluster?.length
       ? known.map(formatAddress)
       : reachable([...targets, ...storedDependents(ledger, doomed)], dependencies);
   const covered = new Set([...wanted].filter((address) => !excluded.has(address)));
@@ -66,11 +69,33 @@ function matchAll(
   filters: Filters,
   known: readonly ResourceAddress[],
 ): [Set<string>, Set<string>, Set<string>] {
-  const { target, exclude, replace } = filters;
+  const { target, exclude, replace, cluster = [], excludeCluster = [] } = filters;
   requireMatches([...target, ...exclude, ...replace], known);
   const matching = (names: readonly string[]): Set<string> =>
     new Set(known.filter(isNamedBy(names)).map(formatAddress));
-  return [matching(target), matching(exclude), matching(replace)];
+  const [within, without] = [cluster, excludeCluster].map((it) => matching(clusterIds(it, known)));
+  const named = target.length > 0 ? matching(target) : within;
+  const targets = [...(named ?? [])].filter((it) => cluster.length === 0 || within?.has(it));
+  return [new Set(targets), new Set([...matching(exclude), ...(without ?? [])]), matching(replace)];
+}
+
+/** A bare name stands for the one cluster that has it. */
+function clusterIds(names: readonly string[], known: readonly ResourceAddress[]): string[] {
+  if (names.length === 0) return [];
+  const ids = [...new Set(known.flatMap(({ instance }) => instance.cluster ?? []))];
+  return names.map((name) => {
+    const [id, ...others] = ids.filter((it) => it === name || it.endsWith(`+${name}`));
+    if (id === undefined) {
+      const bare = ids.map((it) => it.slice(it.indexOf('+') + 1));
+      throw failure('unknown-cluster', `Nothing is placed on a cluster "${name}".`, {
+        hint: suggest(name, [...ids, ...bare]) ?? '"topoplan place" lists where each app goes.',
+      });
+    }
+    if (others.length === 0) return id;
+    throw failure('unknown-cluster', `Several clusters are named "${name}".`, {
+      hint: `Write one of ${[id, ...others].join(', ')}.`,
+    });
+  });
 }
 
 export function isNamedBy(names: readonly string[]): (address: ResourceAddress) => boolean {

@@ -1,6 +1,12 @@
 import { formatAddress } from '../model/address.js';
 import { diagnosticsOf, error, hasErrors, type Diagnostic } from '../model/diagnostic.js';
-import type { ApplyRequest, ResourceObject, StepContext, Subject } from '../model/driver.js';
+import type {
+  ApplyRequest,
+  ResourceObject,
+  StepContext,
+  Subject,
+  WaitContext,
+} from '../model/driver.js';
 import { sameValue } from '../model/equality.js';
 import { evaluate } from '../model/evaluation.js';
 import { valueAt, type Path } from '../model/path.js';
@@ -26,6 +32,18 @@ export interface SideEffect {
   readonly request: ApplyRequest;
   /** The record of the object once the call has succeeded, but for its `object`. */
   readonly record: StoredResource;
+  /** Gives the step's place up to another. */
+  readonly idle: () => void;
+}
+
+export function waitContext(run: Run, { address }: Subject, idle: () => void): WaitContext {
+  return {
+    log: (line, level = 'info') => run.emit({ kind: 'log', address, level, line }),
+    idle: () => {
+      idle();
+      return run.stop;
+    },
+  };
 }
 
 /**
@@ -77,7 +95,7 @@ class Recorder {
   }
 
   context(): StepContext {
-    const { subject, record } = this.#effect;
+    const { subject, record, idle } = this.#effect;
     const { ledger } = this.#journal;
     const scope = scopeOver(this.#run, (address) =>
       readable(
@@ -86,9 +104,7 @@ class Recorder {
     );
     return {
       signal: this.#run.abort,
-      idle: () => this.#run.stop,
-      log: (line, level = 'info') =>
-        this.#run.emit({ kind: 'log', address: subject.address, level, line }),
+      ...waitContext(this.#run, subject, idle),
       checkpoint: (object) =>
         this.#journal.append(recordEntry({ put: this.#records(object, false) })),
       evaluate: (expression) => {

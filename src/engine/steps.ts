@@ -1,26 +1,13 @@
 import { formatAddress } from '../model/address.js';
 import { canonicalText } from '../model/equality.js';
+import type { App } from '../model/fleet.js';
 import { componentIndex } from '../model/graph.js';
 import { Ledger } from '../model/ledger.js';
 import type { Change, Plan } from '../model/plan.js';
 import type { Desired } from '../model/resource.js';
 import { isKnown, isNull } from '../model/secret.js';
 import { emptyState, objectKey, type StoredResource } from '../model/state.js';
-
-/**
- * - `make` brings a declared resource about, or only brings its record up to date.
- * - `unmake` deletes or forgets a stored object.
- * - `join` does nothing but carry an ordering.
- */
-export type Step = Work & {
-  /** What must have succeeded. */
-  readonly needs: Step[];
-  /** What must be over, however it ended. */
-  readonly follows: Step[];
-};
-
-type Work =
-  { readonly kind: 'make' | 'unmake'; readonly change: Change } | { readonly kind: 'join' };
+import { step, type Step } from './step.js';
 
 /** An ordering that is kept unless it would close a cycle. */
 interface Preference {
@@ -34,7 +21,9 @@ export function deriveSteps(plan: Plan, desired: Desired): Step[] {
   const ledger = new Ledger({ ...emptyState, resources: plan.prior });
   const makes = new Map<string, Step>();
   // Every stored object has a step here, so that deletions keep their order across kept resources.
-  const unmakes = new Map(plan.prior.map((stored) => [objectKey(stored), step({ kind: 'join' })]));
+  const unmakes = new Map<string, Step>(
+    plan.prior.map((stored) => [objectKey(stored), step({ kind: 'join' })]),
+  );
   for (const change of plan.changes) {
     if (change.planned) makes.set(formatAddress(change.address), step({ kind: 'make', change }));
     if (change.prior && (!change.planned || change.action === 'replace')) {
@@ -55,6 +44,11 @@ export function deriveSteps(plan: Plan, desired: Desired): Step[] {
   }
 
   const wanted = createdNames(plan);
+  const vacancies = [...makes.values()].flatMap((make) =>
+    (changeOf(make)?.awaits ?? [])
+      .flatMap((key) => unmakes.get(key) ?? [])
+      .map((earlier): Preference => ({ step: make, edge: 'needs', earlier })),
+  );
   const releases: Preference[] = [];
   const withdrawals: Preference[] = [];
   for (const dependent of plan.prior) {
@@ -84,13 +78,16 @@ export function deriveSteps(plan: Plan, desired: Desired): Step[] {
   }
 
   const { gates, clearings } = clearBeforeCreating([...makes.values()], [...unmakes.values()]);
-  const steps = [...unmakes.values(), ...gates, ...makes.values()];
-  for (const preferences of [releases, withdrawals, clearings]) prefer(steps, preferences);
+  const { joins, departures } = arriveBeforeLeaving(
+    desired,
+    [...makes.values()],
+    [...unmakes.values()],
+  );
+  const steps = [...unmakes.values(), ...gates, ...joins, ...makes.values()];
+  for (const preferences of [vacancies, releases, departures, withdrawals, clearings]) {
+    prefer(steps, preferences);
+  }
   return steps;
-}
-
-function step(work: Work): Step {
-  return { ...work, needs: [], follows: [] };
 }
 
 function changeOf(candidate: Step | undefined): Change | undefined {
@@ -120,24 +117,54 @@ function likelyNames({ address, object }: Pick<StoredResource, 'address' | 'obje
   return [object.inputs, ...names].map((name) => address.type + canonicalText(name));
 }
 
-/** Names are unique within a type, so its deletions go before its creations where they can. */
+/** An app leaves a cluster after it has come to its new ones, and only if those it chose are up. */
+function arriveBeforeLeaving(
+  { apps }: Desired,
+  makes: readonly Step[],
+  unmakes: readonly Step[],
+): { joins: Step[]; departures: Preference[] } {
+  const joins = new Map<App, Step>();
+  const departures = unmakes.flatMap((leaving): Preference[] => {
+    const { address, reason } = changeOf(leaving) ?? {};
+    const app = address?.instance.cluster !== undefined && apps.get(address.instance.node);
+    if (!app || reason?.kind !== 'unplaced') return [];
+    const earlier = joins.get(app) ?? step({ kind: 'join', isHandover: true });
+    joins.set(app, earlier);
+    return [{ step: leaving, edge: 'needs', earlier }];
+  });
+  for (const make of joins.size > 0 ? makes : []) {
+    const change = changeOf(make);
+    const { node = '', cluster = '' } = change?.address.instance ?? {};
+    const app = apps.get(node);
+    const join = app && joins.get(app);
+    if (app?.standIns.includes(cluster)) join?.needs.push(make);
+    else if (change?.action === 'create') join?.follows.push(make);
+  }
+  return { joins: [...joins.values()], departures };
+}
+
+/** Names are unique within a type and cluster, so its deletions go before its creations where they can. */
 function clearBeforeCreating(
   makes: readonly Step[],
   unmakes: readonly Step[],
 ): { gates: Step[]; clearings: Preference[] } {
   const gates = new Map<string, Step>();
+  const keyOf = ({ address }: Change, cluster = ''): string => `${address.type} ${cluster}`;
   const clearings = unmakes.flatMap((earlier): Preference[] => {
     const change = changeOf(earlier);
     if (!change || change.action === 'forget' || change.createFirst) return [];
-    const gate = gates.get(change.address.type) ?? step({ kind: 'join' });
-    gates.set(change.address.type, gate);
+    const key = keyOf(change, change.address.instance.cluster);
+    const gate = gates.get(key) ?? step({ kind: 'join' });
+    gates.set(key, gate);
     return [{ step: gate, edge: 'follows', earlier }];
   });
   for (const make of makes) {
     const change = changeOf(make);
-    const creates = change?.action === 'create' || change?.action === 'replace';
-    const gate = creates ? gates.get(change.address.type) : undefined;
-    if (gate) make.follows.push(gate);
+    if (change?.action !== 'create' && change?.action !== 'replace') continue;
+    for (const cluster of new Set([undefined, change.address.instance.cluster])) {
+      const gate = gates.get(keyOf(change, cluster));
+      if (gate) make.follows.push(gate);
+    }
   }
   return { gates: [...gates.values()], clearings };
 }

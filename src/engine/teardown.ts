@@ -10,7 +10,7 @@ import {
 } from '../model/expression.js';
 import type { Change } from '../model/plan.js';
 import { mapMembers } from '../model/value.js';
-import type { Planning } from './plan-declared.js';
+import type { Planning } from './planning.js';
 import { about, driverOf } from './run.js';
 import { storedScope } from './scope.js';
 

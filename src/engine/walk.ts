@@ -1,5 +1,6 @@
 import type { Outcome } from '../model/event.js';
 import { reversed, type Edges } from '../model/graph.js';
+import { Lanes } from './lanes.js';
 
 export interface Walk<T> {
   readonly vertices: readonly T[];
@@ -7,11 +8,13 @@ export interface Walk<T> {
   readonly needs: Edges<T>;
   /** What must merely be over first, however it ended. */
   readonly follows?: Edges<T>;
+  /** How many visits of one lane may be under way. A vertex with no lane does not count. */
   readonly limit: number;
+  lane(vertex: T): string | undefined;
   /** Once this fires, whatever has not started is skipped. */
   readonly stop: AbortSignal;
-  /** Tells whether the visit succeeded. An answer given at once does not count against `limit`. */
-  visit(vertex: T): boolean | Promise<boolean>;
+  /** A visit that only waits from some point on calls `idle`, and no longer counts. */
+  visit(vertex: T, idle: () => void): Outcome | Promise<Outcome>;
 }
 
 /**
@@ -25,45 +28,46 @@ export async function walk<T>(options: Walk<T>): Promise<Map<T, Outcome>> {
     [...needs(vertex), ...follows(vertex)].filter((other) => members.has(other));
   const after = reversed(vertices, before);
   const waiting = new Map(vertices.map((vertex) => [vertex, before(vertex).length]));
-  const ready = vertices.filter((vertex) => waiting.get(vertex) === 0);
+  const lanes = new Lanes<T>(limit);
+  const enqueue = (vertex: T): void => lanes.add(vertex, options.lane(vertex));
+  for (const vertex of vertices) if (waiting.get(vertex) === 0) enqueue(vertex);
   const outcomes = new Map<T, Outcome>();
   const thrown: unknown[] = [];
-  let [started, running] = [0, 0];
+  let running = 0;
   let wake = (): void => {};
 
-  const finish = (vertex: T, outcome: Outcome): void => {
-    outcomes.set(vertex, outcome);
-    for (const next of after(vertex)) {
-      const left = (waiting.get(next) ?? 0) - 1;
-      waiting.set(next, left);
-      if (left === 0) ready.push(next);
-    }
+  const hindrance = (vertex: T): Outcome | undefined => {
+    if (stop.aborted || thrown.length > 0) return 'skipped';
+    const unmet = [...needs(vertex)].filter((it) => members.has(it) && outcomes.get(it) !== 'done');
+    if (unmet.length === 0) return undefined;
+    return unmet.every((other) => outcomes.get(other) === 'deferred') ? 'deferred' : 'skipped';
   };
-  const start = async (vertex: T): Promise<void> => {
+  const start = async (vertex: T, release: () => void): Promise<void> => {
+    const idle = (): void => {
+      release();
+      wake();
+    };
     running++;
-    let succeeded = false;
+    let outcome: Outcome = 'failed';
     try {
-      const answer = options.visit(vertex);
-      succeeded = typeof answer === 'boolean' ? answer : await answer;
+      const answer = hindrance(vertex) ?? options.visit(vertex, idle);
+      outcome = typeof answer === 'string' ? answer : await answer;
     } catch (error) {
       thrown.push(error);
     }
     running--;
-    finish(vertex, succeeded ? 'done' : 'failed');
-    wake();
-  };
-  const isBlocked = (vertex: T): boolean =>
-    [...needs(vertex)].some((other) => members.has(other) && outcomes.get(other) !== 'done');
-
-  while (started < ready.length || running > 0) {
-    const vertex = ready[started];
-    if (vertex === undefined || running >= limit) {
-      await new Promise<void>((resolve) => (wake = resolve));
-      continue;
+    outcomes.set(vertex, outcome);
+    for (const next of after(vertex)) {
+      const left = (waiting.get(next) ?? 0) - 1;
+      waiting.set(next, left);
+      if (left === 0) enqueue(next);
     }
-    started++;
-    if (stop.aborted || thrown.length > 0 || isBlocked(vertex)) finish(vertex, 'skipped');
-    else void start(vertex);
+    idle();
+  };
+
+  for (let next = lanes.take(); next || running > 0; next = lanes.take()) {
+    if (next) void start(next.item, next.release);
+    else await new Promise<void>((resolve) => (wake = resolve));
   }
   if (thrown.length > 0) throw thrown[0];
   if (outcomes.size < members.size) throw new Error('The graph of steps has a cycle.');

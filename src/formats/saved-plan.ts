@@ -1,5 +1,6 @@
 import type { Configuration } from '../model/configuration.js';
 import { failure } from '../model/diagnostic.js';
+import type { App } from '../model/fleet.js';
 import { formatJson, parseJson } from '../model/json.js';
 import type { Plan } from '../model/plan.js';
 import type { Decisions } from '../model/state.js';
@@ -50,6 +51,8 @@ export type Sources = {
     readonly isText: boolean;
   }[];
   readonly sensitiveInputs: readonly string[];
+  /** Where the apps go, with all that the fleet says of those clusters. */
+  readonly apps: readonly App[];
   readonly blueprints: { readonly [id: string]: string };
 };
 

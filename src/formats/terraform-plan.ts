@@ -34,7 +34,9 @@ export function planJson(saved: SavedPlan, showSensitive: boolean): ValueMap {
     variables: mapOf(variables),
     planned_values: writer.plannedValues(),
     resource_drift: plan.drift.map((drift) => writer.drift(drift)),
-    resource_changes: plan.changes.filter(isListed).map((change) => writer.change(change)),
+    resource_changes: plan.changes
+      .filter(isListed)
+      .flatMap((change) => [writer.change(change), ...writer.children(change)]),
     output_changes: mapOf(outputChanges),
     prior_state: {
       format_version: '1.0',
@@ -45,7 +47,7 @@ export function planJson(saved: SavedPlan, showSensitive: boolean): ValueMap {
     timestamp: time.replace(/\.\d+Z$/, 'Z'),
     applyable: plan.goal !== 'inspect' && hasChanges(plan),
     complete: plan.deferred.length === 0,
-    ...present({ deferred: plan.deferred }),
+    ...present({ deferred: plan.deferred, waves: plan.waves }),
     errored: false,
   };
 }
@@ -82,6 +84,14 @@ class PlanWriter {
     };
   }
 
+  children({ address: parent, driver, children }: Change): ValueMap[] {
+    return children.map(({ address, action, before, after }) => ({
+      ...this.#identify(address, driver),
+      parent_address: formatAddress(parent),
+      change: this.#difference(actionsOf({ action, createFirst: false }), before, after),
+    }));
+  }
+
   drift({ address, driver, before, after }: Drift): ValueMap {
     const change = this.#difference([after ? 'update' : 'delete'], before, after);
     return { ...this.#identify(address, driver), change };
@@ -104,9 +114,12 @@ class PlanWriter {
   plannedValues(): ValueMap {
     const resources = this.#plan.changes
       .filter(isListed)
-      .flatMap(({ address, driver, planned }) => {
-        return planned ? [this.#resource(address, driver, planned)] : [];
-      });
+      .flatMap(({ address, driver, planned, children }) => [
+        ...(planned ? [this.#resource(address, driver, planned)] : []),
+        ...children.flatMap(({ address: child, after: value }) =>
+          value ? [this.#resource(child, driver, { value, schemaVersion: 0 })] : [],
+        ),
+      ]);
     return this.#values(resources, ({ after }) => after);
   }
 
@@ -181,7 +194,7 @@ class PlanWriter {
   }
 }
 
-function actionsOf({ action, createFirst }: Change): string[] {
+function actionsOf({ action, createFirst }: Pick<Change, 'action' | 'createFirst'>): string[] {
   if (action !== 'replace') return [action];
   return createFirst ? ['create', 'delete'] : ['delete', 'create'];
 }

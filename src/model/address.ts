@@ -57,7 +57,7 @@ export function slotOf(address: ResourceAddress, node = address.instance.node): 
   return JSON.stringify([formatType(address), node, cluster, slot, address.part]);
 }
 
-/** Every name by which a user may mean this resource, from the narrowest to the node's own. */
+/** Every name by which a user may mean this resource, from the narrowest to its cluster's. */
 export function namesOf(address: ResourceAddress): string[] {
   const { instance } = address;
   return [
@@ -65,5 +65,6 @@ export function namesOf(address: ResourceAddress): string[] {
     formatDeclaration(address),
     formatInstance(instance),
     instance.node,
+    ...(instance.cluster === undefined ? [] : [instance.cluster]),
   ];
 }

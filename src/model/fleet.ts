@@ -10,6 +10,8 @@ export type Cluster = {
   readonly labels: readonly string[];
   /** Absolute or relative to the project. Null for the files that kubectl would read. */
   readonly kubeconfig: string | null;
+  /** Where those files are on the machine that plans, for the blueprint to read. */
+  readonly usualKubeconfig?: string;
   /** Null for the kubeconfig's current context. */
   readonly context: string | null;
   readonly cordoned: boolean;
@@ -51,3 +53,16 @@ export type Rollout = {
   /** How long a wave may take to become ready, in seconds. */
   readonly timeout: number;
 };
+
+/** The attribute by which a placed node reads its cluster. */
+export const clusterAttribute = 'fleet_cluster';
+
+export type ClusterDescription = Pick<
+  Cluster,
+  'id' | 'provider' | 'name' | 'kubeconfig' | 'context'
+>;
+
+export function describeCluster(cluster: Cluster): ClusterDescription {
+  const { id, provider, name, kubeconfig, context } = cluster;
+  return { id, provider, name, kubeconfig, context };
+}

@@ -51,6 +51,8 @@ export type Change = {
   readonly replacePaths: readonly Path[];
   /** For a replacement: whether the old object is deleted last. */
   readonly createFirst: boolean;
+  /** The keys of the stored objects that have the new one's name, and must be gone before it. */
+  readonly awaits: readonly string[];
   /** Whether `planned` was made without the driver's word, as its settings were not known. */
   readonly previewed: boolean;
   /** The parts of a failed deletion that the blueprint has repaired since. */
@@ -62,7 +64,7 @@ export type Change = {
 
 export type ChildChange = {
   readonly address: ResourceAddress;
-  readonly action: 'no-op' | 'create' | 'update' | 'delete';
+  readonly action: 'no-op' | 'create' | 'update' | 'replace' | 'delete';
   readonly before: ValueMap | null;
   readonly after: ValueMap | null;
 };

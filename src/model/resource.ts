@@ -1,6 +1,7 @@
 import type { ResourceAddress } from './address.js';
 import type { Locate } from './diagnostic.js';
 import type { Expression, ExpressionMap } from './expression.js';
+import type { App } from './fleet.js';
 import type { ValueType } from './shape.js';
 import type { Lifecycle } from './topology.js';
 
@@ -11,9 +12,16 @@ export interface Desired {
   /** Every connection that the blueprint declares, used or not. */
   readonly connections: readonly Connection[];
   readonly outputs: readonly Output[];
+  /** The app that each placed node belongs to. */
+  readonly apps: ReadonlyMap<string, App>;
 }
 
-export const nothingDesired: Desired = { resources: new Map(), connections: [], outputs: [] };
+export const nothingDesired: Desired = {
+  resources: new Map(),
+  connections: [],
+  outputs: [],
+  apps: new Map(),
+};
 
 /** One thing that a driver owns. */
 export interface Resource {

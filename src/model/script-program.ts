@@ -1,4 +1,5 @@
 import type { Expression, ExpressionMap, Reference } from './expression.js';
+import type { ClusterDescription } from './fleet.js';
 
 /** The contract between the catalog, which decides what scripts run, and the operation driver. */
 export const operationDriver = 'operation';
@@ -66,6 +67,8 @@ export type ScriptSummaries = {
 export type ScriptProgram = {
   readonly deployment: string;
   readonly blueprint: string;
+  /** Present when the instance is placed. */
+  readonly cluster?: ClusterDescription;
   /** The instance that the resource belongs to. It is the source of every relationship. */
   readonly self: ScriptParty;
   /** The targets of relationships that have operations, by instance id. */

@@ -3,9 +3,10 @@ import { Connections } from '../../src/engine/connections.js';
 import { makePlan, type PlanRequest } from '../../src/engine/plan.js';
 import { settlePending, type Verdict } from '../../src/engine/recovery.js';
 import type { Run } from '../../src/engine/run.js';
-import { formatAddress } from '../../src/model/address.js';
+import { formatAddress, formatInstance, type InstanceAddress } from '../../src/model/address.js';
 import type { Occurrence } from '../../src/model/event.js';
 import { Reference, referencesOf, type ExpressionMap } from '../../src/model/expression.js';
+import type { App } from '../../src/model/fleet.js';
 import { isEffective, type Plan } from '../../src/model/plan.js';
 import { Redactor } from '../../src/model/redaction.js';
 import type { Desired, Resource } from '../../src/model/resource.js';
@@ -16,13 +17,15 @@ import { Recording } from '../../src/state/recording.js';
 import { replay } from '../../src/state/replay.js';
 import { World } from './world.js';
 
-/** A resource in short. Its address is `thing.NAME`, or `data.thing.NAME`. */
+/** A resource in short. Its address is `thing.NAME` or `data.thing.NAME`, and `NAME@CLUSTER` is placed. */
 export interface Sketch extends Partial<Lifecycle> {
   readonly inputs?: ExpressionMap;
   readonly settings?: ExpressionMap;
   readonly after?: readonly string[];
   readonly within?: string;
   readonly isData?: boolean;
+  /** Whether an `anyOf` chose its cluster. */
+  readonly isChosen?: boolean;
 }
 
 export type Sketches = Readonly<Record<string, Sketch>>;
@@ -31,23 +34,51 @@ export function idOf(name: string): Reference {
   return new Reference(`thing.${name}`, ['id'], 'required');
 }
 
+function instanceOf(name: string): InstanceAddress {
+  const [node = '', cluster] = name.split('@');
+  return { node, ...(cluster && { cluster }), indexes: [], slot: [] };
+}
+
+/** Each placed node is an app of its own. */
+function appsOf(sketches: Sketches): Map<string, App> {
+  const apps = new Map<string, App>();
+  for (const [name, { isChosen }] of Object.entries(sketches)) {
+    const { node, cluster: id } = instanceOf(name);
+    if (id === undefined) continue;
+    const { clusters = [], standIns = [] } = apps.get(node) ?? {};
+    const place = { kubeconfig: null, context: null, cordoned: false, labels: [], inputs: {} };
+    apps.set(node, {
+      name: node,
+      clusters: [...clusters, { id, provider: '', name: id, ...place }],
+      standIns: isChosen ? [...standIns, id] : standIns,
+    });
+  }
+  return apps;
+}
+
 function desire(sketches: Sketches): Desired {
   const resources = Object.entries(sketches).map(([node, sketch]): Resource => {
-    const { inputs = {}, settings = {}, after = [], within, isData, ...lifecycle } = sketch;
+    const instance = instanceOf(node);
+    const { inputs = {}, after = [], within, isData, isChosen: _, ...lifecycle } = sketch;
+    const { settings = instance.cluster ? { region: instance.cluster } : {} } = sketch;
     const replaceWith = within === undefined ? [] : [`thing.${within}`];
     const referred = referencesOf([inputs, settings]).map(({ address }) => address);
     return {
       address: {
         mode: isData ? 'data' : 'managed',
         type: 'thing',
-        instance: { node, indexes: [], slot: [] },
+        instance,
         part: '',
       },
       connection: { driver: 'world', name: node, settings },
       inputs,
       late: {},
       dependencies: [
-        ...new Set([...after.map((name) => `thing.${name}`), ...referred, ...replaceWith]),
+        ...new Set([
+          ...after.map((name) => `thing.${formatInstance(instanceOf(name))}`),
+          ...referred,
+          ...replaceWith,
+        ]),
       ],
       replaceWith,
       amends: [],
@@ -59,6 +90,7 @@ function desire(sketches: Sketches): Desired {
     resources: new Map(resources.map((it) => [formatAddress(it.address), it])),
     connections: [],
     outputs: [],
+    apps: appsOf(sketches),
   };
 }
 
@@ -126,7 +158,10 @@ export class Bench {
   takeCalls(): string[] {
     return this.world.calls
       .splice(0)
-      .map(({ operation, address }) => `${operation} ${address.replace('thing.', '')}`);
+      .map(
+        ({ operation, address }) =>
+          `${operation} ${address.replace('thing.', '').replace(/\["(.*)"]/, '@$1')}`,
+      );
   }
 
   async #record<T>(work: (run: Run, journal: Journal) => Promise<T>): Promise<T> {

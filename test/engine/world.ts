@@ -1,4 +1,4 @@
-import { error } from '../../src/model/diagnostic.js';
+import { error, failure } from '../../src/model/diagnostic.js';
 import type { Applied, Driver, ResourceObject, Session } from '../../src/model/driver.js';
 import { brokenPromises, sameValue } from '../../src/model/equality.js';
 import { keepPrior } from '../../src/model/ignored-changes.js';
@@ -29,6 +29,9 @@ export class World {
   pause: () => Promise<unknown> = () => Promise.resolve();
   /** Stands for a provider that changes its mind between plan and apply. */
   replacesEverything = false;
+  /** The regions that do not answer, and those in which nothing becomes ready. */
+  readonly down = new Set<Value>();
+  readonly unready = new Set<Value>();
   #count = 0;
 
   readonly driver: Driver = {
@@ -52,7 +55,11 @@ export class World {
       memo: {},
       schemaVersion: 0,
     });
+    const reach = (): void => {
+      if (this.down.has(region)) throw failure('unreachable', 'It does not answer.');
+    };
     const find = (id: Value | undefined): ValueMap | undefined => {
+      reach();
       const thing = typeof id === 'string' ? this.things.get(id) : undefined;
       return thing && (thing.region === region || thing.value['global']) ? thing.value : undefined;
     };
@@ -65,6 +72,7 @@ export class World {
       lookUp: async (_subject, inputs) => objectOf(inputs, { ...inputs, id: 'looked-up' }),
       import: async (_subject, id) => objectOf({}, find(id) ?? {}),
       plan: async (_subject, { prior, inputs, ignoreChanges }) => {
+        reach();
         const wanted = prior ? keepPrior(inputs, prior.value, ignoreChanges) : inputs;
         const isFixed =
           !this.replacesEverything &&
@@ -72,8 +80,13 @@ export class World {
         const object = objectOf(wanted, { ...wanted, id: prior?.value['id'] ?? unknown });
         return { object, replacePaths: prior && !isFixed ? [['fixed']] : [] };
       },
+      awaitReady: async () => {
+        reach();
+        if (this.unready.has(region)) throw failure('not-ready', 'It is not ready.');
+      },
       apply: async ({ address }, { prior, planned }): Promise<Applied> => {
         await this.pause();
+        reach();
         const operation = !planned ? 'delete' : prior ? 'update' : 'create';
         const fault = this.faultOf(operation, address);
         const diagnostics = fault ? [error('injected', `The ${operation} failed.`)] : [];

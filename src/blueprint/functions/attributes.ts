@@ -82,7 +82,10 @@ export class AttributeBinder {
     return null;
   }
 
-  /** The reader itself, else the one instance that it is related to, else the one in its group. */
+  /**
+   * The reader itself, else the one instance that it is related to, else the one in its group
+   * or on its cluster.
+   */
   #choose(node: string, { self, related, target }: Reader): Copy | undefined {
     if (self?.address.node === node) return self;
     if (target?.address.node === node) return target;
@@ -90,7 +93,8 @@ export class AttributeBinder {
       const [first, second] = copies;
       return second ? undefined : first;
     };
-    const inGroupOf = (copy?: Copy) => copy && only(this.#expansion.alongside(copy, node));
+    const inGroupOf = (copy?: Copy) =>
+      copy && only(this.#expansion.alongside(copy, node) ?? this.#expansion.near(copy, node));
     if (!target) return only(related?.(node)) ?? inGroupOf(self);
     return inGroupOf(self) ?? inGroupOf(target) ?? only(related?.(node));
   }

@@ -58,16 +58,20 @@ export class Resolver {
   readonly #inputs: ReadonlyMap<string, InputValue>;
   readonly #names: Names;
   readonly #report: Report;
+  readonly #ownerOf: (node: string) => Resolver | undefined;
   readonly #scopes = new Map<Node | undefined, Scope>();
   readonly #constantInputs = new Map<string, Expression>();
   #depth = 0;
 
+  /** `ownerOf` gives the resolver of a node whose properties rest on other inputs than these. */
   constructor(
     blueprint: Declarations,
     inputs: ReadonlyMap<string, InputValue>,
     names: Names,
     report: Report,
+    ownerOf: (node: string) => Resolver | undefined = () => undefined,
   ) {
+    this.#ownerOf = ownerOf;
     this.statics = new StaticValues(report);
     this.#blueprint = blueprint;
     this.#inputs = inputs;
@@ -170,6 +174,11 @@ export class Resolver {
     if (written === undefined) return unknown;
     const name = inputNamed(written, call, { inputs: this.#inputs, report: this.#report });
     if (name === undefined) return unknown;
+    if (this.#inputs.get(name)?.isMissing) {
+      const message = `Input "${name}" needs a value here, and only some clusters give it one.`;
+      const hint = `Give it for every cluster in the fleet, or with -i ${name}=VALUE.`;
+      this.#report.error('missing-input', message, call.locate, hint);
+    }
     const whole = this.#constantInputs.get(name) ?? this.#labelled(name, scope);
     const result = partOf('select', whole, path.map(stepOf), call.locate);
 
@@ -203,7 +212,10 @@ export class Resolver {
       reportDeadEnd(call, node.name, path, found, this.#report);
       return unknown;
     }
-    const part = this.#walk(found.part, this.scopeOf(node));
+    const owner = this.#ownerOf(node.name);
+    const part = owner
+      ? owner.resolve(found.part, owner.scopeOf(node))
+      : this.#walk(found.part, this.scopeOf(node));
     return partOf('select', part, [...found.rest, ...steps.slice(path.length)], call.locate);
   }
 

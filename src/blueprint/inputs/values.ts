@@ -21,12 +21,15 @@ export interface InputOptions {
   readonly sensitive: ReadonlySet<string>;
   /** Whether a required input that has no value is an error, or is bound to an unknown. */
   readonly missingInputs: 'error' | 'unknown';
+  /** The inputs that some cluster gives. One that has no value is an error only where it is used. */
+  readonly perCluster?: ReadonlySet<string>;
 }
 
 /** An input's value in the clear. It may still hold intrinsic functions. */
 export interface InputValue {
   readonly value: Expression;
   readonly isSensitive: boolean;
+  readonly isMissing: boolean;
 }
 
 export function inputValues(
@@ -49,13 +52,15 @@ export function inputValues(
     const value = input
       ? accept({ ...input, value: revealed.value }, declaration, conformer, report)
       : fallbackOf(declaration);
-    if (value === undefined && options.missingInputs === 'error') {
+    const isMissing = value === undefined && options.missingInputs === 'error';
+    if (isMissing && !options.perCluster?.has(name)) {
       const hint = `Give it with -i ${name}=VALUE, or in a file of inputs.`;
       report.error('missing-input', `Input "${name}" needs a value.`, declaration.locate, hint);
     }
     values.set(name, {
       value: value === undefined ? unknown : value,
       isSensitive: declaration.isHidden || options.sensitive.has(name) || revealed.paths.length > 0,
+      isMissing: isMissing && options.perCluster?.has(name) === true,
     });
   }
   return values;

@@ -26,7 +26,6 @@ export function linkOf(
     return () => [];
   }
 
-  const all = expansion.of(target);
   const connection = valueOf(properties.connection_type ?? null);
   const locateConnection = () => locate(['properties', 'connection_type']);
   if (connection === 'all_to_one') {
@@ -36,11 +35,11 @@ export function linkOf(
       report.error('all-to-one-in-group', message, locateConnection);
     }
     // The first instance is the one that scaling never removes.
-    return () => all.slice(0, 1);
+    return (copy) => expansion.near(copy, target).slice(0, 1);
   }
   if (connection !== 'all_to_all' && connection !== undefined) {
     const message = 'connection_type must be all_to_all or all_to_one.';
     report.error('invalid-connection-type', message, locateConnection);
   }
-  return (copy) => expansion.alongside(copy, target) ?? all;
+  return (copy) => expansion.alongside(copy, target) ?? expansion.near(copy, target);
 }

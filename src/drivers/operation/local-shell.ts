@@ -3,6 +3,8 @@ import { statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { failure, messageOf, systemCodeOf, type TopoplanError } from '../../model/diagnostic.js';
+import type { ClusterDescription } from '../../model/fleet.js';
+import { clusterVariables } from './cluster-variables.js';
 import { serveCtx, type Answer } from './ctx-channel.js';
 import { Fifo } from './fifo.js';
 import type { Invocation } from './invocation.js';
@@ -21,6 +23,7 @@ export interface Script {
   readonly name: string;
   readonly text: string;
   readonly invocation: Invocation;
+  readonly cluster: ClusterDescription | undefined;
   /** In seconds. */
   readonly timeout: number | null;
   readonly signal: AbortSignal;
@@ -69,6 +72,7 @@ export async function runLocally(script: Script, shell: LocalShell): Promise<End
       cwd,
       env: {
         ...shell.environment,
+        ...(script.cluster && clusterVariables(script.cluster, shell, workspace.folder)),
         ...Object.fromEntries(invocation.variables),
         PATH: workspace.commands + delimiter + searchPath,
       },

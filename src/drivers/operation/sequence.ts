@@ -165,6 +165,7 @@ export class Sequence {
         name: step.script,
         text: member(program.scripts, step.sha256) ?? '',
         invocation,
+        cluster: program.cluster,
         timeout: step.timeout,
         signal: this.#signal,
         answer: (call) => ctx.answer(call),

@@ -1,0 +1,32 @@
+import type { Connection } from '../model/resource.js';
+import { resolveAttributes, unamendedView } from './attributes.js';
+import type { Draft, Lowering } from './draft.js';
+import type { Layout, MappedPart } from './layout.js';
+
+/** One of the resources that a plugin's mapping has made of an instance. */
+export function draftMapped(lowering: Lowering, layout: Layout, part: MappedPart): Draft {
+  const { inputs, ignoreChanges, sensitive, provides, requires, locate } = part.resource;
+  lowering.sensitive.push(...sensitive);
+  const connection = connectionOf(lowering, part.resource.connection);
+  return {
+    layout,
+    part,
+    references: 'hard',
+    read: (view) => ({ inputs: resolveAttributes(inputs, lowering.layouts, view), connection }),
+    late: () => ({}),
+    amends: [],
+    lifecycle: { ...layout.instance.lifecycle, ignoreChanges },
+    names: { provides, requires, connection },
+    locate,
+  };
+}
+
+function connectionOf({ layouts, shared }: Lowering, written: Connection): Connection {
+  const key = `${written.driver} ${written.name}`;
+  const connection = shared.get(key) ?? {
+    ...written,
+    settings: resolveAttributes(written.settings, layouts, unamendedView),
+  };
+  shared.set(key, connection);
+  return connection;
+}

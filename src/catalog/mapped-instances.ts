@@ -1,0 +1,67 @@
+import { formatInstance } from '../model/address.js';
+import { TopoplanError, type Diagnostic } from '../model/diagnostic.js';
+import type { Instance, Operations, Topology } from '../model/topology.js';
+import type { Mapped, Mapping, MappingContext } from './mapping.js';
+
+export interface MappedTopology {
+  /** Without the operations that resources stand in for. */
+  readonly topology: Topology;
+  /** By the canonical text of the instance. */
+  readonly mapped: ReadonlyMap<string, Mapped>;
+  readonly problems: readonly Diagnostic[];
+}
+
+/** Has each plugin's mapping say what its instances become. */
+export async function mapInstances(
+  topology: Topology,
+  mappings: readonly Mapping[],
+  surroundings: Omit<MappingContext, 'instances' | 'instanceAt'>,
+): Promise<MappedTopology> {
+  const mapped = new Map<string, Mapped>();
+  const problems: Diagnostic[] = [];
+  if (mappings.length === 0) return { topology, mapped, problems };
+
+  const byText = new Map(topology.instances.map((it) => [formatInstance(it.address), it]));
+  const instanceAt = (text: string): Instance => {
+    const instance = byText.get(text);
+    if (!instance) throw new Error(`The topology has no instance ${text}.`);
+    return instance;
+  };
+  const context = { ...surroundings, instances: topology.instances, instanceAt };
+  const mapOne = async (text: string, instance: Instance): Promise<Instance> => {
+    for (const mapping of mappings) {
+      try {
+        const result = await mapping.map(instance, context);
+        if (!result) continue;
+        mapped.set(text, result);
+      } catch (thrown) {
+        if (!(thrown instanceof TopoplanError)) throw thrown;
+        problems.push(...thrown.diagnostics);
+      }
+      return withoutTasks(instance, mapping);
+    }
+    return instance;
+  };
+  const instances: Instance[] = [];
+  for (const [text, instance] of byText) instances.push(await mapOne(text, instance));
+  return { topology: { ...topology, instances }, mapped, problems };
+}
+
+function withoutTasks(instance: Instance, mapping: Mapping): Instance {
+  const remaining = (operations: Operations): Operations =>
+    new Map(
+      [...operations].filter(
+        ([, { implementation: it }]) =>
+          it.kind !== 'plugin' || it.plugin !== mapping.plugin || !mapping.covers(it.task),
+      ),
+    );
+  return {
+    ...instance,
+    operations: remaining(instance.operations),
+    relationships: instance.relationships.map((relationship) => ({
+      ...relationship,
+      sourceOperations: remaining(relationship.sourceOperations),
+      targetOperations: remaining(relationship.targetOperations),
+    })),
+  };
+}

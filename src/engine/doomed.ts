@@ -1,0 +1,84 @@
+import { formatAddress } from '../model/address.js';
+import { warning } from '../model/diagnostic.js';
+import { reachable } from '../model/graph.js';
+import type { Change, Goal } from '../model/plan.js';
+import type { StoredResource } from '../model/state.js';
+import { hasLeft } from './departures.js';
+import { defer, type Planning } from './planning.js';
+import { storedDependents } from './selection.js';
+
+/** The stored objects that the plan covers and does not keep. None is needed by one it leaves out. */
+export function findDoomed(
+  planning: Planning,
+  goal: Goal,
+  changes: ReadonlyMap<string, Change>,
+): StoredResource[] {
+  const { run, desired, ledger, selection } = planning;
+  const replaced = [...changes].filter(([, { action }]) => action === 'replace');
+  const inTheWay = storedDependents(
+    ledger,
+    replaced.map(([address]) => address),
+  );
+  const isKept = ({ address, deposed }: StoredResource): boolean =>
+    goal === 'converge' && !deposed && desired.resources.has(formatAddress(address));
+  const isCovered = (stored: StoredResource): boolean => {
+    const address = formatAddress(stored.address);
+    if (selection.covered.has(address)) return true;
+    return !isKept(stored) && inTheWay.has(address) && !selection.excluded.has(address);
+  };
+  const candidates = ledger.resources.filter((stored) => isCovered(stored) && !isKept(stored));
+  if (goal === 'inspect') return candidates;
+
+  const leftOut = neededBy(planning, (stored) => !isCovered(stored));
+  for (const { address } of candidates.filter((stored) => leftOut.has(stored))) {
+    const message = 'It is not deleted, as something that this plan leaves out depends on it.';
+    const diagnostic = warning('still-needed', message, { address: formatAddress(address) });
+    if (address.mode === 'managed') run.emit({ kind: 'diagnostic', diagnostic });
+  }
+  const doomed = candidates.filter((stored) => !leftOut.has(stored));
+  if (goal === 'converge') deferDepartures(planning, changes, doomed);
+  return withholdNeeded(planning, doomed);
+}
+
+/** Those that are not deferred, and that nothing deferred depends on. The others are deferred too. */
+export function withholdNeeded(
+  planning: Planning,
+  doomed: readonly StoredResource[],
+): StoredResource[] {
+  const { deferred } = planning;
+  const needed = neededBy(planning, ({ address }) => deferred.has(formatAddress(address)));
+  const addresses = new Set([...needed].map(({ address }) => formatAddress(address)));
+  return doomed.filter(({ address }) => {
+    const isNeeded = addresses.has(formatAddress(address));
+    if (isNeeded) defer(planning, address, 'something deferred depends on it');
+    return !isNeeded;
+  });
+}
+
+function neededBy(
+  { ledger }: Planning,
+  isUser: (stored: StoredResource) => boolean,
+): Set<StoredResource> {
+  return reachable(ledger.resources.filter(isUser), (stored) => ledger.dependenciesOf(stored));
+}
+
+/** An app leaves no cluster while this plan cannot bring it up on one that an `anyOf` chose. */
+function deferDepartures(
+  planning: Planning,
+  changes: ReadonlyMap<string, Change>,
+  doomed: readonly StoredResource[],
+): void {
+  const { desired, ledger } = planning;
+  const awaited = new Map<string, string>();
+  for (const [key, { address }] of desired.resources) {
+    const { node, cluster = '' } = address.instance;
+    const app = desired.apps.get(node);
+    if (changes.has(key) || ledger.current(key) || !app?.standIns.includes(cluster)) continue;
+    awaited.set(app.name, cluster);
+  }
+  for (const { address } of doomed) {
+    const cluster = awaited.get(desired.apps.get(address.instance.node)?.name ?? '');
+    if (cluster === undefined || !hasLeft(desired, address)) continue;
+    defer(planning, address, `its app does not run on ${cluster} yet`);
+  }
+}
