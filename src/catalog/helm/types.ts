@@ -9,6 +9,8 @@ import { onSource, tasksOf, workflowsOf } from '../declare/operations.js';
 import { anyList, anyText, each, emptyString, off } from '../declare/properties.js';
 import { under } from '../declare/spellings.js';
 
+export const defaultSource = 'https://get.helm.sh/helm-v3.6.0-linux-amd64.tar.gz';
+
 const dataPrefix = 'cloudify.types.helm.';
 const tasks = tasksOf('helm.cloudify_helm.tasks');
 
@@ -58,7 +60,7 @@ const nodeTypes = under<NodeTypeDeclaration>('cloudify.nodes.helm.', {
     properties: {
       ...program,
       use_existing_resource: off,
-      installation_source: ['string', 'https://get.helm.sh/helm-v3.6.0-linux-amd64.tar.gz'],
+      installation_source: ['string', defaultSource],
     },
     interfaces: {
       [lifecycle]: tasks(

@@ -11,18 +11,19 @@ import { defaultsOf, manifestOf, secretDataOf } from './definition.js';
 import type { DeclaredObject } from './object.js';
 import { ignoredInputs, treatmentOf } from './options.js';
 import { prerequisitesOf } from './prerequisites.js';
-import { isEmpty, partAt } from './preview.js';
+import { isEmpty, opened, partAt } from './preview.js';
 import { newPrefix } from './resources.js';
 import {
   bindingsOf,
   creationIn,
   functionOf,
+  refuseRelationshipTasks,
   requireDeletion,
   requireUsualBindings,
   type Binding,
   type Roles,
 } from './tasks.js';
-import { earlyItems, inside, propertyOf, type Written } from './written.js';
+import { earlyItems, inside, propertyOf, requireKeys, type Written } from './written.js';
 
 const plugin = 'kubernetes';
 const nouns = '(custom_|file_|multiple_file_)?resource';
@@ -71,6 +72,7 @@ async function mapInstance(
     ...(takesConfig ? ['client_config'] : []),
   ];
   requireUsualBindings(bindings, creation, roles, accepted);
+  refuseRelationshipTasks(instance, plugin);
   refusePodLifecycle(instance);
   const { mode, inputs } = treatmentOf(instance);
   if (mode === 'managed') requireDeletion(instance, bindings, roles);
@@ -121,7 +123,14 @@ async function objectsOf(
     return { objects: await fromFiles(earlyItems(files), true), isKeyed: true };
   }
 
+  // Early releases of the plugin take a file in the definition.
   const definition = read('definition');
+  const file = inside(definition, 'file');
+  if (isExpressionMap(opened(definition.value)) && !isEmpty(file.value)) {
+    requireKeys(definition, ['file', 'apiVersion']);
+    const objects = await fromFiles([file], false);
+    return { objects, isKeyed: objects.length > 1 };
+  }
   const apiMapping = read('api_mapping').value ?? read('_api_mapping').value;
   const defaults = defaultsOf(instance, apiMapping, propertyOf(instance, 'options').value);
   const additions = partAt(creation.inputs.value, 'definitions_additions');

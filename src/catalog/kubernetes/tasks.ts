@@ -1,11 +1,10 @@
-import { isDeepStrictEqual } from 'node:util';
 import { failure } from '../../model/diagnostic.js';
+import { sameExpression } from '../../model/equality.js';
 import { fold } from '../../model/evaluation.js';
 import type { Instance, Operation } from '../../model/topology.js';
 import { lifecycle } from '../declare/names.js';
 import type { Mapped } from '../mapping.js';
 import { installOperations } from '../sequences.js';
-import { spellOut } from '../spelling.js';
 import { isEmpty, partAt } from './preview.js';
 import { requireKeys, type Written } from './written.js';
 
@@ -88,7 +87,7 @@ export function requireUsualBindings(
 
 function isRepeated(one: Written, other: Written, key: string): boolean {
   const [first = null, second = null] = [one, other].map(({ value }) => partAt(value, key));
-  return !isEmpty(first) && isDeepStrictEqual(spellOut(fold(first)), spellOut(fold(second)));
+  return !isEmpty(first) && sameExpression(fold(first), fold(second));
 }
 
 function misplaced({ name, task, inputs }: Binding): Error {
@@ -110,4 +109,22 @@ export function requireDeletion(
     ...instance.locate(['interfaces', lifecycle, 'delete']),
     hint: 'Restore it, and move a script to stop or postdelete. To guard the object, set lifecycle.protect.',
   });
+}
+
+/** A resource cannot take the place of a task that runs for a relationship. */
+export function refuseRelationshipTasks(
+  { relationships }: Instance,
+  plugin: string,
+  allowed?: string,
+): void {
+  for (const { sourceOperations, targetOperations } of relationships) {
+    for (const { implementation: it, locate } of [
+      ...sourceOperations.values(),
+      ...targetOperations.values(),
+    ]) {
+      if (it.kind !== 'plugin' || it.plugin !== plugin || functionOf(it.task) === allowed) continue;
+      const message = `The task ${functionOf(it.task)} is not supported in a relationship.`;
+      throw failure('unsupported-operation', message, locate());
+    }
+  }
 }
