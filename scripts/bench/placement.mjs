@@ -15,22 +15,23 @@ function cluster(index) {
 `;
 }
 
-const term = (provider, label) =>
-  `{ provider-name: provider-${provider % providers}, cluster-label-name: ${label} }`;
+/** A term for each provider. */
+function labelled(label) {
+  return Array.from(
+    { length: providers },
+    (_, index) => `{ provider-name: provider-${index}, cluster-label-name: ${label} }`,
+  );
+}
 
 /** A region of every provider, which is 500 clusters, and one choice out of 1,000. */
 function regional(index) {
-  const regions = Array.from({ length: providers }, (_, at) => term(at, `region-${index % 10}`));
-  const sites = Array.from({ length: providers }, (_, at) =>
-    term(at, `region-${(index + 1) % 10}`),
+  const [required, ...candidates] = [0, 1, 2].map((step) =>
+    labelled(`region-${(index + step) % 10}`),
   );
-  const spares = Array.from({ length: providers }, (_, at) =>
-    term(at, `region-${(index + 2) % 10}`),
-  );
-  return [...regions, `anyOf: [${[...sites, ...spares].join(', ')}]`];
+  return [...required, `anyOf: [${candidates.flat().join(', ')}]`];
 }
 
-const everywhere = () => Array.from({ length: providers }, (_, at) => term(at, 'edge'));
+const everywhere = () => labelled('edge');
 
 function intents(termsOf) {
   return Array.from({ length: apps }, (_, index) => {
@@ -58,10 +59,8 @@ export async function benchPlacement(commandPath) {
   try {
     const fleet = Array.from({ length: clusters }, (_, index) => cluster(index));
     writeFileSync(join(folder, 'fleet.yaml'), `clusters:\n${fleet.join('')}`);
-    for (const [label, termsOf] of [
-      ['each on 501', regional],
-      ['each on all', everywhere],
-    ]) {
+    const shapes = { 'each on 501': regional, 'each on all': everywhere };
+    for (const [label, termsOf] of Object.entries(shapes)) {
       writeFileSync(join(folder, 'placement.yaml'), intents(termsOf));
       const seconds = medianSeconds(commandPath, folder).toFixed(2);
       console.log(`place, ${apps} apps, ${clusters} clusters, ${label}${seconds.padStart(6)} s`);

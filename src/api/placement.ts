@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { dirname, isAbsolute, join, normalize, relative, resolve } from 'node:path';
 import { error, failure, warning, type Diagnostic } from '../model/diagnostic.js';
 import type { Placement, Placements } from '../model/fleet.js';
 import type { SourceFile } from '../placement/documents.js';
@@ -75,7 +75,8 @@ async function readFiles(
 ): Promise<SourceFile[]> {
   const files: SourceFile[] = [];
   for (const path of paths) {
-    const file = relative(directory, resolve(directory, path));
+    const fromProject = relative(directory, resolve(directory, path));
+    const file = fromProject.startsWith('..') ? normalize(path) : fromProject;
     const text = await readText(resolve(directory, file), file);
     if (text !== undefined) files.push({ file, text });
     else missing.push(error('missing-file', `There is no ${role} file "${path}".`));

@@ -10,9 +10,10 @@ export function addPlaceCommand(program: Command): void {
   withPlacement(place).action(() =>
     invoke<PlaceOptions>(place, async ({ flags, options, terminal }) => {
       const result = await (await import('../api/place.js')).place(options);
-      terminal.print(
-        flags.json ? `${JSON.stringify(result)}\n` : placementText(result, painter(terminal.color)),
-      );
+      if (flags.json) {
+        // Joining the line's end to megabytes of text would copy them.
+        for (const text of [JSON.stringify(result), '\n']) terminal.print(text);
+      } else terminal.print(placementText(result, painter(terminal.color)));
     }),
   );
 }

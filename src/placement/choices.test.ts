@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { placing } from '../../test/support/placement.js';
-import type { Earlier } from './choices.js';
+import type { Placements } from '../model/fleet.js';
 import { explainPlacement } from './reasons.js';
 
 interface Situation {
@@ -9,7 +9,7 @@ interface Situation {
   readonly cordoned: readonly string[];
   readonly required: readonly string[];
   readonly groups: readonly (readonly string[])[];
-  readonly earlier: Earlier;
+  readonly earlier: Placements[string];
 }
 
 const names = ['a', 'b', 'c', 'd', 'e', 'f'];

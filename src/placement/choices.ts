@@ -1,10 +1,10 @@
+import { compareText } from '../model/equality.js';
 import type { Cluster, Placements } from '../model/fleet.js';
 import { appendTo } from '../model/graph.js';
-import { member } from '../model/value.js';
-import { byId, type Matches } from './matches.js';
+import type { Matches } from './matches.js';
 
-/** Where an app was placed last time. */
-export type Earlier = Placements[string];
+/** Where an app was placed last time, by cluster id. */
+export type Earlier = ReadonlyMap<string, Placements[string][string]>;
 
 /** Why a cluster that is not required satisfies a group. */
 export type Ground = 'kept' | 'running' | 'first';
@@ -22,12 +22,12 @@ export interface Choices {
 export function choose({ required, groups }: Matches, earlier: Earlier): Choices {
   const isOpen = (cluster: Cluster): boolean => !cluster.cordoned && !required.has(cluster);
   const kept = keptChoices(
-    groups.map((all) => all.filter((it) => member(earlier, it.id) === 'chosen' && isOpen(it))),
+    groups.map((all) => all.filter((it) => earlier.get(it.id) === 'chosen' && isOpen(it))),
   );
   const chosen = new Map<Cluster, Ground>([...kept].map((cluster) => [cluster, 'kept']));
   for (const candidates of groups) {
     if (candidates.some((cluster) => kept.has(cluster) || required.has(cluster))) continue;
-    const running = candidates.find((it) => isOpen(it) && member(earlier, it.id) !== undefined);
+    const running = candidates.find((it) => earlier.has(it.id) && isOpen(it));
     const choice = running ?? candidates.find(isOpen);
     if (choice) chosen.set(choice, running ? 'running' : 'first');
   }
@@ -61,6 +61,7 @@ function keptChoices(groups: readonly (readonly Cluster[])[]): Set<Cluster> {
     if (group !== undefined) holders.set(group, cluster);
     return group !== undefined;
   };
-  for (const cluster of [...groupsOf.keys()].toSorted(byId)) seat(cluster, new Set());
+  const earlier = [...groupsOf.keys()].toSorted((a, b) => compareText(a.id, b.id));
+  for (const cluster of earlier) seat(cluster, new Set());
   return new Set(holders.values());
 }

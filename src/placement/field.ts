@@ -28,12 +28,18 @@ export class Field {
   /** Null for a key that is absent. */
   readonly value: Value;
   readonly origin: Origin;
-  readonly #path: Path;
+  readonly #parent: Field | undefined;
+  readonly #step: string | number;
 
-  constructor(value: Value, origin: Origin, path: Path = []) {
+  constructor(value: Value, origin: Origin, parent?: Field, step: string | number = '') {
     this.value = value;
     this.origin = origin;
-    this.#path = path;
+    this.#parent = parent;
+    this.#step = step;
+  }
+
+  get #path(): Path {
+    return this.#parent ? [...this.#parent.#path, this.#step] : [];
   }
 
   /** EMCO treats an empty text as it does an absent one. */
@@ -50,7 +56,9 @@ export class Field {
     return this.origin.diagnostics.length < 50;
   }
 
-  readonly locate: Locate = (path = []) => this.origin.locate([...this.#path, ...path]);
+  locate(path: Path = []): ReturnType<Locate> {
+    return this.origin.locate([...this.#path, ...path]);
+  }
 
   has(key: string): boolean {
     return isMap(this.value) && Object.hasOwn(this.value, key);
@@ -58,7 +66,7 @@ export class Field {
 
   at(key: string): Field {
     const value = isMap(this.value) ? member(this.value, key) : undefined;
-    return new Field(value ?? null, this.origin, [...this.#path, key]);
+    return new Field(value ?? null, this.origin, this, key);
   }
 
   /** The member that has two spellings. */
@@ -86,7 +94,7 @@ export class Field {
 
   items(): Field[] {
     if (isList(this.value)) {
-      return this.value.map((item, index) => new Field(item, this.origin, [...this.#path, index]));
+      return this.value.map((item, index) => new Field(item, this.origin, this, index));
     }
     if (this.isSet) this.expected('a list', 'Start each item with "- ".');
     return [];

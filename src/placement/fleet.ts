@@ -5,7 +5,8 @@ import { suggest } from '../model/suggestion.js';
 import { readClusters, readLabel, type ClusterEntry, type ResolvePath } from './cluster-entry.js';
 import type { Document } from './documents.js';
 import { readEmcoctlCluster } from './emcoctl.js';
-import { placeOf, type Field } from './field.js';
+import { placeOf } from './field.js';
+import { warnOfLookalikes } from './lookalikes.js';
 
 /** A provider's clusters by name and by label. Each list is in the order of their ids. */
 export interface Provider {
@@ -16,9 +17,11 @@ export interface Provider {
 export interface Fleet {
   /** In the order of their ids. */
   readonly clusters: readonly Cluster[];
+  /** The index of each in `clusters`. */
+  readonly ranks: ReadonlyMap<Cluster, number>;
   readonly providers: ReadonlyMap<string, Provider>;
-  /** Where each cluster is declared, by id. */
-  readonly fields: ReadonlyMap<string, Field>;
+  /** By id. */
+  readonly entries: ReadonlyMap<string, ClusterEntry>;
 }
 
 export function describesFleet({ kind }: Document): boolean {
@@ -27,22 +30,39 @@ export function describesFleet({ kind }: Document): boolean {
 
 export function readFleet(documents: readonly Document[], resolvePath: ResolvePath): Fleet {
   const entries = distinct(documents.flatMap((document) => entriesOf(document, resolvePath)));
-  warnOfSharedContexts(entries.values());
-  const labels = readLabels(documents, entries);
+  for (const [id, added] of readLabels(documents, entries)) {
+    const entry = entries.get(id);
+    if (!entry) continue;
+    const labels = [...new Set([...entry.cluster.labels, ...added])];
+    entries.set(id, { ...entry, cluster: { ...entry.cluster, labels } });
+  }
+  warnOfLookalikes([...entries.values()]);
   const clusters = [...entries.values()]
-    .map(({ cluster }) => {
-      const added = labels.get(cluster.id);
-      return added ? { ...cluster, labels: [...new Set([...cluster.labels, ...added])] } : cluster;
-    })
+    .map(({ cluster }) => cluster)
     .toSorted((a, b) => compareText(a.id, b.id));
   const declared = documents
     .filter(({ kind }) => kind === 'provider')
     .flatMap(({ field }) => field.at('metadata').at('name').requiredText() ?? []);
   return {
     clusters,
+    ranks: new Map(clusters.map((cluster, index) => [cluster, index])),
     providers: indexProviders(declared, clusters),
-    fields: new Map([...entries].map(([id, { field }]) => [id, field])),
+    entries,
   };
+}
+
+/** The union of some lists, in the order of their ids. To mark ranks is far faster than to sort. */
+export function inOrder(fleet: Fleet, lists: readonly Iterable<Cluster>[]): Cluster[] {
+  const marks = new Uint8Array(fleet.clusters.length);
+  for (const list of lists) {
+    for (const cluster of list) marks[fleet.ranks.get(cluster) ?? -1] = 1;
+  }
+  const union: Cluster[] = [];
+  for (let rank = marks.indexOf(1); rank >= 0; rank = marks.indexOf(1, rank + 1)) {
+    const cluster = fleet.clusters[rank];
+    if (cluster) union.push(cluster);
+  }
+  return union;
 }
 
 function entriesOf(document: Document, resolvePath: ResolvePath): ClusterEntry[] {
@@ -65,19 +85,6 @@ function distinct(entries: readonly ClusterEntry[]): Map<string, ClusterEntry> {
     } else byId.set(id, entry);
   }
   return byId;
-}
-
-function warnOfSharedContexts(entries: Iterable<ClusterEntry>): void {
-  const owners = new Map<string, string>();
-  for (const { cluster, field } of entries) {
-    const key = JSON.stringify([cluster.kubeconfig, cluster.context]);
-    const owner = owners.get(key);
-    if (owner === undefined) owners.set(key, cluster.id);
-    else {
-      const message = `${cluster.id} has the same kubeconfig and context as ${owner}.`;
-      field.warn('shared-context', message, 'An app on both would own the same objects twice.');
-    }
-  }
 }
 
 /** The labels that emcoctl documents give, by cluster id. */

@@ -67,7 +67,7 @@ function checkMetadata(metadata: Field): void {
   const name = field.requiredText();
   // The schema's pattern is anchored only at its end.
   if (name !== undefined && !/[\w-]$/.test(name)) {
-    field.refuse('invalid-name', `${field.name} must end in a letter, a digit, "-" or "_".`);
+    field.refuse('invalid-name', `${field.name} must end in an ASCII letter, a digit, "-" or "_".`);
   }
 }
 

@@ -1,8 +1,7 @@
-import { compareText } from '../model/equality.js';
 import type { Cluster } from '../model/fleet.js';
 import { suggest } from '../model/suggestion.js';
 import { clusterId } from './cluster-entry.js';
-import type { Fleet } from './fleet.js';
+import { inOrder, type Fleet } from './fleet.js';
 import type { Group, Intent, Term } from './intent.js';
 
 /** What an intent's terms find in a fleet. */
@@ -11,10 +10,6 @@ export interface Matches {
   readonly required: ReadonlyMap<Cluster, Term>;
   /** The candidates of each group, in the order of their ids. */
   readonly groups: readonly (readonly Cluster[])[];
-}
-
-export function byId(a: Cluster, b: Cluster): number {
-  return compareText(a.id, b.id);
 }
 
 /** Reports each term that finds nothing, and each group that nothing can satisfy. */
@@ -48,9 +43,7 @@ function candidatesOf({ terms }: Group, fleet: Fleet): readonly Cluster[] {
   const lists = terms.map((term) => matchTerm(term, fleet, false));
   const [only] = lists;
   if (only && lists.length === 1) return only;
-  const union = new Set<Cluster>();
-  for (const list of lists) for (const cluster of list) union.add(cluster);
-  return [...union].toSorted(byId);
+  return inOrder(fleet, lists);
 }
 
 /** A candidate that is named may be missing, so that a cluster can leave the fleet. */

@@ -1,10 +1,9 @@
 import type { Cluster, Placements } from '../model/fleet.js';
 import { appendTo } from '../model/graph.js';
 import type { PassedOver, PlacementReasons } from '../model/placement-reasons.js';
-import { mapOf, member } from '../model/value.js';
+import { mapOf } from '../model/value.js';
 import type { Ground } from './choices.js';
 import type { Fleet } from './fleet.js';
-import type { Term } from './intent.js';
 import type { Resolution, ResolvedApp } from './resolution.js';
 
 const mostUnmatchedNamed = 20;
@@ -32,7 +31,7 @@ export function explainPlacement(
 
 function placed(resolved: ResolvedApp): PlacementReasons['apps'][string] {
   const { app, intent, required, chosen } = resolved;
-  const reasons = new Map<Term | undefined, string>(
+  const reasons = new Map(
     intent.required.map((term) => [
       term,
       term.kind === 'name' ? 'allOf names it' : `allOf asks for its label ${term.text}`,
@@ -40,11 +39,12 @@ function placed(resolved: ResolvedApp): PlacementReasons['apps'][string] {
   );
   const standIns = new Set(resolved.standIns);
   const reasonFor = (cluster: Cluster): string => {
-    const ground = chosen.get(cluster);
-    if (ground) return grounds[ground];
+    const term = required.get(cluster);
+    if (!term) return grounds[chosen.get(cluster) ?? 'first'];
+    if (!cluster.cordoned && !standIns.has(cluster)) return reasons.get(term) ?? '';
     const cordon = cluster.cordoned ? ', cordoned or not' : '';
     const role = standIns.has(cluster) ? ', and it satisfies an anyOf too' : '';
-    return `${reasons.get(required.get(cluster))}${cordon}${role}`;
+    return `${reasons.get(term)}${cordon}${role}`;
   };
   return app.clusters.map((cluster) => ({ cluster: cluster.id, reason: reasonFor(cluster) }));
 }
@@ -60,23 +60,27 @@ function passedOver(resolved: ResolvedApp, fleet: Fleet): PassedOver[] {
       if (required.has(cluster) || chosen.has(cluster) || candidates.has(cluster)) continue;
       candidates.add(cluster);
       const reason = cluster.cordoned ? 'cordoned' : satisfied;
-      appendTo(byReason, member(earlier, cluster.id) ? leaves(reason) : reason, cluster.id);
+      appendTo(byReason, earlier.has(cluster.id) ? leaves(reason) : reason, cluster.id);
     }
   }
-  for (const id of Object.keys(earlier).filter((it) => !fleet.fields.has(it))) {
-    appendTo(byReason, leaves('no longer in the fleet'), id);
+  const isMatched = (cluster: Cluster): boolean =>
+    required.has(cluster) || chosen.has(cluster) || candidates.has(cluster);
+  let count = fleet.clusters.length - required.size - chosen.size - candidates.size;
+  for (const id of earlier.keys()) {
+    const cluster = fleet.entries.get(id)?.cluster;
+    if (cluster && isMatched(cluster)) continue;
+    if (cluster) count--;
+    appendTo(byReason, leaves(cluster ? 'no longer matches' : 'no longer in the fleet'), id);
   }
-  const unmatched: string[] = [];
+  const clusters: string[] = [];
   for (const cluster of fleet.clusters) {
-    if (required.has(cluster) || chosen.has(cluster) || candidates.has(cluster)) continue;
-    if (member(earlier, cluster.id)) appendTo(byReason, leaves('no longer matches'), cluster.id);
-    else unmatched.push(cluster.id);
+    if (clusters.length === Math.min(count, mostUnmatchedNamed)) break;
+    if (!isMatched(cluster) && !earlier.has(cluster.id)) clusters.push(cluster.id);
   }
-  const clusters = unmatched.slice(0, mostUnmatchedNamed);
   return [
     ...[...byReason].map(([reason, ids]) => listed(reason, ids)),
-    { reason: 'no term matches', count: unmatched.length, clusters },
-  ].filter(({ count }) => count > 0);
+    ...(count > 0 ? [{ reason: 'no term matches', count, clusters }] : []),
+  ];
 }
 
 function listed(reason: string, clusters: readonly string[]): PassedOver {

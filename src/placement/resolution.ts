@@ -3,9 +3,9 @@ import { compareText } from '../model/equality.js';
 import type { App, Placement, Placements } from '../model/fleet.js';
 import { mapOf, member } from '../model/value.js';
 import { choose, type Choices, type Earlier } from './choices.js';
-import type { Fleet } from './fleet.js';
+import { inOrder, type Fleet } from './fleet.js';
 import type { Intent } from './intent.js';
-import { byId, matchIntent, type Matches } from './matches.js';
+import { matchIntent, type Matches } from './matches.js';
 import { readSources, type Declarations, type Sources } from './sources.js';
 
 export interface ResolvedApp extends Matches, Choices {
@@ -26,7 +26,9 @@ export function resolvePlacement(sources: Sources, previous: Placements): Resolu
   const { fleet, intents, quotable } = readSources(sources, diagnostics);
   const canResolve = !hasErrors(diagnostics) && (sources.fleet ?? fleet.clusters).length > 0;
   const apps = (canResolve ? intents : [])
-    .map((intent) => resolveApp(intent, fleet, member(previous, intent.app) ?? {}))
+    .map((intent) =>
+      resolveApp(intent, fleet, new Map(Object.entries(member(previous, intent.app) ?? {}))),
+    )
     .toSorted((a, b) => compareText(a.app.name, b.app.name));
   if (!canResolve && !hasErrors(diagnostics)) {
     const hint = 'Pass --fleet FILE, or set "fleet" in topoplan.yaml.';
@@ -38,12 +40,11 @@ export function resolvePlacement(sources: Sources, previous: Placements): Resolu
 function resolveApp(intent: Intent, fleet: Fleet, earlier: Earlier): ResolvedApp {
   const matches = matchIntent(intent, fleet);
   const choices = choose(matches, earlier);
-  const standIns = new Set([...choices.chosen.keys(), ...choices.standIns]);
-  const clusters = [...matches.required.keys(), ...choices.chosen.keys()].toSorted(byId);
+  const standIns = choices.standIns.filter((cluster) => cluster !== undefined);
   const app = {
     name: intent.app,
-    clusters,
-    standIns: clusters.filter((cluster) => standIns.has(cluster)).map(({ id }) => id),
+    clusters: inOrder(fleet, [matches.required.keys(), choices.chosen.keys()]),
+    standIns: inOrder(fleet, [choices.chosen.keys(), standIns]).map(({ id }) => id),
   };
   return { ...matches, ...choices, app, intent, earlier };
 }
@@ -51,7 +52,7 @@ function resolveApp(intent: Intent, fleet: Fleet, earlier: Earlier): ResolvedApp
 /** What planning works from, with the choices for apply to store. */
 export function placementOf({ apps, fleet }: Resolution): Placement & { placements: Placements } {
   const intents = new Map(apps.map(({ intent }) => [intent.app, intent]));
-  const placements = apps.map(({ app, chosen }): [string, Earlier] => [
+  const placements = apps.map(({ app, chosen }): [string, Placements[string]] => [
     app.name,
     mapOf(app.clusters.map((it) => [it.id, chosen.has(it) ? 'chosen' : 'required'] as const)),
   ]);
@@ -59,6 +60,9 @@ export function placementOf({ apps, fleet }: Resolution): Placement & { placemen
     apps: apps.map(({ app }) => app),
     placements: mapOf(placements),
     locateApp: (app) => intents.get(app)?.field.locate(),
-    locateCluster: (id) => fleet.fields.get(id)?.locate,
+    locateCluster: (id) => {
+      const field = fleet.entries.get(id)?.field;
+      return field && ((path) => field.locate(path));
+    },
   };
 }

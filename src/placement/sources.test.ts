@@ -30,6 +30,14 @@ describe('a fleet', () => {
     expect(JSON.stringify(errors)).not.toContain('hunter2');
   });
 
+  it.each(['{provider: P, name: c}', '{provider: p, name: c, labels: [Edge]}'])(
+    'warns that %s is spelt almost like another',
+    (entry) => {
+      const text = fleet.replace(/]$/, `, ${entry}]`);
+      expect(placing(text, intent).codes).toEqual(['similar-names']);
+    },
+  );
+
   it('warns of two clusters that are reached the same way', () => {
     const text = 'clusters: [{provider: p, name: a}, {provider: q, name: a}]';
     expect(placing(text, intent).codes).toEqual(['shared-context']);
