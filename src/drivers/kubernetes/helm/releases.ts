@@ -1,17 +1,21 @@
 import type { Driver, Session } from '../../../model/driver.js';
+import { brokenPromises } from '../../../model/equality.js';
+import { manifestType, releaseType } from '../../../model/kubernetes.js';
+import { valueAt } from '../../../model/path.js';
+import { isKnown } from '../../../model/secret.js';
 import type { ValueMap } from '../../../model/value.js';
 import type { ApiServer } from '../connection/api-server.js';
+import { mapAt } from '../objects/fields.js';
 import type { LiveObjects } from '../objects/live-objects.js';
+import { Charts } from './charts.js';
+import { Helm } from './helm.js';
+import { releaseNameOf } from './inputs.js';
+import type { ReleaseOptions } from './options.js';
+import { previewRelease } from './plan.js';
+import { openSession } from './session.js';
+import { validateRelease } from './validation.js';
 
-export interface ReleaseOptions {
-  readonly environment: Readonly<Record<string, string | undefined>>;
-  /** The project's folder. */
-  readonly workingDirectory: string;
-  readonly cacheDirectory: string;
-  readonly offline: boolean;
-  /** Ends every helm process and download. */
-  readonly abort: AbortSignal;
-}
+export type { ReleaseOptions };
 
 /** The part of the Kubernetes driver that makes `helm_release`. */
 export interface Releases extends Required<
@@ -22,4 +26,29 @@ export interface Releases extends Required<
   open(server: ApiServer, objects: LiveObjects): Required<Session>;
 }
 
-export declare function createReleases(options: ReleaseOptions): Releases;
+export function createReleases(options: ReleaseOptions): Releases {
+  const helm = new Helm(options);
+  const charts = new Charts(helm, options);
+  return {
+    validate: async (subject, inputs, ignored) => validateRelease(subject, inputs, ignored),
+    preview: previewRelease,
+    brokenPromises: (_, promised, planned) => {
+      const unobserved = { status: null, live: null };
+      return brokenPromises({ ...promised, ...unobserved }, { ...planned, ...unobserved });
+    },
+    children: (_, value) =>
+      new Map(
+        Object.keys(mapAt(value, 'objects')).map((key) => {
+          const manifest = valueAt(value, ['objects', key]) ?? null;
+          return [key, { type: manifestType, value: { manifest } }];
+        }),
+      ),
+    claim: (_, inputs) => {
+      if (!isKnown([inputs['name'] ?? null, inputs['namespace'] ?? null])) return undefined;
+      const { namespace, name } = releaseNameOf(inputs);
+      return JSON.stringify([releaseType, namespace, name]);
+    },
+    open: (server, objects) => openSession({ server, objects, helm, charts }),
+    close: () => helm.close(),
+  };
+}

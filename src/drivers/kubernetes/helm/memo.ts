@@ -1,0 +1,46 @@
+import { sha256 } from '../../../model/digest.js';
+import { canonicalText } from '../../../model/equality.js';
+import { conceal } from '../../../model/secret.js';
+import type { Value, ValueMap } from '../../../model/value.js';
+import { listAt, mapAt, plainAt, textAt } from '../objects/fields.js';
+import type { Revision } from './storage.js';
+
+/** What topoplan itself last installed. */
+export type Installed = {
+  /** What `contentOf` gave for that revision. */
+  readonly content: string;
+  readonly chart: Value;
+  readonly values: Value;
+  /** How each member looked at once, by its key, where that was not as in its manifest. */
+  readonly views: ValueMap;
+};
+
+export interface Memo {
+  /** Null before the first success, and after a failure. */
+  readonly installed: Installed | null;
+  /** The keys of the hooks and definitions among the objects, which are not watched for drift. */
+  readonly unwatched: readonly string[];
+  /** Whether the release was last seen deployed as `installed`, with no drift. */
+  readonly isSettled: boolean;
+}
+
+export function readMemo(memo: ValueMap): Memo {
+  const installed = mapAt(memo, 'installed');
+  const content = textAt(installed, 'content');
+  const [chart, values] = [plainAt(installed, 'chart'), plainAt(installed, 'values')];
+  return {
+    installed: content ? { content, chart, values, views: mapAt(installed, 'views') } : null,
+    unwatched: listAt(memo, 'unwatched').flatMap((key) => textAt(key) ?? []),
+    isSettled: plainAt(memo, 'settled') === true,
+  };
+}
+
+export function writeMemo({ installed, unwatched, isSettled }: Memo): ValueMap {
+  return { installed: installed && conceal(installed), unwatched, settled: isSettled };
+}
+
+/** The same for two revisions that install the same, such as one and a rollback to it. */
+export function contentOf({ record }: Revision): string {
+  const chart = ['name', 'version'].map((key) => plainAt(record, 'chart', 'metadata', key));
+  return sha256(canonicalText([chart, mapAt(record, 'config'), plainAt(record, 'manifest')]));
+}

@@ -1,0 +1,94 @@
+import { warning } from '../../../model/diagnostic.js';
+import type { Planned, PlanRequest, Subject } from '../../../model/driver.js';
+import { sameValue } from '../../../model/equality.js';
+import { keepPrior } from '../../../model/ignored-changes.js';
+import { isKnown } from '../../../model/secret.js';
+import { unknown, Unknown, type ValueMap } from '../../../model/value.js';
+import { plainAt, textAt } from '../objects/fields.js';
+import type { Cluster } from './cluster.js';
+import { releaseNameOf, storedInputs } from './inputs.js';
+import { readMemo, writeMemo } from './memo.js';
+import { objectsAfter } from './planned-objects.js';
+import { render, type Rendering } from './render.js';
+import { chosenSource, hasSameChart, isCurrent } from './sameness.js';
+import { readRevision, wayOut } from './storage.js';
+import { readValues } from './values.js';
+
+export function previewRelease(subject: Subject, inputs: ValueMap): ValueMap {
+  const [name = unknown, namespace = unknown] = [inputs['name'], inputs['namespace']];
+  const map = new Unknown('map');
+  const givesValues = ['values', 'set', 'flags'].every((key) => isKnown(inputs[key] ?? null));
+  const values = subject.mode === 'managed' && givesValues ? readValues(inputs).merged : map;
+  return {
+    name,
+    namespace,
+    chart: map,
+    values,
+    objects: map,
+    preexisting: unknown,
+    status: map,
+    live: map,
+  };
+}
+
+/** The inputs that count, once ignored changes are taken out. */
+export function effectiveInputs({ inputs, prior, ignoreChanges }: PlanRequest): ValueMap {
+  const paths = ignoreChanges.filter((path) => path.length > 0);
+  return prior ? keepPrior(inputs, prior.inputs, paths) : inputs;
+}
+
+export async function planRelease(
+  cluster: Cluster,
+  subject: Subject,
+  request: PlanRequest,
+): Promise<Planned> {
+  const { prior, isVacated = false } = request;
+  if (prior && request.ignoreChanges.some((path) => path.length === 0)) {
+    return { object: prior, replacePaths: [] };
+  }
+  const inputs = effectiveInputs(request);
+  const replacePaths = ['name', 'namespace']
+    .filter((key) => prior && !sameValue(inputs[key] ?? null, prior.inputs[key] ?? null))
+    .map((key) => [key]);
+  const planned = (known: ValueMap, unwatched: readonly string[] = []): Planned => {
+    const value = { ...previewRelease(subject, inputs), ...known };
+    const memo = writeMemo({ installed: null, unwatched, isSettled: false });
+    return {
+      object: { inputs: storedInputs(inputs), value, memo, schemaVersion: 0 },
+      replacePaths,
+    };
+  };
+  const inherited: ValueMap = prior ? { preexisting: plainAt(prior.value, 'preexisting') } : {};
+  if (replacePaths.length > 0 || !isKnown(inputs)) return planned(inherited);
+
+  const values = readValues(inputs);
+  const unchanged = prior &&
+    isCurrent(prior, inputs, values.merged) && {
+      object: {
+        ...prior,
+        inputs: storedInputs(inputs),
+        value: { ...prior.value, values: values.merged },
+      },
+      replacePaths,
+    };
+  if (unchanged && hasSameChart(prior, inputs)) return unchanged;
+
+  const release = releaseNameOf(inputs);
+  const found = await readRevision(cluster.server, release);
+  const revision = isVacated ? undefined : found;
+  const caller = { inputs, warn: subject.warn };
+  const chart = await cluster.charts.get(chosenSource(inputs, prior, revision), caller);
+  if (unchanged && chart.summary.digest === textAt(prior.value, 'chart', 'digest'))
+    return unchanged;
+
+  const [stuck, hint] = (revision && wayOut(revision, release)) ?? [];
+  if (stuck) subject.warn(warning('release-pending', stuck, { hint }));
+  const known = { preexisting: revision !== undefined, ...inherited, chart: chart.summary };
+  // A look-up would now find the objects that are uninstalled before this is made.
+  if (found && isVacated && chart.uses.lookup) return planned(known);
+  const rendering: Rendering = { chart, values, operation: revision ? 'upgrade' : 'install' };
+  const rendered = await render(cluster, caller, rendering);
+  if (!rendered) return planned(known, prior ? readMemo(prior.memo).unwatched : []);
+  const { objects, carried } = objectsAfter(subject, inputs, prior, rendered, rendering);
+  return planned({ ...known, objects }, carried);
+}
