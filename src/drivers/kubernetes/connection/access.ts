@@ -3,7 +3,7 @@ import { error, failure, TopoplanError } from '../../../model/diagnostic.js';
 import { suggest } from '../../../model/suggestion.js';
 import { flawsOf } from './access-flaws.js';
 import { invalidKubeconfig } from './kubeconfig.js';
-import type { ClusterEntry, ContextEntry, Kubeconfig, UserEntry } from './kubeconfig.js';
+import type { ClusterEntry, Kubeconfig, UserEntry } from './kubeconfig.js';
 import { normalServer, serverRule } from './server-url.js';
 import { hasOwnCredentials, type Settings } from './settings.js';
 
@@ -102,19 +102,4 @@ function pemSource(given: string | undefined, folder: string): { file?: string; 
   if (given.includes('-----BEGIN')) return { data: Buffer.from(given).toString('base64') };
   const isEncoded = Buffer.from(given, 'base64').includes('-----BEGIN');
   return isEncoded ? { data: given.replaceAll(/\s/g, '') } : { file: resolve(folder, given) };
-}
-
-/** The one context that leads to a server. Of several, it is the one with the user of `former`. */
-export function soleContextOf(
-  kubeconfig: Kubeconfig,
-  server: string,
-  former: ContextEntry | undefined,
-): string | undefined {
-  const leading = [...kubeconfig.contexts].filter(
-    ([, { cluster = '' }]) =>
-      normalServer(kubeconfig.clusters.get(cluster)?.server ?? '') === server,
-  );
-  const alike = leading.filter(([, { user }]) => former !== undefined && user === former.user);
-  const candidates = leading.length > 1 ? alike : leading;
-  return candidates.length === 1 ? candidates[0]?.[0] : undefined;
 }

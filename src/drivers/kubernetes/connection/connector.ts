@@ -2,13 +2,14 @@ import { TopoplanError, warning } from '../../../model/diagnostic.js';
 import type { Warn } from '../../../model/driver.js';
 import { conceal, holdsSecret, isKnown, reveal } from '../../../model/secret.js';
 import { member, unknown, type ValueMap } from '../../../model/value.js';
-import { resolveAccess, soleContextOf, type Access } from './access.js';
+import { resolveAccess, type Access } from './access.js';
 import type { ApiServer } from './api-server.js';
 import { openCluster, unreachableCluster } from './cluster-server.js';
 import { CredentialSources } from './credential-sources.js';
 import { readGoogleKey } from './google-token.js';
 import { KubeconfigFiles, type Surroundings } from './kubeconfig-files.js';
 import { defaultLimits, type Limits } from './limits.js';
+import { soleContextOf } from './moved-context.js';
 import { Obstacle } from './obstacle.js';
 import { hasOwnCredentials, readSettings, type Settings } from './settings.js';
 
@@ -41,10 +42,10 @@ export function createConnector(options: ConnectorOptions): Connector {
   const findAccess = (settings: Settings, server: string, warn: Warn): Access => {
     const kubeconfig = files.find(settings);
     const isMovable = kubeconfig && settings.host === undefined && !hasOwnCredentials(settings);
-    const named = kubeconfig?.contexts.get(settings.context ?? kubeconfig.current ?? '');
-    const access = isMovable && named === undefined ? undefined : resolve(settings);
+    const former = settings.context ?? kubeconfig?.current ?? '';
+    const access = isMovable && !kubeconfig.contexts.has(former) ? undefined : resolve(settings);
     if (access?.server === server) return access;
-    const context = isMovable ? soleContextOf(kubeconfig, server, named) : undefined;
+    const context = isMovable ? soleContextOf(kubeconfig, server, former) : undefined;
     if (context === undefined) throw wayLost(settings, access);
     warn(
       warning('context-changed', `The cluster at ${server} is now in the context "${context}".`),
@@ -91,7 +92,9 @@ function withPendingCredentials(settings: Settings, given: ValueMap): Settings {
 
 function wayLost({ host, context }: Settings, today: Access | undefined): Obstacle {
   const way = host === undefined ? `the context "${context}"` : 'the host setting';
-  const reason = today ? `${way} now leads to ${today.server}` : `${way} is gone`;
+  // The host setting may be secret.
+  const place = host === undefined ? today?.server : 'another server';
+  const reason = today ? `${way} now leads to ${place}` : `${way} is gone`;
   return new Obstacle(reason, 'final', `Make ${way} lead to this cluster again.`);
 }
 

@@ -22,6 +22,9 @@ export interface ClientCertificate {
   readonly key: string;
 }
 
+/** Node drops each address of a name after 250 ms, which a distant server cannot meet. */
+const autoSelectFamilyAttemptTimeout = 2500;
+
 /** A socket on which HTTP can begin. Whenever the signal fires, the socket is destroyed. */
 export async function dial(
   route: Route,
@@ -30,7 +33,12 @@ export async function dial(
   signal: AbortSignal,
 ): Promise<Socket> {
   const { url, proxy } = route;
-  const plain = connect({ ...addressOf(proxy ?? url), noDelay: true, signal });
+  const plain = connect({
+    ...addressOf(proxy ?? url),
+    noDelay: true,
+    autoSelectFamilyAttemptTimeout,
+    signal,
+  });
   // Whatever is waiting on a socket hears of its failure; in between, nothing need do so.
   let socket = plain.on('error', () => {});
   const secure = async (name: string, options: ConnectionOptions): Promise<void> => {

@@ -17,7 +17,8 @@ export interface PluginCall extends Surroundings {
   readonly timeout: number;
 }
 
-const keptErrorOutput = 600;
+/** Whole lines are kept, since a secret that was cut in two would escape redaction. */
+const keptErrorLines = 5;
 
 const word = optional(v.string());
 const reply = v.pipe(
@@ -72,7 +73,7 @@ type Trouble = (what: string, hint?: string) => Obstacle;
 function explain(thrown: ExecFileException, call: PluginCall, trouble: Trouble): Obstacle {
   const { code, signal, killed, stderr = '' } = thrown;
   if (code === 'ENOENT') return trouble('was not found', oneLine(call.exec.installHint ?? ''));
-  const said = oneLine(stderr)?.slice(-keptErrorOutput);
+  const said = oneLine(stderr.trimEnd().split('\n').slice(-keptErrorLines).join(' '));
   const cause = typeof code === 'number' ? `exit code ${code}` : (code ?? signal);
   const ending = killed ? `took more than ${call.timeout / 1000} seconds` : `failed (${cause})`;
   return trouble(said === undefined ? ending : `${ending}: ${said}`);

@@ -16,7 +16,7 @@ const scopes = ['cloud-platform', 'userinfo.email'].map(
   (name) => `https://www.googleapis.com/auth/${name}`,
 );
 const lifetimeSeconds = 3600;
-const renewalMarginSeconds = 60;
+const renewalMarginSeconds = 300;
 
 function isPrivate(address: string): boolean {
   const url = URL.parse(address);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { failure, systemCodeOf } from '../../../model/diagnostic.js';
+import { failure, systemCodeOf, TopoplanError } from '../../../model/diagnostic.js';
 import { canonicalText } from '../../../model/equality.js';
 import {
   invalidKubeconfig,
@@ -19,7 +19,7 @@ export interface Surroundings {
 /** Reads each kubeconfig once, so that a change of context elsewhere cannot redirect a command. */
 export class KubeconfigFiles {
   readonly #surroundings: Surroundings;
-  readonly #read = new Map<string, Kubeconfig>();
+  readonly #read = new Map<string, Kubeconfig | TopoplanError>();
 
   constructor(surroundings: Surroundings) {
     this.#surroundings = surroundings;
@@ -35,15 +35,17 @@ export class KubeconfigFiles {
     }
     if (kubeconfig === undefined && context === undefined && host !== undefined) return undefined;
     const paths = kubeconfig === undefined ? this.#usualPaths() : [kubeconfig];
-    return this.#once(`files ${paths.join('\0')}`, () => {
-      const absolute = new Set(paths.map((path) => resolve(workingDirectory, path)));
-      const files = [...absolute].flatMap((path) => readKubeconfig(path) ?? []);
-      if (files.length > 0) return mergeKubeconfigs(files);
-      const places = paths.length === 0 ? '' : ` at ${[...absolute].join(' or ')}`;
-      const hint = 'Set KUBECONFIG, or give the cluster a kubeconfig or a host.';
-      const details = kubeconfig === undefined ? { hint } : { path: ['kubeconfig'] };
-      throw failure(invalidKubeconfig, `There is no kubeconfig${places}.`, details);
+    const absolute = [...new Set(paths.map((path) => resolve(workingDirectory, path)))];
+    const merged = this.#once(`files ${absolute.join('\0')}`, () => {
+      const read = (path: string) => this.#once(`file ${path}`, () => readKubeconfig(path));
+      const files = absolute.flatMap((path) => read(path) ?? []);
+      return files.length === 0 ? undefined : mergeKubeconfigs(files);
     });
+    if (merged !== undefined) return merged;
+    const places = absolute.length === 0 ? '' : ` at ${absolute.join(' or ')}`;
+    const hint = 'Set KUBECONFIG, or give the cluster a kubeconfig or a host.';
+    const details = kubeconfig === undefined ? { hint } : { path: ['kubeconfig'] };
+    throw failure(invalidKubeconfig, `There is no kubeconfig${places}.`, details);
   }
 
   #usualPaths(): string[] {
@@ -52,10 +54,17 @@ export class KubeconfigFiles {
     return home ? [join(home, '.kube', 'config')] : [];
   }
 
-  #once(key: string, read: () => Kubeconfig): Kubeconfig {
-    const kubeconfig = this.#read.get(key) ?? read();
-    this.#read.set(key, kubeconfig);
-    return kubeconfig;
+  /** Remembers a mistake too, but not an absence: an earlier step may yet write the file. */
+  #once(key: string, read: () => Kubeconfig | undefined): Kubeconfig | undefined {
+    try {
+      const outcome = this.#read.get(key) ?? read();
+      if (outcome instanceof TopoplanError) throw outcome;
+      if (outcome !== undefined) this.#read.set(key, outcome);
+      return outcome;
+    } catch (thrown) {
+      if (thrown instanceof TopoplanError) this.#read.set(key, thrown);
+      throw thrown;
+    }
   }
 }
 

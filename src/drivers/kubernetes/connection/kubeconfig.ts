@@ -61,7 +61,7 @@ const schema = mapWith({
 export type ClusterEntry = v.InferOutput<typeof cluster>;
 export type UserEntry = v.InferOutput<typeof user>;
 export type ExecEntry = v.InferOutput<typeof exec>;
-export type ContextEntry = v.InferOutput<typeof context>;
+type ContextEntry = v.InferOutput<typeof context>;
 
 /** Every path in it is absolute. */
 export interface Kubeconfig {
