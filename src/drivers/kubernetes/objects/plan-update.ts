@@ -8,7 +8,7 @@ import {
   type Path,
 } from '../../../model/path.js';
 import { isKnown } from '../../../model/secret.js';
-import { unknown, Unknown, type Value, type ValueMap } from '../../../model/value.js';
+import { mapMembers, unknown, Unknown, type Value, type ValueMap } from '../../../model/value.js';
 import type { DryRuns } from './dry-runs.js';
 import { listAt, plainAt, textAt } from './fields.js';
 import { ignoredFields, standingInputs, withFieldsOf } from './ignored-fields.js';
@@ -49,13 +49,15 @@ export async function planUpdate(
   });
   const unchanged = (kept: ValueMap): Planned => {
     const object = notes.isAwaited && mustWait(inputs) ? unknown : stored.object;
-    return { object: recordOf(kept, { ...stored, object }, notes), replacePaths: [] };
+    // With no change, these inputs are stored as they are.
+    const known = mapMembers(kept, (it, key) => (isKnown(it) ? it : (prior.inputs[key] ?? null)));
+    return { object: recordOf(known, { ...stored, object }, notes), replacePaths: [] };
   };
 
   const renamed = renamedBy(wanted, seen);
   if (renamed.length > 0) return changed(wanted, unknown, renamed);
   if (isLeftAlone(prior, inputs)) {
-    return unchanged({ ...prior.inputs, ...settingsOf(inputs) });
+    return unchanged({ ...inputs, manifest: prior.inputs['manifest'] ?? null });
   }
   const isSettled =
     !isLeftAlone(prior) &&
@@ -78,12 +80,6 @@ export async function planUpdate(
   const manifest = withFieldsOf(foreseen.manifest, seen, ignored);
   if (sameValue(manifest, seen)) return unchanged(inputs);
   return changed(manifest, withUnknowns(foreseen.object, stored.object));
-}
-
-/** Only those that are known, since these inputs are stored as they are. */
-function settingsOf(inputs: ValueMap): ValueMap {
-  const names = ['if_exists', 'wait', 'timeout'].filter((name) => isKnown(inputs[name] ?? null));
-  return Object.fromEntries(names.map((name) => [name, inputs[name] ?? null]));
 }
 
 /** The parts of its name that differ, or may. */

@@ -3,7 +3,7 @@ import type { ResourceObject, Subject } from '../../../model/driver.js';
 import { brokenPromises, sameValue } from '../../../model/equality.js';
 import { formatPath } from '../../../model/path.js';
 import { mapOf, type ValueMap } from '../../../model/value.js';
-import { textAt } from './fields.js';
+import { listAt, textAt } from './fields.js';
 import { knownManifest, targetOf } from './inputs.js';
 import { isTerminating, type LiveObjects } from './live-objects.js';
 import { describeName } from './object-name.js';
@@ -29,9 +29,9 @@ export async function readObject(
   if (!live || isTerminating(live)) return null;
 
   const notes = notesOf(prior);
-  // Only an interrupted create has no uid, and if it took effect it has left its manager's name.
+  // Only an interrupted create has no uid.
   const uid = textAt(prior.value, 'uid');
-  if (uid === undefined && !hasManager(live, notes.manager)) return null;
+  if (uid === undefined && !bearsMarkOf(live, notes.manager)) return null;
   const isAnother = uid !== undefined && uid !== textAt(live, 'metadata', 'uid');
   if (isAnother && !isPreexisting(prior)) {
     const message = `${describeName(name)} was deleted and made anew by someone else, so it will not be deleted.`;
@@ -47,6 +47,12 @@ export async function readObject(
     : [...new Map(suspect.map((it) => [formatPath(it), it])).values()];
   const isAwaited = notes.isAwaited && (await readinessOf(objects, live)).kind !== 'ready';
   return recordOf(inputs, value, { manager: notes.manager, drifted, isAwaited });
+}
+
+/** An apply leaves its manager's name, unless it sets nothing but the object's own. */
+function bearsMarkOf(live: ValueMap, manager: string): boolean {
+  const entries = listAt(live, 'metadata', 'managedFields');
+  return hasManager(live, manager) || entries.every((entry) => textAt(entry, 'subresource'));
 }
 
 export function lookUpObject(objects: LiveObjects, inputs: ValueMap): Promise<ResourceObject> {

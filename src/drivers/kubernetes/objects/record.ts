@@ -1,6 +1,7 @@
 import type { ResourceObject } from '../../../model/driver.js';
 import type { ManifestValue } from '../../../model/kubernetes.js';
-import type { Path } from '../../../model/path.js';
+import { startsWithPath, type Path } from '../../../model/path.js';
+import { reveal } from '../../../model/secret.js';
 import { isMap, mapOf, unknown, type Value, type ValueMap } from '../../../model/value.js';
 import { listAt, plainAt, textAt } from './fields.js';
 import { knownManifest, placedManifest } from './inputs.js';
@@ -55,12 +56,18 @@ export function recordOf(
     },
     memo: {
       ...(manager !== defaultManager && { manager }),
-      ...(drifted.length > 0 && { drifted }),
+      ...(drifted.length > 0 && { drifted: outsideSecrets(drifted, model) }),
       ...(isAwaited && { isAwaited }),
       ...(isBlocked && { isBlocked }),
     },
     schemaVersion,
   };
+}
+
+/** The keys of a secret map are secret too. */
+function outsideSecrets(paths: readonly Path[], manifest: Value): Path[] {
+  const secrets = reveal(manifest).paths;
+  return paths.map((path) => secrets.find((secret) => startsWithPath(path, secret)) ?? path);
 }
 
 export function storedValue({ value }: ResourceObject): ManifestValue<Value> {

@@ -78,10 +78,11 @@ export function refusalOf(
     const diagnostic = error(code, `${lead}: ${field && `${field}: `}${shown}`, { path });
     return field === 'metadata.uid' ? changedMeanwhile(name) : diagnostic;
   });
-  const invalid = complaints.filter(({ code }) => code !== 'immutable-field');
+  const distinct = [...new Map(complaints.map((it) => [it.message, it])).values()];
+  const invalid = distinct.filter(({ code }) => code !== 'immutable-field');
   return invalid.length > 0
     ? { kind: 'invalid', diagnostics: invalid }
-    : { kind: 'immutable', diagnostics: complaints };
+    : { kind: 'immutable', diagnostics: distinct };
 }
 
 export function changedMeanwhile(name: ObjectName): Diagnostic {

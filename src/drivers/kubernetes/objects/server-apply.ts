@@ -82,10 +82,8 @@ export async function serverApply(cluster: Cluster, application: Application): P
       }
       response = await patch(true);
     }
-    if (response.status !== 409)
-      return { ...outcomeOf(cluster, inputs, sent, response), takenBack };
-    if (!prior && conflicts.length === 0)
-      return { ...outcomeOf(cluster, inputs, sent, response), takenBack };
+    const isOutdated = response.status === 409 && (prior !== null || conflicts.length > 0);
+    if (!isOutdated) return { ...outcomeOf(cluster, inputs, sent, response), takenBack };
     mustRead = true;
   }
   return { kind: 'invalid', diagnostics: [changedMeanwhile(name)], takenBack: [] };

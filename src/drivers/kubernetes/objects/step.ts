@@ -40,7 +40,7 @@ export class Step {
     this.cluster.objects.forget(this.name);
     this.#isInDoubt = true;
     const response = await this.cluster.server.send({ ...request, signal: this.context.signal });
-    this.#isInDoubt = false;
+    this.#isInDoubt = request.method === 'PATCH' && response.wasRepeated && response.status >= 300;
     return response;
   }
 

@@ -1,0 +1,30 @@
+import { describe } from 'vitest';
+import { useCluster } from './objects-harness.js';
+import { testLifecycle } from './objects/lifecycle.js';
+import { testOwnership } from './objects/ownership.js';
+import { testReplacement } from './objects/replacement.js';
+import { testSecrets } from './objects/secrets.js';
+import { testSession } from './objects/session.js';
+import { testWaiting } from './objects/waiting.js';
+
+// The groups share one server, which takes longer to start than most of them take to run.
+const cluster = useCluster();
+
+describe('the life of an object', () => {
+  testLifecycle(cluster);
+});
+describe('replacement', () => {
+  testReplacement(cluster);
+});
+describe('other managers', () => {
+  testOwnership(cluster);
+});
+describe('secrets', () => {
+  testSecrets(cluster);
+});
+describe('waiting', () => {
+  testWaiting(cluster);
+});
+describe('a session', () => {
+  testSession(cluster);
+});
