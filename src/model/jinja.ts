@@ -1,5 +1,6 @@
 import { failure, messageOf, type TopoplanError } from './diagnostic.js';
-import { piecesOf, withCode } from './jinja/tags.js';
+import { spacedJson, translated } from './jinja/dialect.js';
+import { piecesOf, withCode, type Piece } from './jinja/tags.js';
 import { pythonText } from './python-text.js';
 import { isMarked, reveal } from './secret.js';
 import {
@@ -18,18 +19,20 @@ import {
  */
 export type Render = (template: string, variables: ValueMap, file: string) => string;
 
+const comma = "{{ '' if loop.first else ', ' }}";
+const repr = (name: string): string =>
+  `{{ ${name}|_quote if ${name} is string else _str(${name}) }}`;
+
 /** MiniJinja prints `true`, `none` and JSON, so each output goes through Python's `str`. */
 const prelude = [
   '{% macro _str(v) %}',
   '{% if v is none %}None{% elif v is true %}True{% elif v is false %}False',
   '{% elif v is undefined or v is string or v is number %}{{ v }}',
-  "{% elif v is mapping %}{{ '{' }}{% for k in v %}",
-  "{{ '' if loop.first else ', ' }}{{ _repr(k) }}: {{ _repr(v[k]) }}{% endfor %}}",
-  "{% else %}[{% for i in v %}{{ '' if loop.first else ', ' }}{{ _repr(i) }}{% endfor %}]",
+  "{% elif v is mapping %}{{ '{' }}",
+  `{% for k in v %}${comma}${repr('k')}: ${repr('v[k]')}{% endfor %}}`,
+  `{% else %}[{% for item in v %}${comma}${repr('item')}{% endfor %}]`,
   '{% endif %}{% endmacro %}',
-]
-  .join('')
-  .replaceAll(/_repr\(([^)]*)\)/g, '$1|_quote if $1 is string else _str($1)');
+].join('');
 
 /** The renderer that a template needs. The engine is loaded only for one with template syntax. */
 export async function rendererFor(text: string): Promise<Render> {
@@ -37,14 +40,11 @@ export async function rendererFor(text: string): Promise<Render> {
   const { Environment } = await import('minijinja-js');
   return (template, variables, file) => {
     const plain = reveal(variables).value;
-    const body = piecesOf(normalized(template)).map((piece) =>
-      piece.kind === 'output' && piece.code.trim() !== ''
-        ? withCode(piece, `_str((${piece.code}))`)
-        : piece.source,
-    );
+    const body = piecesOf(normalized(template)).map(sourceOf);
     const environment = new Environment();
     environment.enablePyCompat();
     environment.addFilter('_quote', (it: string) => pythonText([it]).slice(1, -1));
+    environment.addFilter('_spaced', spacedJson);
     try {
       const source = prelude + floatsRestored(plain) + body.join('');
       return environment.renderStr(source, mapMembers(plain, exported));
@@ -54,6 +54,12 @@ export async function rendererFor(text: string): Promise<Render> {
       environment.free();
     }
   };
+}
+
+function sourceOf(piece: Piece): string {
+  if (piece.code.trim() === '') return piece.source;
+  const code = translated(piece.code);
+  return withCode(piece, piece.kind === 'output' ? `_str((${code}))` : code);
 }
 
 function normalized(template: string): string {

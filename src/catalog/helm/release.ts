@@ -9,6 +9,7 @@ import { providing, requiring } from '../kubernetes/prerequisites.js';
 import { filledMembers, isEmpty, partAt } from '../kubernetes/preview.js';
 import { readFile } from '../kubernetes/source-file.js';
 import type { Binding } from '../kubernetes/tasks.js';
+import { together } from '../kubernetes/together.js';
 import {
   earlyText,
   inside,
@@ -47,14 +48,12 @@ export async function releaseOf(
   const flags = flagsIn(inside(config, 'flags'), inside(start.inputs, 'flags'));
   const flag = (wanted: string): Flag | undefined => flags.findLast((it) => it.name === wanted);
   const namespace = flag('namespace')?.value.value ?? null;
-  const chart = isExternal
-    ? undefined
-    : await chartOf(instance, inside(config, 'chart'), flag('repo'), context);
-  const contents = isExternal ? {} : await contentsOf(config, flags, context);
-  const { connection, credentials } = accessOf(
-    instance,
-    propertyOf(instance, 'client_config'),
-    context,
+  const [chart, contents, { connection, credentials }, ignoreChanges] = await together(
+    () =>
+      isExternal ? undefined : chartOf(instance, inside(config, 'chart'), flag('repo'), context),
+    () => (isExternal ? {} : contentsOf(config, flags, context)),
+    () => accessOf(instance, propertyOf(instance, 'client_config'), context),
+    () => ignoredInputs(instance),
   );
   const inputs = filledMembers({
     name: name.value,
@@ -69,7 +68,7 @@ export async function releaseOf(
     part: '',
     inputs: { ...inputs, ...chart?.inputs, ...contents },
     connection,
-    ignoreChanges: ignoredInputs(instance),
+    ignoreChanges,
     sensitive: [...credentials, ...secretsIn([...flags, ...(chart?.repository?.flags ?? [])])],
     // Only the rendered chart shows which definitions of custom resources it brings or needs.
     provides: [
@@ -98,8 +97,9 @@ async function contentsOf(
   ];
   const values: Expression[] = [];
   for (const file of files.filter(({ value }) => !isEmpty(value))) {
-    const path = earlyText(file);
-    values.push(path === undefined ? unknown : await readFile(path, file, context));
+    const paths = earlyText(file)?.split(',');
+    if (!paths) values.push(unknown);
+    for (const path of paths ?? []) values.push(await readFile(path, file, context));
   }
   return filledMembers({
     values,

@@ -1,14 +1,18 @@
 import { TopoplanError, warning } from '../../model/diagnostic.js';
+import { fold } from '../../model/evaluation.js';
 import {
   Call,
   concealExpression,
+  isConstant,
   type Expression,
   type ExpressionMap,
 } from '../../model/expression.js';
+import { formatJson } from '../../model/json.js';
 import { clusterSettings } from '../../model/kubernetes-client.js';
-import { conceal, isKnown } from '../../model/secret.js';
+import { conceal, isKnown, isMarked } from '../../model/secret.js';
 import { mapMembers, mapOf, type ValueMap } from '../../model/value.js';
 import type { MappingContext } from '../mapping.js';
+import { oncePerLowering } from './once.js';
 import { isEmpty, partAt, preview } from './preview.js';
 import type { Written } from './written.js';
 
@@ -28,8 +32,18 @@ export function credentialsIn(config: Expression): Expression[] {
   return parts.filter((part) => !isEmpty(part));
 }
 
-/** A setting that is known now is a constant. Any other is worked out, and checked, on each run. */
+const settingsOnce = oncePerLowering<ExpressionMap>();
+
+/** Many nodes repeat one plain configuration, and the instances of a node share theirs. */
 export function settingsOf(config: Written, context: MappingContext): ExpressionMap {
+  const folded = fold(config.value);
+  const isPlain = isConstant(folded) && isKnown(folded) && !isMarked(folded);
+  const key = isPlain ? formatJson(folded) : config.value;
+  return settingsOnce(context, key, () => translated(config, context));
+}
+
+/** A setting that is known now is a constant. Any other is worked out, and checked, on each run. */
+function translated(config: Written, context: MappingContext): ExpressionMap {
   const folder = context.projectPath('.');
   const now = settingsNow(config, folder);
   warnOfShadowed(config, context);

@@ -27,7 +27,6 @@ const currentContext: Access = {
 
 const warnOnce = oncePerLowering<void>();
 const masterOnce = oncePerLowering<Access>();
-const settingsOnce = oncePerLowering<Connection['settings']>();
 
 /** How an instance reaches its cluster. `own` is its `client_config`. */
 export function accessOf(instance: Instance, own: Written, context: MappingContext): Access {
@@ -44,7 +43,8 @@ export function accessOf(instance: Instance, own: Written, context: MappingConte
       const hint = 'Remove its client_config, or its relationship to a Master or SharedCluster.';
       warnOfUnused(`"${node}" is placed, so the fleet says how to reach its clusters.`, hint);
     }
-    return fleetAccess(instance.cluster);
+    const credentials = [own.value, master?.properties ?? null].flatMap(credentialsIn);
+    return { ...fleetAccess(instance.cluster), credentials };
   }
   const shared = instance.relationships.find((it) => isShared(it, context));
   if (shared) throw sharedClusterRefusal(shared);
@@ -55,7 +55,7 @@ export function accessOf(instance: Instance, own: Written, context: MappingConte
   if (access === currentContext) return configuredAccess(instance, own, context);
   const message = `"${node}" has a Master, whose configuration is used in place of its own.`;
   warnOfUnused(message, 'Remove its client_config, or the relationship.');
-  return access;
+  return { ...access, credentials: [...access.credentials, ...credentialsIn(own.value)] };
 }
 
 /** The types' defaults give nothing but empty maps and nulls. */
@@ -111,9 +111,13 @@ function fleetAccess({ id, kubeconfig, context }: Cluster): Access {
 function masterAccess(master: Instance, context: MappingContext): Access {
   if (master.cluster) return fleetAccess(master.cluster);
   const text = formatInstance(master.address);
+  const links = context.instances.flatMap(({ relationships }) =>
+    relationships.filter(({ target }) => target === text),
+  );
   const hasScripts =
     master.operations.size > 0 ||
-    master.relationships.some((it) => it.sourceOperations.size + it.targetOperations.size > 0);
+    master.relationships.some(({ sourceOperations }) => sourceOperations.size > 0) ||
+    links.some(({ targetOperations }) => targetOperations.size > 0);
   const section = (name: string): Expression => {
     const property = partAt(master.properties, name);
     if (!hasScripts) return property;
@@ -137,7 +141,7 @@ function configuredAccess(holder: Instance, config: Written, context: MappingCon
   const connection = {
     driver: kubernetesDriver,
     name: formatInstance(holder.address),
-    settings: settingsOnce(context, config.value, () => settingsOf(config, context)),
+    settings: settingsOf(config, context),
     locate: () => config.locate(),
   };
   return { connection, credentials: credentialsIn(config.value) };

@@ -108,14 +108,19 @@ function completed(written: ExpressionMap, defaults: Defaults, { locate }: Writt
       .map(([key, value]) => [camelCase(key), value] as const)
       .filter(([key, value]) => value !== null && !(omittedWhenEmpty.has(key) && isEmpty(value))),
   );
-  const lacking = (field: string): Error =>
-    failure('invalid-manifest', `This definition has no ${field}.`, locate());
-  if (isEmpty(partAt(fields, 'metadata', 'name'))) throw lacking('metadata.name');
+  const lacking = (field: string, hint: string): Error =>
+    failure('invalid-manifest', `This definition has no ${field}.`, { ...locate(), hint });
+  if (isEmpty(partAt(fields, 'metadata', 'name')))
+    throw lacking(
+      'metadata.name',
+      'An object is found again by its name, so generateName will not do.',
+    );
 
   const named = peek(writtenKind);
   const isQualified = typeof named === 'string' && named.includes('.');
   const kind = isEmpty(writtenKind) ? defaults.kind : isQualified ? lastWord(named) : writtenKind;
-  if (kind === undefined) throw lacking('kind');
+  if (kind === undefined)
+    throw lacking('kind', 'Add it, or use a node type that is named after the kind.');
   return withSecretsConcealed({
     apiVersion: versionOf(apiVersion, kind, fields, defaults),
     kind,

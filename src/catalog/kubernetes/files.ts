@@ -5,7 +5,7 @@ import { isMap, unknown, Unknown, type Value, type ValueMap } from '../../model/
 import type { MappingContext } from '../mapping.js';
 import { withUnknowns } from './comparison.js';
 import { manifestFileOf, type ManifestFile } from './manifest-file.js';
-import type { DeclaredObject } from './object.js';
+import type { DeclaredObject } from './declared-object.js';
 import { oncePerLowering } from './once.js';
 import { partNameOf, withDistinctParts } from './parts.js';
 import { isEmpty, isLate, opened, preview } from './preview.js';

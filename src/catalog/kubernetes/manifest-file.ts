@@ -1,8 +1,7 @@
 import { failure } from '../../model/diagnostic.js';
 import { rendererFor } from '../../model/jinja.js';
 import { piecesOf } from '../../model/jinja/tags.js';
-import { pythonText } from '../../model/python-text.js';
-import { reveal } from '../../model/secret.js';
+import { isKnown, reveal } from '../../model/secret.js';
 import type { Value, ValueMap } from '../../model/value.js';
 import { withSecretsConcealed } from './definition.js';
 import { preview } from './preview.js';
@@ -32,7 +31,7 @@ function remembering<T>(work: (variables: ValueMap) => T): (variables: ValueMap)
   const answers = new Map<string, T>();
   return (variables) => {
     const { value, paths } = reveal(variables);
-    const key = pythonText([value, paths]);
+    const key = JSON.stringify([value, paths, isKnown(value)]);
     const answer = answers.get(key) ?? work(variables);
     answers.set(key, answer);
     return answer;

@@ -1,5 +1,4 @@
 import { failure, type Locate } from '../../model/diagnostic.js';
-import { isExpressionMap } from '../../model/expression.js';
 import { manifestType } from '../../model/kubernetes.js';
 import type { Path } from '../../model/path.js';
 import type { Instance } from '../../model/topology.js';
@@ -7,11 +6,10 @@ import { unknown } from '../../model/value.js';
 import type { Mapped, Mapping, MappingContext, ReadResource } from '../mapping.js';
 import { filesAttribute, objectAttribute } from './attribute.js';
 import { accessOf, isSharedCluster, sharedClusterRefusal } from './connection.js';
-import { defaultsOf, manifestOf, secretDataOf } from './definition.js';
-import type { DeclaredObject } from './object.js';
+import { given, objectsOf } from './objects.js';
 import { ignoredInputs, treatmentOf } from './options.js';
 import { prerequisitesOf } from './prerequisites.js';
-import { isEmpty, opened, partAt } from './preview.js';
+import { isEmpty } from './preview.js';
 import { newPrefix } from './resources.js';
 import {
   bindingsOf,
@@ -23,7 +21,8 @@ import {
   type Binding,
   type Roles,
 } from './tasks.js';
-import { earlyItems, inside, propertyOf, requireKeys, type Written } from './written.js';
+import { together } from './together.js';
+import { propertyOf } from './written.js';
 
 const plugin = 'kubernetes';
 const nouns = '(custom_|file_|multiple_file_)?resource';
@@ -64,23 +63,18 @@ async function mapInstance(
   const creation = creationIn(bindings, roles);
   if (!creation) return undefined;
 
-  // The plugin takes this input only on a node that lacks the property.
-  const ownConfig = propertyOf(instance, 'client_config');
-  const takesConfig = isEmpty(ownConfig.value);
-  const accepted = [
-    ...(acceptedInputs.get(creation.task) ?? []),
-    ...(takesConfig ? ['client_config'] : []),
-  ];
-  requireUsualBindings(bindings, creation, roles, accepted);
-  refuseRelationshipTasks(instance, plugin);
-  refusePodLifecycle(instance);
-  const { mode, inputs } = treatmentOf(instance);
+  const [{ mode, inputs }, { connection, credentials }, ignoreChanges, { objects, isKeyed }] =
+    await together(
+      () => treatmentOf(instance),
+      () => accessOf(instance, given(instance, creation, 'client_config'), context),
+      () => ignoredInputs(instance),
+      () => objectsOf(instance, creation, context),
+      () => requireUsualBindings(bindings, creation, roles, inputsTaken(instance, creation)),
+      () => refuseRelationshipTasks(instance, plugin),
+      () => refusePodLifecycle(instance),
+    );
   if (mode === 'managed') requireDeletion(instance, bindings, roles);
-  const config = given(instance, creation, 'client_config');
-  const { connection, credentials } = accessOf(instance, config, context);
-  const ignoreChanges = ignoredInputs(instance);
 
-  const { objects, isKeyed } = await objectsOf(instance, creation, context);
   const resources = objects.map(({ part, manifest, outline, sensitive, locate }) => ({
     mode,
     type: manifestType,
@@ -100,52 +94,10 @@ async function mapInstance(
   return { standsFor: creation.name, resources, attributes: new Map([[plugin, attribute]]) };
 }
 
-/** The operation's input, or else the node's property. */
-function given(instance: Instance, creation: Binding, name: string): Written {
-  const input = inside(creation.inputs, name);
-  return input.value === null ? propertyOf(instance, name) : input;
-}
-
-async function objectsOf(
-  instance: Instance,
-  creation: Binding,
-  context: MappingContext,
-): Promise<{ objects: readonly DeclaredObject[]; isKeyed: boolean }> {
-  const read = (name: string): Written => given(instance, creation, name);
-  const fromFiles = async (files: readonly Written[], isList: boolean) =>
-    (await import('./files.js')).objectsInFiles(files, isList, context);
-  if (creation.task === 'file_resource_create') {
-    return { objects: await fromFiles([read('file')], false), isKeyed: true };
-  }
-  if (creation.task === 'multiple_file_resource_create') {
-    const files = read('files');
-    if (isEmpty(files.value)) throw failure('invalid-property', 'files is empty.', files.locate());
-    return { objects: await fromFiles(earlyItems(files), true), isKeyed: true };
-  }
-
-  // Early releases of the plugin take a file in the definition.
-  const definition = read('definition');
-  const file = inside(definition, 'file');
-  if (isExpressionMap(opened(definition.value)) && !isEmpty(file.value)) {
-    requireKeys(definition, ['file', 'apiVersion']);
-    const objects = await fromFiles([file], false);
-    return { objects, isKeyed: objects.length > 1 };
-  }
-  const apiMapping = read('api_mapping').value ?? read('_api_mapping').value;
-  const defaults = defaultsOf(instance, apiMapping, propertyOf(instance, 'options').value);
-  const additions = partAt(creation.inputs.value, 'definitions_additions');
-  const manifest = manifestOf(definition, additions, defaults);
-  const isWhole = isExpressionMap(manifest);
-  const outline = isWhole
-    ? manifest
-    : { apiVersion: unknown, kind: defaults.kind ?? unknown, metadata: unknown };
-  const sensitive = isWhole
-    ? secretDataOf(manifest)
-    : secretDataOf(manifest, defaults.kind ?? null);
-  return {
-    objects: [{ part: '', manifest, outline, sensitive, locate: definition.locate }],
-    isKeyed: false,
-  };
+/** The plugin takes `client_config` as an input only on a node that lacks the property. */
+function inputsTaken(instance: Instance, { task }: Binding): string[] {
+  const takesConfig = isEmpty(propertyOf(instance, 'client_config').value);
+  return [...(acceptedInputs.get(task) ?? []), ...(takesConfig ? ['client_config'] : [])];
 }
 
 function refusePodLifecycle(instance: Instance): void {

@@ -2,7 +2,7 @@ import { failure } from '../../model/diagnostic.js';
 import { marksIn } from '../../model/jinja/marks.js';
 import { valueAt } from '../../model/path.js';
 import type { Document } from './documents.js';
-import type { DeclaredObject } from './object.js';
+import type { DeclaredObject } from './declared-object.js';
 import { undecided } from './rendering.js';
 
 /** `Kind/name` or `Kind/namespace/name`, with `#` in the place of what is late or secret. */

@@ -47,13 +47,13 @@ export function isLate(expression: Expression): boolean {
 
 /** Brings a list or map to the surface, by moving the labels and secrecy around it to its members. */
 export function opened(expression: Expression): Expression {
+  if (!(expression instanceof Call || expression instanceof Secret)) return expression;
   const within = (inner: Expression, wrap: (part: Expression) => Expression): Expression => {
     const container = opened(inner);
     const isOpen = isExpressionList(container) || isExpressionMap(container);
     return isOpen ? mapOperands(container, wrap) : expression;
   };
   if (expression instanceof Secret) return within(reveal(expression).value, concealExpression);
-  if (!(expression instanceof Call)) return expression;
   const [first = null, second = null] = expression.args;
   if (expression.name === 'conceal') return within(first, concealExpression);
   if (expression.name === 'input' && typeof first === 'string') {
@@ -66,19 +66,23 @@ export function opened(expression: Expression): Expression {
 
 /** The part at a path. It is null where nothing lies, and keeps its labels. */
 export function partAt(expression: Expression, ...path: readonly string[]): Expression {
-  return path.reduce((current: Expression, key) => {
-    const map = opened(current);
-    if (isExpressionMap(map)) return member(map, key) ?? null;
-    return map === null ? null : new Call('lookup', [map, key]);
-  }, expression);
+  let part = expression;
+  for (const key of path) {
+    if (part === null) return null;
+    const map = opened(part);
+    part = isExpressionMap(map) ? (member(map, key) ?? null) : new Call('lookup', [map, key]);
+  }
+  return part;
 }
 
 /** The meaning now, even of a secret: for decisions, and never for names or messages. */
 export function peek(expression: Expression): Value {
+  if (typeof expression !== 'object' || expression === null) return expression;
   return meaningOf(reveal(preview(expression)).value);
 }
 
 export function isEmpty(expression: Expression): boolean {
+  if (typeof expression !== 'object' || expression === null) return (expression ?? '') === '';
   const container = opened(expression);
   if (isExpressionList(container) || isExpressionMap(container)) {
     return Object.keys(container).length === 0;

@@ -24,6 +24,8 @@ export interface Roles {
   readonly delete: RegExp;
 }
 
+const shortNames = new Map(installOperations.map((it) => [it, it.replace(`${lifecycle}.`, '')]));
+
 export function functionOf(task: string): string {
   return task.slice(task.lastIndexOf('.') + 1);
 }
@@ -34,8 +36,8 @@ export function bindingsOf({ operations }: Instance, plugin: string): Binding[] 
   for (const [fullName, operation] of operations) {
     const { implementation } = operation;
     if (implementation.kind !== 'plugin' || implementation.plugin !== plugin) continue;
-    if (!installOperations.includes(fullName)) continue;
-    const name = fullName.replace(`${lifecycle}.`, '');
+    const name = shortNames.get(fullName);
+    if (name === undefined) continue;
     const task = functionOf(implementation.task);
     bindings.push({ name, task, inputs: inputsOf(name, operation) });
   }
@@ -80,6 +82,7 @@ export function requireUsualBindings(
       (roles.update?.test(task) && name !== 'update') ||
       (roles.delete.test(task) && name !== 'delete' && name !== 'stop');
     if (isMisplaced) throw misplaced(binding);
+    if (isEmpty(inputs.value)) continue;
     const repeated = accepted.filter((key) => isRepeated(inputs, creation.inputs, key));
     requireKeys(inputs, repeated);
   }

@@ -1,5 +1,6 @@
 import { childAt } from '../path.js';
 import { childrenOf, isList, isMap, type Value } from '../value.js';
+import { quoted } from './tags.js';
 
 /** Words that stand in for a secret and for an unknown. Each is a plain scalar in YAML. */
 export const secretMark = 'topoplan0secret0';
@@ -19,7 +20,6 @@ export function derivedFrom(marks: string): Value {
   return `?${marks}`;
 }
 
-const quoted = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
 const step = String.raw`\.(\w+)\b(?!\s*\()|\[\s*(?:"([^"]*)"|'([^']*)'|(-?\d+))\s*\]`;
 const reference = String.raw`(?<name>[A-Za-z_]\w*)(?<steps>(?:${step})*)`;
 const definedness = String.raw`(?<test>\s+is\s+(?:not\s+)?(?:un)?defined\b)?`;

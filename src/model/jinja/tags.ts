@@ -9,7 +9,10 @@ export interface Piece {
 
 const opening =
   /\{#[^]*?(?:#\}|$)|\{%[-+]?\s*raw\s*[-+]?%\}[^]*?(?:\{%[-+]?\s*endraw\s*[-+]?%\}|$)|(\{[{%])/g;
-const token = /"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|%\}|[{}]/g;
+
+/** The pattern of a string in a tag's code. */
+export const quoted = String.raw`"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'`;
+const token = `${quoted}|%}|[{}]`;
 
 /** Splits a template into text and tags. A tag that never ends is left as text, for the parser. */
 export function piecesOf(template: string): Piece[] {
@@ -35,7 +38,7 @@ function textPiece(source: string): Piece {
 
 /** A delimiter inside a string or a map literal does not end the tag. */
 function endOfTag(template: string, start: number, kind: Piece['kind']): number | undefined {
-  const scanner = new RegExp(token);
+  const scanner = new RegExp(token, 'g');
   scanner.lastIndex = start;
   let depth = 0;
   for (let match = scanner.exec(template); match; match = scanner.exec(template)) {
