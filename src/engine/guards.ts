@@ -11,6 +11,7 @@ export function objectionsTo(planning: Planning, changes: readonly Change[]): Di
     ...protections(planning, changes),
     ...strandings(planning, changes),
     ...collisions(planning, changes),
+    ...cascades(planning, changes),
     ...unreplaced.map((address) =>
       error('invalid-replace', `It cannot be replaced yet, as ${deferred.get(address)?.reason}.`, {
         address,
@@ -72,6 +73,24 @@ function collisions({ desired, ledger }: Planning, changes: readonly Change[]): 
       const message = `It is the same object as ${formatAddress(holder.address)}, which this plan keeps.`;
       return error('name-taken', message, details);
     });
+  });
+}
+
+/** Deleting a namespace or a definition deletes all that is in it, whatever the plan says of that. */
+function cascades({ claims }: Planning, changes: readonly Change[]): Diagnostic[] {
+  return [...claims.casualties(changes)].map(([{ address, action }, [first, ...others]]) => {
+    const more = others.length > 0 ? ` and ${others.length} more` : '';
+    return error(
+      'still-in-use',
+      `To ${action} it would also delete ${first}${more}, which this plan keeps.`,
+      {
+        address: formatAddress(address),
+        hint:
+          action === 'replace'
+            ? 'Pass --replace for those too.'
+            : 'Keep it, remove those too, or forget it with "topoplan state rm".',
+      },
+    );
   });
 }
 

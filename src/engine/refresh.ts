@@ -102,10 +102,13 @@ export class Refresher {
   async #find(stored: StoredResource, subject: Subject, declared?: Link): Promise<Found> {
     const home = (): Link =>
       this.#connections.stored(stored.connection, storedScope(this.#run, this.#ledger, stored));
-    const conflicts = declared ? conflictingSettings(stored.connection, declared.stored) : [];
     if (!declared) return this.#read(stored, subject, home());
+    const isPlace = (name: string): boolean => !declared.driver.routes?.includes(name);
+    const placeOf = ({ identity }: StoredConnection): Value =>
+      mapOf(Object.entries(identity).filter(([name]) => isPlace(name)));
+    const conflicts = conflictingSettings(stored.connection, declared.stored).filter(isPlace);
     if (conflicts.length > 0) return this.#compare(stored, subject, home, declared, conflicts);
-    const isElsewhere = !sameValue(stored.connection.identity, declared.stored.identity);
+    const isElsewhere = !sameValue(placeOf(stored.connection), placeOf(declared.stored));
     const found = await this.#read(stored, subject, declared, isElsewhere);
     if (found.object) return found;
     try {

@@ -27,6 +27,8 @@ export interface Driver {
    * and equal whenever they mean the same. Those that are unset are left out.
    */
   identify(settings: ValueMap): ValueMap;
+  /** The members of an identity that only tell the way to the place, and may change freely. */
+  readonly routes?: readonly string[];
   /** The value that a new resource, or a look-up, will have, as far as its inputs tell. */
   preview(subject: Subject, inputs: ValueMap): ValueMap;
   /** The paths at which a value planned at apply departs from the one that the plan showed. */
@@ -59,8 +61,18 @@ export interface Naming {
    * known. It takes what `identify` gave, and validated inputs or those of a `ResourceObject`.
    */
   claim(identity: ValueMap, type: string, inputs: ValueMap): string | undefined;
+  /**
+   * For an object whose deletion takes others with it, such as a namespace, `is` gives a text. Each
+   * of those others has that text in `within`.
+   */
+  enclosure(identity: ValueMap, type: string, inputs: ValueMap): Enclosure;
   /** False for an object that was there before. The engine forgets such a one, and never deletes it. */
   owns(object: ResourceObject): boolean;
+}
+
+export interface Enclosure {
+  readonly is?: string;
+  readonly within: readonly string[];
 }
 
 export interface Teardown {
