@@ -32,7 +32,17 @@ function canonical(value: Value): string {
 
 /** Whether two values mean the same, whichever parts are secret. Two unknowns count as the same. */
 export function sameValue(a: Value, b: Value): boolean {
-  return a === b || canonicalText(a) === canonicalText(b);
+  if (a === b) return true;
+  if (typeof a === 'string' && typeof b === 'string') return false;
+  if (isList(a) && isList(b)) {
+    return a.length === b.length && a.every((item, index) => sameValue(item, b[index] ?? null));
+  }
+  if (!isMap(a) || !isMap(b)) return canonicalText(a) === canonicalText(b);
+  const keys = Object.keys(a);
+  return (
+    keys.length === Object.keys(b).length &&
+    keys.every((key) => Object.hasOwn(b, key) && sameValue(a[key] ?? null, b[key] ?? null))
+  );
 }
 
 /** Whether two expressions would be stored alike: the same terms, values and secrets. */

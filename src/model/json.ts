@@ -11,7 +11,7 @@ import {
   type Value,
 } from './value.js';
 
-const mayHoldLongNumber = /[\d.]{16}|\d[eE][+-]?\d{2}/;
+const mayHoldLongNumber = /(?:^|[\s:,[])-?(?:[\d.]{16}|[\d.]+[eE][+-]?\d{2})/;
 const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
 
 /** `JSON.parse` that keeps every digit of a number. Throws `SyntaxError` as that does. */

@@ -20,8 +20,14 @@ export const shortestSecret = 4;
 
 /** The text of each string and number that is enclosed in a secret. */
 export function secretTexts(expression: Expression): string[] {
-  if (expression instanceof Secret) return plainTexts(reveal(expression).value);
-  return operandsOf(expression).flatMap(secretTexts);
+  const secrets: Secret[] = [];
+  const visit = (current: Expression): void => {
+    if (typeof current !== 'object') return;
+    if (current instanceof Secret) secrets.push(current);
+    else for (const operand of operandsOf(current)) visit(operand);
+  };
+  visit(expression);
+  return secrets.flatMap((secret) => plainTexts(reveal(secret).value));
 }
 
 /** The text of each string and number that is not. */
