@@ -10,21 +10,13 @@ import { testWaiting } from './objects/waiting.js';
 // The groups share one server, which takes longer to start than most of them take to run.
 const cluster = useCluster();
 
-describe('the life of an object', () => {
-  testLifecycle(cluster);
-});
-describe('replacement', () => {
-  testReplacement(cluster);
-});
-describe('other managers', () => {
-  testOwnership(cluster);
-});
-describe('secrets', () => {
-  testSecrets(cluster);
-});
-describe('waiting', () => {
-  testWaiting(cluster);
-});
-describe('a session', () => {
-  testSession(cluster);
+describe.each([
+  ['the life of an object', testLifecycle],
+  ['replacement', testReplacement],
+  ['other managers', testOwnership],
+  ['secrets', testSecrets],
+  ['waiting', testWaiting],
+  ['a session', testSession],
+])('%s', (_title, declareTests) => {
+  declareTests(cluster);
 });

@@ -149,6 +149,9 @@ export function testLifecycle(cluster: () => Cluster): void {
     );
     await it.apply(all({ size: 1, weight: 2 }, 'v2'));
     expect(it.valueOf('widget', 'uid')).toBe(uid);
+
+    await it.apply({});
+    expect((await cluster().request('GET', '/api/v1/namespaces/widgets')).status).toBe(404);
   });
 
   test.each([

@@ -111,6 +111,23 @@ export function testOwnership(cluster: () => Cluster): void {
     ]);
   });
 
+  test("all of a manifest can be ignored, and so can a Secret's text", async () => {
+    const it = new Deployment(cluster());
+    const all = (text: string) => ({
+      map: { ...map('ignored', { a: text }).map, ignore: [[]] },
+      secret: {
+        manifest: object('Secret', 'ignored', { stringData: { seed: text, other: `${text}-too` } }),
+        ignore: [['manifest', 'stringData', 'seed']],
+      },
+    });
+    await it.apply(all('first'));
+    await edit('cm/ignored', { data: { a: 'edited' } });
+    expect(await it.actions(all('second'))).toEqual({ secret: 'update' });
+    await it.apply(all('second'));
+    expect(atob(await get('secret/ignored', '.data.seed'))).toBe('first');
+    expect(await it.actions(all('second'))).toEqual({});
+  });
+
   test('an object that was there before is applied over, left or refused, and never deleted', async () => {
     await cluster().kubectl('create', 'cm', 'before', '--from-literal=a=theirs');
     const it = new Deployment(cluster());
