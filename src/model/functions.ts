@@ -1,8 +1,7 @@
 import { failure } from './diagnostic.js';
 import type { PureFunction } from './expression.js';
-import { helmManifests, helmObjects } from './helm-status.js';
 import { clusterSetting } from './kubernetes-client.js';
-import { pythonFields } from './kubernetes-fields.js';
+import { pythonFields, pythonFieldsOfEach } from './kubernetes-fields.js';
 import { formatPath, valueAt, type Path } from './path.js';
 import { pythonText } from './python-text.js';
 import { conceal, isMarked, isNull, lift, reveal } from './secret.js';
@@ -22,9 +21,8 @@ export const pureFunctions: ReadonlyMap<string, PureFunction> = new Map<string, 
   ['concat', (args) => lift(args, (parts) => parts.map(pythonText).join(''))],
   ['merge', merge],
   ['kubernetes_fields', ([object = null]) => pythonFields(object)],
+  ['kubernetes_objects', ([objects = null]) => pythonFieldsOfEach(objects)],
   ['kubernetes_setting', clusterSetting],
-  ['helm_manifests', helmManifests],
-  ['helm_objects', helmObjects],
   ...stringFunctions,
 ]);
 

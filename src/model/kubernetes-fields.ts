@@ -38,6 +38,12 @@ export function pythonFields(object: Value): Value {
   return isCustom ? object : renamed(object, '');
 }
 
+/** The same for each object in a map. */
+export function pythonFieldsOfEach(objects: Value): Value {
+  if (objects instanceof Secret) return conceal(pythonFieldsOfEach(reveal(objects).value));
+  return isMap(objects) ? mapMembers(objects, pythonFields) : objects;
+}
+
 function renamed(value: Value, field: string): Value {
   if (value instanceof Secret) return conceal(renamed(reveal(value).value, field));
   if (isList(value)) return value.map((item) => renamed(item, ''));

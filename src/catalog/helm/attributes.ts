@@ -1,21 +1,29 @@
 import { Call, partOf, type Expression } from '../../model/expression.js';
 import type { Path } from '../../model/path.js';
+import type { Instance } from '../../model/topology.js';
 import type { Mapped, ReadResource } from '../mapping.js';
 
-/** The plugin keeps Helm's status twice, the second time with its manifest parsed. */
-export const releaseAttributes: Mapped['attributes'] = new Map([
-  ['install_output', (read: ReadResource, path: Path) => read(0, ['status', ...path])],
-  ['status_output', statusOutput],
-  [
-    'kubernetes_status',
-    (read, path) =>
-      partOf('lookup', new Call('helm_objects', [read(0, ['status']), read(0, ['live'])]), path),
-  ],
-]);
+/** Cloudify's plugin keys a release's objects by their templates, which state does not hold. */
+const templateKey = /[/_]templates[/_]/;
 
-function statusOutput(read: ReadResource, path: Path): Expression {
-  if (path.length > 0 && path[0] !== 'manifest') return read(0, ['status', ...path]);
-  const manifest = new Call('helm_manifests', [read(0, ['status', 'manifest'])]);
-  if (path.length > 0) return partOf('lookup', manifest, path.slice(1));
-  return new Call('merge', [new Call('coalesce', [read(0, ['status']), {}]), { manifest }]);
+export function releaseAttributes({ address, locate }: Instance): Mapped['attributes'] {
+  const objectAt = (objects: Expression, path: Path): Expression => {
+    if (!templateKey.test(String(path[0]))) return partOf('lookup', objects, path);
+    const message = `The objects of "${address.node}" are under Kind/name, not under their templates.`;
+    return new Call('required', [null, message], () => locate([]));
+  };
+  const output = (read: ReadResource, path: Path): Expression => {
+    const [field, ...rest] = path;
+    if (field === 'manifest') return objectAt(read(0, ['objects']), rest);
+    if (field !== undefined) return read(0, ['status', ...path]);
+    const status = new Call('coalesce', [read(0, ['status']), {}]);
+    return new Call('merge', [status, { manifest: read(0, ['objects']) }]);
+  };
+  const liveObjects = (read: ReadResource, path: Path): Expression =>
+    objectAt(new Call('kubernetes_objects', [read(0, ['live'])]), path);
+  return new Map([
+    ['install_output', output],
+    ['status_output', output],
+    ['kubernetes_status', liveObjects],
+  ]);
 }

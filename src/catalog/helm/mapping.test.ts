@@ -91,25 +91,31 @@ describe('a release', () => {
 });
 
 describe('attributes', () => {
-  const manifest =
-    '---\n# Source: my-web/templates/service.yaml\nkind: Service\nmetadata: {name: web}\n';
   const value = {
-    status: { version: 2, manifest },
+    status: { version: 2 },
+    objects: { 'Service/web': { kind: 'Service' } },
     live: { 'Service/web': { spec: { clusterIP: '192.0.2.1' } } },
   };
+
+  async function read(node: string, name: string, path: Path): Promise<Value> {
+    const { mapped } = await mapText(release('chart: shop/web'));
+    const attribute = mapped.get(node)?.attributes.get(name);
+    return workedOut(attribute?.((_, at) => valueAt(value, at) ?? null, path) ?? null);
+  }
 
   it.each<[string, string, Path, Value]>([
     ['helm', 'executable_path', [], 'helm'],
     ['repo', 'list_output', [], [{ name: 'shop', url }]],
-    ['web', 'install_output', ['manifest'], manifest],
+    ['web', 'install_output', [], { version: 2, manifest: value.objects }],
     ['web', 'status_output', ['version'], 2],
-    ['web', 'status_output', ['manifest', 'my-web/templates/service.yaml', 'kind'], 'Service'],
-    ['web', 'kubernetes_status', ['my__web_templates_service', 'spec', 'cluster_ip'], '192.0.2.1'],
+    ['web', 'status_output', ['manifest', 'Service/web', 'kind'], 'Service'],
+    ['web', 'kubernetes_status', ['Service/web', 'spec', 'cluster_ip'], '192.0.2.1'],
   ])('gives %s its %s at %j', async (node, name, path, expected) => {
-    const attribute = (await mapText(release('chart: shop/web'))).mapped
-      .get(node)
-      ?.attributes.get(name);
-    const found = attribute?.((_, at) => valueAt(value, at) ?? null, path);
-    expect(workedOut(found ?? 'no attribute')).toEqual(expected);
+    expect(await read(node, name, path)).toEqual(expected);
+  });
+
+  it("refuses the plugin's key for an object, and does not give null", async () => {
+    const found = await refusal(read('web', 'kubernetes_status', ['web_templates_service']));
+    expect(found).toMatchObject([{ code: 'unknown-attribute' }]);
   });
 });

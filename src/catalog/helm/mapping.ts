@@ -68,7 +68,7 @@ async function mapInstance(
   const isExternal = earlyBoolean(propertyOf(instance, 'use_external_resource')) === true;
   if (!isExternal) requireDeletion(instance, bindings, roles);
   const release = await releaseOf(instance, creation, isExternal, context);
-  return { standsFor, resources: [release], attributes: releaseAttributes };
+  return { standsFor, resources: [release], attributes: releaseAttributes(instance) };
 }
 
 /** A node that only supplies releases with settings, and has one attribute. */

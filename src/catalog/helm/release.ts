@@ -68,7 +68,9 @@ export async function releaseOf(
     part: '',
     inputs: { ...inputs, ...chart?.inputs, ...contents },
     connection,
-    ignoreChanges,
+    ignoreChanges: ignoreChanges.filter(
+      ([it]) => it !== 'chart_files' || chart?.inputs.chart_files,
+    ),
     sensitive: [...credentials, ...secretsIn([...flags, ...(chart?.repository?.flags ?? [])])],
     // Only the rendered chart shows which definitions of custom resources it brings or needs.
     provides: [
