@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { failure } from '../../../model/diagnostic.js';
 import type { Warn } from '../../../model/driver.js';
 import type { ValueMap } from '../../../model/value.js';
+import { Slots } from '../connection/slots.js';
 import { textAt } from '../objects/fields.js';
 import { timeoutOf } from './inputs.js';
 import type { ReleaseOptions } from './options.js';
@@ -29,8 +30,7 @@ export class Helm {
   readonly #closing = new AbortController();
   readonly #programs = new Map<string, Promise<{ program: string; version: Version }>>();
   readonly #uses = new Set<Promise<unknown>>();
-  readonly #waiting: (() => void)[] = [];
-  #free = mostProcesses;
+  readonly #slots = new Slots(mostProcesses);
 
   constructor(options: ReleaseOptions) {
     this.#options = { ...options, abort: AbortSignal.any([options.abort, this.#closing.signal]) };
@@ -77,16 +77,12 @@ export class Helm {
   }
 
   async #inTurn<T>(launch: Launch, work: (workspace: Workspace) => Promise<T>): Promise<T> {
-    const turn =
-      this.#free-- > 0 ? Promise.resolve() : new Promise<void>((go) => this.#waiting.push(go));
-    const use = turn.then(() => Workspace.use(launch, work));
+    const use = this.#slots.run(() => Workspace.use(launch, work));
     this.#uses.add(use);
     try {
       return await use;
     } finally {
       this.#uses.delete(use);
-      this.#free++;
-      this.#waiting.shift()?.();
     }
   }
 }

@@ -31,6 +31,11 @@ export function isLocal(inputs: ValueMap): boolean {
   return Object.hasOwn(inputs, 'chart_files') || plainAt(inputs, 'is_local') === true;
 }
 
+/** An import knows no more than the name, until the next apply. */
+export function isImported(inputs: ValueMap): boolean {
+  return !Object.hasOwn(inputs, 'chart');
+}
+
 /** The inputs without the chart's files, for which the value's digest stands. */
 export function storedInputs(inputs: ValueMap): ValueMap {
   const others = Object.entries(inputs).filter(([key]) => key !== 'chart_files');

@@ -5,9 +5,8 @@ import { byKey, type ChartObject } from './documents.js';
 import { objectsOf, type Revision } from './storage.js';
 
 /** An object that belongs to a release, and so is neither a hook nor a definition. */
-export interface Member {
+export interface Member extends ChartObject {
   readonly key: string;
-  readonly manifest: ValueMap;
   readonly live: ValueMap | null;
 }
 
@@ -18,9 +17,9 @@ export function readMembers(
   isFresh = false,
 ): Promise<Member[]> {
   return Promise.all(
-    [...byKey(membersOf(revision), namespace)].map(async ([key, { manifest }]) => {
-      const name = findName(manifest, namespace);
-      return { key, manifest, live: name ? await objects.named(name, isFresh) : null };
+    [...byKey(membersOf(revision), namespace)].map(async ([key, object]) => {
+      const name = findName(object.manifest, namespace);
+      return { ...object, key, live: name ? await objects.named(name, isFresh) : null };
     }),
   );
 }

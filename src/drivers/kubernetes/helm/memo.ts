@@ -35,8 +35,10 @@ export function readMemo(memo: ValueMap): Memo {
   };
 }
 
-export function writeMemo({ installed, unwatched, isSettled }: Memo): ValueMap {
-  return { installed: installed && conceal(installed), unwatched, settled: isSettled };
+/** What is installed holds values and manifests in the clear, so it is as sensitive as they are. */
+export function writeMemo({ installed, unwatched, isSettled }: Memo, isSensitive = true): ValueMap {
+  const kept = installed && isSensitive ? conceal(installed) : installed;
+  return { installed: kept, unwatched, settled: isSettled };
 }
 
 /** The same for two revisions that install the same, such as one and a rollback to it. */

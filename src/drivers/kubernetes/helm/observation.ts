@@ -1,15 +1,16 @@
 import type { ResourceObject } from '../../../model/driver.js';
 import { sameValue } from '../../../model/equality.js';
 import { valueAt } from '../../../model/path.js';
-import { shortestSecret } from '../../../model/redaction.js';
-import { conceal, concealAt, reveal } from '../../../model/secret.js';
-import { mapChildren, mapOf, member, type Value, type ValueMap } from '../../../model/value.js';
-import { listAt, mapAt, plainAt } from '../objects/fields.js';
+import { conceal, concealAt, holdsSecret, reveal } from '../../../model/secret.js';
+import { mapOf, member, type Value } from '../../../model/value.js';
+import { mapAt, plainAt } from '../objects/fields.js';
+import { groupKindOf } from '../objects/object-name.js';
 import { concealSecretData, decodedTexts } from '../objects/secret-data.js';
 import { viewOf, withDrift } from './drift.js';
 import { releaseNameOf } from './inputs.js';
 import type { Member } from './members.js';
 import { contentOf, readMemo, writeMemo } from './memo.js';
+import { hiderOf, manifestText, statusOf } from './status.js';
 import type { Revision } from './storage.js';
 
 /** What has become of `last`, given Helm's last revision and its members. */
@@ -46,38 +47,21 @@ export function observe(
   const [name, version] = ['name', 'version'].map((key) =>
     plainAt(revision.record, 'chart', 'metadata', key),
   );
+  const isSensitive =
+    holdsSecret(values) || members.some(({ manifest }) => groupKindOf(manifest) === 'Secret');
+  const text = manifestText(members);
   const value = {
     ...releaseNameOf(last.inputs),
     chart: own?.chart ?? { name: name ?? null, version: version ?? null, digest: null },
     values,
     objects: mapOf(objects),
     preexisting: plainAt(last.value, 'preexisting') === true,
-    status: { ...statusOf(revision, hide), config: values },
+    status: {
+      ...statusOf(revision, hide),
+      config: values,
+      manifest: isSensitive ? conceal(text) : text,
+    },
     live: mapOf(live),
   };
-  return { ...last, value, memo: writeMemo({ ...memo, isSettled }) };
-}
-
-/** The texts of the manifests are left out: they hold Secrets, and `objects` shows them. */
-function statusOf({ record }: Revision, hide: (value: Value) => Value): ValueMap {
-  const { chart: _, manifest: __, ...status } = record;
-  const hooks = listAt(record, 'hooks').map((hook) =>
-    mapOf(Object.entries(mapAt(hook)).filter(([key]) => key !== 'manifest')),
-  );
-  const { notes = null, description = null, ...info } = mapAt(record, 'info');
-  return {
-    ...status,
-    hooks,
-    info: { ...info, notes: hide(notes), description: hide(description) },
-  };
-}
-
-/** Notes, and values that no blueprint gave, may repeat what a Secret holds. */
-function hiderOf(secrets: readonly string[]): (value: Value) => Value {
-  const telling = secrets.filter(({ length }) => length >= shortestSecret);
-  const hide = (value: Value): Value => {
-    if (typeof value !== 'string') return mapChildren(value, hide);
-    return telling.some((secret) => value.includes(secret)) ? conceal(value) : value;
-  };
-  return hide;
+  return { ...last, value, memo: writeMemo({ ...memo, isSettled }, isSensitive) };
 }

@@ -1,12 +1,13 @@
-import { warning } from '../../../model/diagnostic.js';
+import { failure, warning } from '../../../model/diagnostic.js';
 import type { Planned, PlanRequest, Subject } from '../../../model/driver.js';
 import { sameValue } from '../../../model/equality.js';
 import { keepPrior } from '../../../model/ignored-changes.js';
+import type { Path } from '../../../model/path.js';
 import { isKnown } from '../../../model/secret.js';
 import { unknown, Unknown, type ValueMap } from '../../../model/value.js';
 import { plainAt, textAt } from '../objects/fields.js';
 import type { Cluster } from './cluster.js';
-import { releaseNameOf, storedInputs } from './inputs.js';
+import { isImported, isLocal, releaseNameOf, storedInputs } from './inputs.js';
 import { readMemo, writeMemo } from './memo.js';
 import { objectsAfter } from './planned-objects.js';
 import { render, type Rendering } from './render.js';
@@ -33,8 +34,10 @@ export function previewRelease(subject: Subject, inputs: ValueMap): ValueMap {
 
 /** The inputs that count, once ignored changes are taken out. */
 export function effectiveInputs({ inputs, prior, ignoreChanges }: PlanRequest): ValueMap {
-  const paths = ignoreChanges.filter((path) => path.length > 0);
-  return prior ? keepPrior(inputs, prior.inputs, paths) : inputs;
+  if (!prior || isImported(prior.inputs)) return inputs;
+  const isStored = ([key]: Path) =>
+    key !== undefined && !(key === 'chart_files' && isLocal(prior.inputs));
+  return keepPrior(inputs, prior.inputs, ignoreChanges.filter(isStored));
 }
 
 export async function planRelease(
@@ -71,7 +74,9 @@ export async function planRelease(
       },
       replacePaths,
     };
-  if (unchanged && hasSameChart(prior, inputs)) return unchanged;
+  const keepsFiles =
+    isLocal(inputs) && request.ignoreChanges.some(([key]) => key === 'chart_files');
+  if (unchanged && (keepsFiles || hasSameChart(prior, inputs))) return unchanged;
 
   const release = releaseNameOf(inputs);
   const found = await readRevision(cluster.server, release);
@@ -80,6 +85,14 @@ export async function planRelease(
   const chart = await cluster.charts.get(chosenSource(inputs, prior, revision), caller);
   if (unchanged && chart.summary.digest === textAt(prior.value, 'chart', 'digest'))
     return unchanged;
+  const former = prior && textAt(prior.value, 'chart', 'digest');
+  if (keepsFiles && former && former !== chart.summary.digest) {
+    const message = "The release needs an upgrade, and its chart's former files are not kept.";
+    throw failure('chart-unavailable', message, {
+      path: ['chart'],
+      hint: 'Stop ignoring changes to the chart.',
+    });
+  }
 
   const [stuck, hint] = (revision && wayOut(revision, release)) ?? [];
   if (stuck) subject.warn(warning('release-pending', stuck, { hint }));

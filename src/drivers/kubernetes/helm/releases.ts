@@ -30,7 +30,7 @@ export function createReleases(options: ReleaseOptions): Releases {
   const helm = new Helm(options);
   const charts = new Charts(helm, options);
   return {
-    validate: async (subject, inputs, ignored) => validateRelease(subject, inputs, ignored),
+    validate: async (subject, inputs) => validateRelease(subject, inputs),
     preview: previewRelease,
     brokenPromises: (_, promised, planned) => {
       const unobserved = { status: null, live: null };

@@ -4,7 +4,7 @@ import { member, type Value, type ValueMap } from '../../../model/value.js';
 import { mapAt, textAt } from '../objects/fields.js';
 import { digestOfFiles } from './chart.js';
 import { shapingFlags } from './flags.js';
-import { flagsOf, isLocal } from './inputs.js';
+import { flagsOf, isImported } from './inputs.js';
 import { readMemo } from './memo.js';
 import { identityOf, sourceOf, type Source } from './source.js';
 import type { Revision } from './storage.js';
@@ -27,7 +27,7 @@ export function hasSameChart(prior: ResourceObject, inputs: ValueMap): boolean {
 }
 
 function asksForSame({ inputs }: ResourceObject, source: Source): boolean {
-  const before = Object.hasOwn(inputs, 'chart') && !isLocal(inputs) && sourceOf(inputs);
+  const before = !isImported(inputs) && sourceOf(inputs);
   return !!before && identityOf(before) === identityOf(source);
 }
 
@@ -40,7 +40,7 @@ export function chosenSource(
   const source = sourceOf(inputs);
   const installed = mapAt(revision?.record ?? null, 'chart', 'metadata');
   if (source?.name === undefined || source.name !== textAt(installed, 'name')) return source;
-  const isAdopted = !prior || !Object.hasOwn(prior.inputs, 'chart');
+  const isAdopted = !prior || isImported(prior.inputs);
   if (!isAdopted && !asksForSame(prior, source)) return source;
   if (source.version === undefined) return { ...source, version: textAt(installed, 'version') };
   const chosen = prior && textAt(readMemo(prior.memo).installed?.chart ?? null, 'version');

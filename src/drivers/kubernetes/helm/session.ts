@@ -32,7 +32,7 @@ export function openSession(cluster: Cluster): Required<Session> {
       const [, namespace, name] = /^([^/]+)\/([^/]+)$/.exec(id) ?? [];
       if (!namespace || !name)
         throw failure('invalid-id', 'The id of a release is "namespace/name".');
-      return find(validateRelease({ ...subject, mode: 'data' }, { name, namespace }, []), false);
+      return find(validateRelease({ ...subject, mode: 'data' }, { name, namespace }), false);
     },
     plan: (subject, request) => planRelease(cluster, subject, request),
     apply: async (subject, { prior, planned }, context) => {

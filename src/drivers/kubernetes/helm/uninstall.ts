@@ -24,10 +24,12 @@ export async function uninstallRelease(
     before = await readRevision(cluster.server, release);
     if (!before) return { object: null, diagnostics };
     const caller = { inputs, warn: subject.warn, signal: context.signal };
-    await withHelm(cluster, caller, ({ run, version }) => {
+    const said = await withHelm(cluster, caller, ({ run, version }) => {
       if (isOn(flagsOf(inputs), 'wait')) context.idle();
       return run(['uninstall', release.name, ...uninstallArguments(inputs, version.major)]);
     });
+    // Helm lists here what a resource policy made it keep.
+    for (const line of said.split('\n').filter(Boolean)) context.log(line);
   } catch (thrown) {
     diagnostics.push(...diagnosticsOf(thrown));
     if (!before) return { object: prior, diagnostics };

@@ -27,19 +27,12 @@ const isRelative = (path: string): boolean => !/^\/|(^|\/)\.\.(\/|$)|\0/.test(pa
  * Gives the inputs without nulls and with a namespace. Passwords are concealed, and `secrets` lists
  * each value that came out of a secret, so that the engine conceals it wherever a chart repeats it.
  */
-export function validateRelease(
-  subject: Subject,
-  given: ValueMap,
-  ignored: readonly Path[],
-): ValueMap {
+export function validateRelease(subject: Subject, given: ValueMap): ValueMap {
   const present = Object.entries(given).filter(([, value]) => !isNull(value));
   const inputs = mapOf<Value>([['namespace', 'default'], ...present]);
   const isManaged = subject.mode === 'managed';
   const problems = checkShapes(inputs, isManaged);
   if (!isManaged && problems.length === 0) return pick(inputs, 'name', 'namespace');
-  if (ignored.some(([key]) => key === 'chart_files')) {
-    problems.push(invalid("Changes in a local chart's files cannot be ignored.", ['chart_files']));
-  }
   const attempt = <T>(read: () => T): T | undefined => {
     try {
       return read();
