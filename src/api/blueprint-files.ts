@@ -1,14 +1,10 @@
 import { isAbsolute, join, resolve } from 'node:path';
-import type { Files, FileTree } from '../model/files.js';
+import { isUrl, type Files, type FileTree } from '../model/files.js';
 import { isMap, mapOf, member, type ValueMap } from '../model/value.js';
 import type { Command } from './command.js';
 import { readTree } from './file-tree.js';
 import type { Pinning } from './remote-files.js';
 import { kindOf, readText } from './text-file.js';
-
-export function isUrl(path: string): boolean {
-  return /^[a-z][a-z\d+.-]+:\/\//i.test(path);
-}
 
 /** A blueprint's path as the user would write it. `folder` is the main file's. */
 export function displayPath(folder: string, path: string): string {

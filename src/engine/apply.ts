@@ -36,6 +36,7 @@ export async function applyPlan(
   { plan, desired }: { readonly plan: Plan; readonly desired: Desired },
 ): Promise<Applied> {
   run.redactor.learn(plan);
+  connections.reopenPostponed();
   await recordPrior(journal, plan);
   const executor = new Executor(run, connections, journal, desired);
   const problems: Diagnostic[] = [];

@@ -29,6 +29,7 @@ export interface Link {
 export class Connections {
   readonly #run: Run;
   readonly #sessions = new Map<string, Promise<Session>>();
+  readonly #stale = new Set<string>();
   readonly #declared = new WeakMap<Scope, Map<Connection, Link>>();
 
   constructor(run: Run) {
@@ -42,6 +43,20 @@ export class Connections {
     const link = links.get(connection) ?? this.#declare(connection, scope);
     links.set(connection, link);
     return link;
+  }
+
+  /** Stands for a place that is still to be made. Apply opens it afresh. */
+  postponed(connection: Connection, scope: Scope): Link {
+    const failed = this.#declared.get(scope)?.get(connection);
+    if (failed) this.#stale.add(keyOf(connection.driver, failed.settings));
+    const stored = { ...connection, version: '', identity: {}, settings: {} };
+    return { ...this.#link(stored, {}), isKnown: false };
+  }
+
+  /** Gives up the sessions that found a postponed place absent. */
+  reopenPostponed(): void {
+    for (const key of this.#stale) this.#sessions.delete(key);
+    this.#stale.clear();
   }
 
   /** The place where a resource was made, with today's credentials for it. */
@@ -81,7 +96,7 @@ export class Connections {
     const driver = driverOf(this.#run, stored.driver);
     const settings = { ...evaluated, ...stored.identity };
     this.#run.redactor.learn(settings);
-    const key = stored.driver + canonicalText(settings);
+    const key = keyOf(stored.driver, settings);
     const owner = { ...stored, ...(locate && { locate }) };
     const connect = async (): Promise<Session> => {
       try {
@@ -99,6 +114,10 @@ export class Connections {
     };
     return { driver, settings, stored, isKnown: isKnown(settings), open };
   }
+}
+
+function keyOf(driver: string, settings: ValueMap): string {
+  return driver + canonicalText(settings);
 }
 
 /** The settings that both connections give, and by which they name different places. */

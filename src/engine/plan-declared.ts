@@ -1,5 +1,5 @@
 import { formatAddress } from '../model/address.js';
-import { failure } from '../model/diagnostic.js';
+import { diagnosticsOf, failure, messageOf, warning } from '../model/diagnostic.js';
 import { sameValue } from '../model/equality.js';
 import { evaluate, type Scope } from '../model/evaluation.js';
 import { appendTo } from '../model/graph.js';
@@ -10,10 +10,10 @@ import { objectKey, type StoredResource } from '../model/state.js';
 import { unknown } from '../model/value.js';
 import { blankChange } from './change.js';
 import { isOwned } from './claims.js';
-import { requireSamePlace } from './connections.js';
+import { requireSamePlace, type Link } from './connections.js';
 import { defer, noteSetback, type Planning } from './planning.js';
 import { lookUp, preview, propose, type Case } from './proposal.js';
-import { laneOf, subjectOf } from './run.js';
+import { driverOf, laneOf, subjectOf } from './run.js';
 import { scopeOver, type Readable } from './scope.js';
 import { concealsMore } from './secrecy.js';
 import { walk } from './walk.js';
@@ -28,6 +28,8 @@ export class DeclaredPlanner {
   readonly #amenders = new Map<string, string[]>();
   /** The resources that a dependent's replacement replaces, with that dependent. */
   readonly #dragged = new Map<string, string>();
+  /** For a resource, one that it waits for or is, and whose creation may bring a cluster about. */
+  readonly #makers = new Map<string, string>();
 
   constructor(planning: Planning) {
     this.#planning = planning;
@@ -110,14 +112,35 @@ export class DeclaredPlanner {
   }
 
   async #plan(resource: Resource): Promise<void> {
-    const { run, ledger, connections, deferred } = this.#planning;
+    const { run, ledger, connections } = this.#planning;
+    const { connection, dependencies, lifecycle } = resource;
     const subject = subjectOf(run, resource);
-    const link = connections.declared(resource.connection, this.scope);
+    const driver = driverOf(run, connection.driver);
     const given = evaluate(resource.inputs, this.scope);
     run.redactor.learn(given);
-    const inputs = await link.driver.validate(subject, given, resource.lifecycle.ignoreChanges);
+    const inputs = await driver.validate(subject, given, lifecycle.ignoreChanges);
     run.redactor.learn(inputs);
 
+    const decide = (link: Link) => this.#decide({ resource, subject, link, inputs });
+    const maker = dependencies.flatMap((address) => this.#makers.get(address) ?? [])[0];
+    if (maker !== undefined) this.#makers.set(subject.address, maker);
+    try {
+      await decide(connections.declared(connection, this.scope));
+    } catch (thrown) {
+      const isAbsent = diagnosticsOf(thrown).every(({ code }) => driver.absences?.includes(code));
+      if (!isAbsent || maker === undefined || ledger.current(subject.address)) throw thrown;
+      const message = `${messageOf(thrown)} It is tried again once ${maker} has been created.`;
+      run.emit({ kind: 'diagnostic', diagnostic: warning('not-there-yet', message) });
+      await decide(connections.postponed(connection, this.scope));
+    }
+    const action = this.changes.get(subject.address)?.action;
+    const mayMakePlace = !driver.isPerCluster && (action === 'create' || action === 'replace');
+    if (mayMakePlace) this.#makers.set(subject.address, subject.address);
+  }
+
+  async #decide(it: Case): Promise<void> {
+    const { run, ledger, deferred } = this.#planning;
+    const { resource, subject, link } = it;
     const stored = ledger.current(subject.address);
     const awaited = resource.dependencies.find((address) => deferred.has(address));
     if (awaited !== undefined) {
@@ -125,7 +148,6 @@ export class DeclaredPlanner {
     } else if (subject.mode === 'managed' && stored && !link.isKnown) {
       defer(this.#planning, resource.address, "its provider's settings are not known yet");
     } else {
-      const it = { resource, subject, link, inputs };
       const change = await (subject.mode === 'data' ? this.#lookUp(it) : this.#manage(it, stored));
       if (!change) return;
       run.redactor.learn(change.planned?.value ?? null);

@@ -29,6 +29,8 @@ export interface Driver {
   identify(settings: ValueMap): ValueMap;
   /** The members of an identity that only tell the way to the place, and may change freely. */
   readonly routes?: readonly string[];
+  /** The codes by which it says that a place is not there, as a cluster is not before it is made. */
+  readonly absences?: readonly string[];
   /** The value that a new resource, or a look-up, will have, as far as its inputs tell. */
   preview(subject: Subject, inputs: ValueMap): ValueMap;
   /** The paths at which a value planned at apply departs from the one that the plan showed. */

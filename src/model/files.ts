@@ -18,3 +18,7 @@ export interface Files {
    */
   readTree(path: string): Promise<FileTree | undefined>;
 }
+
+export function isUrl(path: string): boolean {
+  return /^[a-z][a-z\d+.-]+:\/\//i.test(path);
+}

@@ -7,7 +7,7 @@ import type { Instance } from '../../model/topology.js';
 import { Unknown, type Value } from '../../model/value.js';
 import { oncePerLowering } from '../kubernetes/once.js';
 import { filledMembers, peek } from '../kubernetes/preview.js';
-import { isUrl } from '../kubernetes/source-file.js';
+import { isUrl } from '../../model/files.js';
 import { earlyText, mistyped, type Written } from '../kubernetes/written.js';
 import type { MappingContext } from '../mapping.js';
 import { flagInputs, type Flag } from './flags.js';

@@ -11,7 +11,8 @@ import { partNameOf, withDistinctParts } from './parts.js';
 import { isEmpty, isLate, opened, preview } from './preview.js';
 import { isPlain, requireSameObjects, undecided, type Outline } from './rendering.js';
 import { secretVariables } from './secret-variables.js';
-import { isUrl, readFile } from './source-file.js';
+import { isUrl } from '../../model/files.js';
+import { readFile } from './source-file.js';
 import { earlyText, inside, mistyped, requireKeys, type Written } from './written.js';
 
 const fileOnce = oncePerLowering<Promise<ManifestFile>>();

@@ -1,11 +1,8 @@
 import { posix } from 'node:path';
 import { failure } from '../../model/diagnostic.js';
+import { isUrl } from '../../model/files.js';
 import type { MappingContext } from '../mapping.js';
 import type { Written } from './written.js';
-
-export function isUrl(path: string): boolean {
-  return /^[a-z][a-z\d+.-]+:\/\//i.test(path);
-}
 
 /** The text of a file that `source` names. */
 export async function readFile(

@@ -5,6 +5,7 @@ import { manifestType, releaseType } from '../../model/kubernetes.js';
 import type { ValueMap } from '../../model/value.js';
 import type { ApiServer } from './connection/api-server.js';
 import { createConnector } from './connection/connector.js';
+import { invalidKubeconfig } from './connection/kubeconfig.js';
 import { createReleases, type ReleaseOptions, type Releases } from './helm/releases.js';
 import { enclosureOf, inNamespace } from './objects/enclosure.js';
 import { textAt } from './objects/fields.js';
@@ -51,6 +52,7 @@ export function createKubernetesDriver(options: KubernetesOptions): Driver {
     readsBack: true,
     isPerCluster: true,
     observed: ['object', 'status', 'live'],
+    absences: ['unreachable', invalidKubeconfig],
     routes: ['context'],
     naming: { claim, enclosure, owns: (object) => !isPreexisting(object) },
     identify: (settings) => connector.identify(settings),

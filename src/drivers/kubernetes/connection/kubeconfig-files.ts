@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { failure, systemCodeOf, TopoplanError } from '../../../model/diagnostic.js';
 import { canonicalText } from '../../../model/equality.js';
@@ -35,17 +35,33 @@ export class KubeconfigFiles {
     }
     if (kubeconfig === undefined && context === undefined && host !== undefined) return undefined;
     const paths = kubeconfig === undefined ? this.#usualPaths() : [kubeconfig];
-    const absolute = [...new Set(paths.map((path) => resolve(workingDirectory, path)))];
-    const merged = this.#once(`files ${absolute.join('\0')}`, () => {
-      const read = (path: string) => this.#once(`file ${path}`, () => readKubeconfig(path));
-      const files = absolute.flatMap((path) => read(path) ?? []);
-      return files.length === 0 ? undefined : mergeKubeconfigs(files);
-    });
+    const absolute = [...new Set(paths.map((path) => this.#absolute(path)))];
+    const first = this.#merged(absolute, '');
+    // A step may since have added the context of the cluster that it made.
+    const isLacking = context !== undefined && first?.contexts.has(context) === false;
+    const merged = isLacking ? this.#merged(absolute, absolute.map(stampOf).join()) : first;
     if (merged !== undefined) return merged;
     const places = absolute.length === 0 ? '' : ` at ${absolute.join(' or ')}`;
     const hint = 'Set KUBECONFIG, or give the cluster a kubeconfig or a host.';
     const details = kubeconfig === undefined ? { hint } : { path: ['kubeconfig'] };
     throw failure(invalidKubeconfig, `There is no kubeconfig${places}.`, details);
+  }
+
+  #merged(paths: readonly string[], stamp: string): Kubeconfig | undefined {
+    return this.#once(`files ${stamp} ${paths.join('\0')}`, () => {
+      const read = (path: string) =>
+        this.#once(`file ${stamp} ${path}`, () => readKubeconfig(path));
+      const files = paths.flatMap((path) => read(path) ?? []);
+      return files.length === 0 ? undefined : mergeKubeconfigs(files);
+    });
+  }
+
+  #absolute(path: string): string {
+    const { workingDirectory, environment } = this.#surroundings;
+    const { HOME: home } = environment;
+    return home && path.startsWith('~/')
+      ? join(home, path.slice(2))
+      : resolve(workingDirectory, path);
   }
 
   #usualPaths(): string[] {
@@ -66,6 +82,11 @@ export class KubeconfigFiles {
       throw thrown;
     }
   }
+}
+
+function stampOf(path: string): string {
+  const { mtimeMs, size } = statSync(path, { throwIfNoEntry: false }) ?? {};
+  return `${mtimeMs}/${size}`;
 }
 
 function readKubeconfig(path: string): Kubeconfig | undefined {

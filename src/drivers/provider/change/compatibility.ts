@@ -1,5 +1,5 @@
 import { canonicalText, sameValue } from '../../../model/equality.js';
-import { appendTo } from '../../../model/graph.js';
+import { groupBy } from '../../../model/grouping.js';
 import { valueAt, type Path } from '../../../model/path.js';
 import { isKnown, reveal } from '../../../model/secret.js';
 import type { ValueType } from '../../../model/shape.js';
@@ -72,10 +72,4 @@ function knownPaths(item: Value): Path[] {
   if (isKnown(item)) return [[]];
   const members = Object.entries(isMap(item) ? item : {});
   return members.filter(([, value]) => isKnown(value)).map(([name]) => [name]);
-}
-
-function groupBy(items: readonly Value[], keyOf: (item: Value) => string): Map<string, Value[]> {
-  const groups = new Map<string, Value[]>();
-  for (const item of items) appendTo(groups, keyOf(item), item);
-  return groups;
 }
