@@ -1,10 +1,9 @@
 // Times `topoplan place` for 100 apps on 5,000 clusters, as a whole command.
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { median, report, runs, time } from './timing.mjs';
 
-const [apps, clusters, providers, runs] = [100, 5_000, 5, 7];
+const [apps, clusters, providers] = [100, 5_000, 5];
 
 function cluster(index) {
   const group = Math.floor(index / providers);
@@ -40,32 +39,17 @@ function intents(termsOf) {
   }).join('');
 }
 
-function medianSeconds(commandPath, folder) {
+export async function benchPlacement(command, folder) {
+  const fleet = Array.from({ length: clusters }, (_, index) => cluster(index));
+  writeFileSync(join(folder, 'fleet.yaml'), `clusters:\n${fleet.join('')}`);
   const words = ['place', '--json', '--fleet', 'fleet.yaml', '--placement', 'placement.yaml'];
-  const samples = Array.from({ length: runs }, () => {
-    const start = performance.now();
-    const { status, stderr } = spawnSync(process.execPath, [commandPath, ...words], {
-      cwd: folder,
-      maxBuffer: Infinity,
-    });
-    if (status !== 0) throw new Error(String(stderr));
-    return (performance.now() - start) / 1000;
-  });
-  return samples.toSorted((a, b) => a - b)[runs >> 1];
-}
-
-export async function benchPlacement(commandPath) {
-  const folder = mkdtempSync(join(tmpdir(), 'topoplan-bench-'));
-  try {
-    const fleet = Array.from({ length: clusters }, (_, index) => cluster(index));
-    writeFileSync(join(folder, 'fleet.yaml'), `clusters:\n${fleet.join('')}`);
-    const shapes = { 'each on 501': regional, 'each on all': everywhere };
-    for (const [label, termsOf] of Object.entries(shapes)) {
-      writeFileSync(join(folder, 'placement.yaml'), intents(termsOf));
-      const seconds = medianSeconds(commandPath, folder).toFixed(2);
-      console.log(`place, ${apps} apps, ${clusters} clusters, ${label}${seconds.padStart(6)} s`);
+  const shapes = { 'each on 501': regional, 'each on all': everywhere };
+  for (const [label, termsOf] of Object.entries(shapes)) {
+    writeFileSync(join(folder, 'placement.yaml'), intents(termsOf));
+    const samples = [];
+    for (let run = 0; run < runs; run++) {
+      samples.push((await time([[process.execPath, command, ...words]], { cwd: folder })).seconds);
     }
-  } finally {
-    rmSync(folder, { recursive: true });
+    report(`place, ${apps} apps, ${clusters} clusters, ${label}`, median(samples));
   }
 }
