@@ -1,8 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
+import { Charts } from '../../src/drivers/kubernetes/helm/charts.js';
 import { parseDocuments } from '../../src/drivers/kubernetes/helm/documents.js';
+import { Helm } from '../../src/drivers/kubernetes/helm/helm.js';
+import { sourceOf } from '../../src/drivers/kubernetes/helm/source.js';
 import { valueAt } from '../../src/model/path.js';
 import { conceal, reveal } from '../../src/model/secret.js';
 import type { ValueMap } from '../../src/model/value.js';
@@ -93,6 +96,21 @@ describeWith(['kubernetes'], "a release's chart, values and program", () => {
     ).toMatchObject([
       { code: 'offline', message: expect.stringContaining('charts.invalid/app.tgz') },
     ]);
+  });
+
+  it('has offline the chart that an earlier command pulled, also by its version', async () => {
+    const archive = archiveOf('3.0.0');
+    const app = new Release(cluster(), folder());
+    const inputs = { name: 'any', chart: 'app', repository: { url: 'https://charts.invalid' } };
+    const online = { ...app.options, offline: false };
+    const puller = new Helm(online);
+    // Only loopback can be served here, and that never needs the cache.
+    vi.spyOn(puller, 'use').mockResolvedValue(archive);
+    await new Charts(puller, online).get(sourceOf(inputs), { inputs, warn: () => {} });
+    for (const flags of [[], [{ name: 'version', value: '3.0.0' }]]) {
+      const { value } = await app.plan({ ...inputs, flags });
+      expect(value['chart']).toMatchObject({ digest: digestOf(archive) });
+    }
   });
 
   it('downloads helm once, falls back to PATH with a warning, and says when there is none', async () => {

@@ -134,6 +134,29 @@ describeWith(['kubernetes'], 'a Helm release', () => {
     expect(await app.plan(inputs)).toMatchObject({ isChange: false });
   });
 
+  it('promises nothing that a look-up finds in the release which it replaces', async () => {
+    const data = `{{- $old := lookup "v1" "ConfigMap" .Release.Namespace .Release.Name }}
+  key: {{ if $old }}{{ $old.data.key }}{{ else }}k{{ randAlpha 9 }}{{ end }}
+  cluster: {{ .Capabilities.KubeVersion.Version }}`;
+    const [app, inputs] = [release(), local('again', { 'templates/a.yaml': configMap('', data) })];
+    const path = ['objects', 'ConfigMap/again', 'data'];
+    const made = valueAt(await app.apply(inputs), path);
+    expect(valueAt((await app.plan({ ...inputs, ...setA('b') })).value, path)).toEqual(made);
+    const { value } = await app.plan(inputs, { prior: null, isVacated: true });
+    expect(valueAt(value, path)).toEqual({ key: unknown, cluster: expect.stringMatching(/^v1/) });
+  });
+
+  it('keeps to what is installed where changes are ignored', async () => {
+    const app = release();
+    await app.apply(local('still', plain, setA('b')));
+    const edited = local('still', { ...plain, 'README.md': 'More.' }, setA('c'));
+    const ignoring = (...keys: string[]) =>
+      app.plan(edited, { ignoreChanges: keys.map((key) => [key]) });
+    expect(await ignoring('set', 'chart_files')).toMatchObject({ isChange: false });
+    expect(await ignoring('set')).toMatchObject({ isChange: true, value: { values: { a: 'b' } } });
+    expect(await refusal(ignoring('chart_files'))).toMatchObject([{ code: 'chart-unavailable' }]);
+  });
+
   it('conceals what repeats a secret input, also one that lies in a values file', async () => {
     const inputs = local(
       'hush',

@@ -8,8 +8,6 @@ export interface ChartObject {
   readonly manifest: ValueMap;
   /** A `definition` comes from a `crds` folder, which only an install reads. */
   readonly role: 'member' | 'hook' | 'definition';
-  /** The path of its template. */
-  readonly source: string;
   /** When a hook runs. */
   readonly events: readonly string[];
 }
@@ -33,9 +31,9 @@ function asHelmReads(value: Value): Value {
 /** The objects in what Helm has rendered. */
 export function parseObjects(text: string, areDefinitions = false): ChartObject[] {
   return text.split(/^---(?=\s|$)/m).flatMap((part) => {
-    const source = /^# Source: (.+)/m.exec(part)?.[1] ?? 'the chart';
     const { documents, problem } = parseDocuments(part);
     if (problem !== undefined) {
+      const source = /^# Source: (.+)/m.exec(part)?.[1] ?? 'the chart';
       throw failure('invalid-chart', `What ${source} renders cannot be read: ${problem}`);
     }
     return documents.flatMap((document) => {
@@ -43,7 +41,7 @@ export function parseObjects(text: string, areDefinitions = false): ChartObject[
       const events = hook?.split(',').map((event) => event.trim().toLowerCase()) ?? [];
       const templated = hook === undefined ? 'member' : 'hook';
       const role = areDefinitions ? 'definition' : templated;
-      return manifestsIn(document).map((manifest) => ({ manifest, role, source, events }) as const);
+      return manifestsIn(document).map((manifest) => ({ manifest, role, events }) as const);
     });
   });
 }

@@ -1,7 +1,7 @@
 import type { ResourceObject } from '../../../model/driver.js';
 import { sameValue } from '../../../model/equality.js';
 import { valueAt } from '../../../model/path.js';
-import { conceal, concealAt, holdsSecret, reveal } from '../../../model/secret.js';
+import { concealAt, holdsSecret, reveal } from '../../../model/secret.js';
 import { mapOf, member, type Value } from '../../../model/value.js';
 import { mapAt, plainAt } from '../objects/fields.js';
 import { groupKindOf } from '../objects/object-name.js';
@@ -10,7 +10,7 @@ import { viewOf, withDrift } from './drift.js';
 import { releaseNameOf } from './inputs.js';
 import type { Member } from './members.js';
 import { contentOf, readMemo, writeMemo } from './memo.js';
-import { hiderOf, manifestText, statusOf } from './status.js';
+import { hiderOf, statusOf } from './status.js';
 import type { Revision } from './storage.js';
 
 /** What has become of `last`, given Helm's last revision and its members. */
@@ -49,18 +49,13 @@ export function observe(
   );
   const isSensitive =
     holdsSecret(values) || members.some(({ manifest }) => groupKindOf(manifest) === 'Secret');
-  const text = manifestText(members);
   const value = {
     ...releaseNameOf(last.inputs),
     chart: own?.chart ?? { name: name ?? null, version: version ?? null, digest: null },
     values,
     objects: mapOf(objects),
     preexisting: plainAt(last.value, 'preexisting') === true,
-    status: {
-      ...statusOf(revision, hide),
-      config: values,
-      manifest: isSensitive ? conceal(text) : text,
-    },
+    status: { ...statusOf(revision, hide), config: values },
     live: mapOf(live),
   };
   return { ...last, value, memo: writeMemo({ ...memo, isSettled }, isSensitive) };

@@ -97,9 +97,12 @@ export async function planRelease(
   const [stuck, hint] = (revision && wayOut(revision, release)) ?? [];
   if (stuck) subject.warn(warning('release-pending', stuck, { hint }));
   const known = { preexisting: revision !== undefined, ...inherited, chart: chart.summary };
-  // A look-up would now find the objects that are uninstalled before this is made.
-  if (found && isVacated && chart.uses.lookup) return planned(known);
-  const rendering: Rendering = { chart, values, operation: revision ? 'upgrade' : 'install' };
+  const rendering: Rendering = {
+    chart,
+    values,
+    operation: revision ? 'upgrade' : 'install',
+    followsUninstall: found !== undefined && isVacated,
+  };
   const rendered = await render(cluster, caller, rendering);
   if (!rendered) return planned(known, prior ? readMemo(prior.memo).unwatched : []);
   const { objects, carried } = objectsAfter(subject, inputs, prior, rendered, rendering);

@@ -1,10 +1,11 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { unlessAbsent } from '../../../model/absence.js';
 import { messageOf, warning } from '../../../model/diagnostic.js';
 import { compareText } from '../../../model/equality.js';
 import { parseJson } from '../../../model/json.js';
+import type { ApiServer } from '../connection/api-server.js';
+import { listAt, textAt } from '../objects/fields.js';
 import { usesClock, type Chart } from './chart.js';
 import { stage, withHelm, type AimedHelm, type Cluster } from './cluster.js';
 import { parseObjects, type ChartObject } from './documents.js';
@@ -19,10 +20,12 @@ export interface Rendering {
   readonly chart: Chart;
   readonly values: Values;
   readonly operation: 'install' | 'upgrade';
+  /** Whether a release of this name is there now, and is uninstalled first. */
+  readonly followsUninstall: boolean;
 }
 
 /** These never have the same date, so that a template which prints today's is found out. */
-const zones = ['Etc/GMT+12', 'Etc/GMT-14'];
+const [westernZone, easternZone] = ['Etc/GMT+12', 'Etc/GMT-14'];
 
 const definitionFile = /^[^/]+(\/charts\/[^/]+)*\/crds\//;
 
@@ -33,46 +36,69 @@ const definitionFile = /^[^/]+(\/charts\/[^/]+)*\/crds\//;
 export async function render(
   cluster: Cluster,
   caller: Caller,
-  { chart, values, operation }: Rendering,
+  rendering: Rendering,
 ): Promise<ChartObject[] | undefined> {
-  const flags = flagsOf(caller.inputs);
-  const work = async (helm: AimedHelm): Promise<ChartObject[][]> => {
+  const { chart, values, followsUninstall } = rendering;
+  const work = async (helm: AimedHelm): Promise<ChartObject[] | undefined> => {
     const { major, minor } = helm.version;
     const canLookUp = major > 3 || minor >= 13;
     if (chart.uses.lookup && !canLookUp) {
       const message = 'Helm before 3.13 cannot run "lookup" for a plan, so the objects may differ.';
       caller.warn(warning('old-helm', message));
     }
-    const args = [
-      releaseNameOf(caller.inputs).name,
-      ...(await stage(helm.workspace, chart, values)),
-      ...argumentsOf(flags, flagsFor.render, major),
-      canLookUp ? '--dry-run=server' : '--dry-run',
-    ];
-    const templateArgs = [
-      ...args,
-      ...(major < 4 ? ['--validate'] : []),
-      ...(isOn(flags, 'skip-crds') ? [] : ['--include-crds']),
-      ...(operation === 'upgrade' ? ['--is-upgrade'] : []),
-    ];
-    const needsRevision = operation === 'upgrade' && chart.uses.revision;
-    const renderings: ChartObject[][] = [];
-    for (const zone of zones) {
-      const isTimed = chart.uses.clock || values.files.some(usesClock);
-      if (renderings.length > 0 && isTimed) await sleep(1010 - (Date.now() % 1000));
-      const rehearsed = needsRevision ? await rehearse(helm, args, zone) : undefined;
-      renderings.push(rehearsed ?? (await template(helm, templateArgs, zone, renderings.length)));
+    const staged = await stage(helm.workspace, chart, values);
+    const once = (dryRun: readonly string[], zone: string) =>
+      renderOnce(helm, caller, rendering, [...staged, ...dryRun], zone);
+    const seeing = [canLookUp ? '--dry-run=server' : '--dry-run'];
+    const first = await once(seeing, westernZone);
+    if (chart.uses.clock || values.files.some(usesClock)) await sleep(1010 - (Date.now() % 1000));
+    if (!followsUninstall || !chart.uses.lookup) {
+      return withoutChance(first, await once(seeing, easternZone));
     }
-    return renderings;
+    // What a look-up finds now may be uninstalled by then, so nothing that depends on it is promised.
+    const blind = major < 4 ? ['--dry-run'] : await clientArguments(cluster.server);
+    const second = await once(blind, easternZone).catch(() => undefined);
+    return second && withoutChance(first, second);
   };
-  const [first = [], second = []] = await withHelm(cluster, caller, work).catch(
-    async (thrown: unknown) => {
-      // This throws `unreachable` if that is why helm failed.
-      await cluster.server.send({ method: 'GET', path: '/version' });
-      throw thrown;
-    },
-  );
-  return withoutChance(first, second);
+  try {
+    return await withHelm(cluster, caller, work);
+  } catch (thrown) {
+    // This throws `unreachable` if that is why helm failed.
+    await cluster.server.send({ method: 'GET', path: '/version' });
+    throw thrown;
+  }
+}
+
+async function renderOnce(
+  helm: AimedHelm,
+  { inputs }: Caller,
+  { chart, operation }: Rendering,
+  given: readonly string[],
+  zone: string,
+): Promise<ChartObject[]> {
+  const [flags, { major }] = [flagsOf(inputs), helm.version];
+  const args = [
+    releaseNameOf(inputs).name,
+    ...given,
+    ...argumentsOf(flags, flagsFor.render, major),
+  ];
+  const needsRevision = operation === 'upgrade' && chart.uses.revision;
+  const rehearsed = needsRevision ? await rehearse(helm, args, zone) : undefined;
+  if (major < 4) args.push('--validate');
+  if (!isOn(flags, 'skip-crds')) args.push('--include-crds');
+  if (operation === 'upgrade') args.push('--is-upgrade');
+  return rehearsed ?? template(helm, args, zone);
+}
+
+/** Helm 4 renders without look-ups only when it asks the server nothing, so it is told of it. */
+async function clientArguments(server: ApiServer): Promise<string[]> {
+  const get = async (path: string) => (await server.send({ method: 'GET', path })).body;
+  const [version, apis] = await Promise.all([get('/version'), get('/apis')]);
+  const served = listAt(apis, 'groups').flatMap((group) => listAt(group, 'versions'));
+  return [
+    `--kube-version=${textAt(version, 'gitVersion')}`,
+    ...served.map((it) => `--api-versions=${textAt(it, 'groupVersion')}`),
+  ];
 }
 
 /** Helm checks what it prints against the server's kinds, but not what it writes to a folder. */
@@ -80,14 +106,11 @@ async function template(
   helm: AimedHelm,
   args: readonly string[],
   zone: string,
-  turn: number,
 ): Promise<ChartObject[]> {
-  const folder = join(helm.workspace.folder, `rendered-${turn}`);
+  const folder = await mkdtemp(join(helm.workspace.folder, 'rendered-'));
   await helm.run(['template', ...args, `--output-dir=${folder}`], { TZ: zone });
-  const entries = await unlessAbsent(readdir(folder, { recursive: true, withFileTypes: true }));
-  const files = (entries ?? [])
-    .filter((it) => it.isFile())
-    .map((it) => join(it.parentPath, it.name));
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+  const files = entries.filter((it) => it.isFile()).map((it) => join(it.parentPath, it.name));
   const objects: ChartObject[][] = [];
   for (const file of files.toSorted(compareText)) {
     const areDefinitions = definitionFile.test(relative(folder, file));

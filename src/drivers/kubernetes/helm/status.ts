@@ -1,14 +1,12 @@
-import { formatJson } from '../../../model/json.js';
 import { shortestSecret } from '../../../model/redaction.js';
 import { conceal } from '../../../model/secret.js';
 import { mapChildren, mapOf, type Value, type ValueMap } from '../../../model/value.js';
 import { listAt, mapAt } from '../objects/fields.js';
-import type { ChartObject } from './documents.js';
 import type { Revision } from './storage.js';
 
 type Hide = (value: Value) => Value;
 
-/** What `helm status` prints, but for the chart, the values and the texts of manifests. */
+/** What `helm status` prints, but for the chart, the values and the manifests, which hold Secrets. */
 export function statusOf({ record }: Revision, hide: Hide): ValueMap {
   const hooks = listAt(record, 'hooks').map((hook) => without(mapAt(hook), 'manifest'));
   const { notes = null, description = null, ...others } = mapAt(record, 'info');
@@ -18,16 +16,6 @@ export function statusOf({ record }: Revision, hide: Hide): ValueMap {
 
 function without(map: ValueMap, ...keys: string[]): ValueMap {
   return mapOf(Object.entries(map).filter(([key]) => !keys.includes(key)));
-}
-
-/**
- * Helm's manifest with each object on one line. Every line of a secret text is kept out of
- * messages, which would garble them if those lines were `metadata:` and `kind: Service`.
- */
-export function manifestText(members: readonly ChartObject[]): string {
-  return members
-    .map(({ source, manifest }) => `---\n# Source: ${source}\n${formatJson(manifest)}\n`)
-    .join('');
 }
 
 /** Notes, and values that no blueprint gave, may repeat what a Secret holds. */
