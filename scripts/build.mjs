@@ -1,32 +1,54 @@
-// Builds dist/: the command and the library as chunks that load on demand, and their types.
+// Builds dist/: the command, the library as chunks that load on demand, and its types.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { build } from 'esbuild';
 
 const root = join(import.meta.dirname, '..');
 const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
-const { metafile } = await build({
+const shared = {
   absWorkingDir: root,
-  entryPoints: { topoplan: 'src/cli/main.ts', index: 'src/api/index.ts' },
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
-  splitting: true,
   // The libraries that most commands load are bundled, which starts sooner, and so are listed
-  // under devDependencies. One of them is CommonJS, and needs a `require` for Node's own modules.
+  // under devDependencies.
   external: Object.keys(dependencies),
-  banner: {
-    js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);",
-  },
-  format: 'esm',
   platform: 'node',
   target: 'node20.19',
   logLevel: 'warning',
+};
+await build({
+  ...shared,
+  entryPoints: { topoplan: 'src/cli/launcher.ts', index: 'src/api/index.ts' },
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  splitting: true,
+  format: 'esm',
+});
+
+// The command is one function, whose modules still start on demand. `cli/launcher.ts` runs it.
+const command = join(root, 'dist', 'command.js');
+const { metafile } = await build({
+  ...shared,
+  entryPoints: ['src/cli/main.ts'],
+  outfile: command,
+  format: 'cjs',
+  supported: { 'dynamic-import': false },
+  banner: { js: "(function (require) { 'use strict';" },
+  footer: { js: '})' },
   metafile: true,
 });
+setFlagsFromString('--no-lazy');
+const script = new Script(readFileSync(command, 'utf8'));
+// Bytecode is taken only by an engine that has the flags under which it was saved.
+setFlagsFromString('--lazy');
+writeFileSync(
+  `${command}.${process.platform}-${process.arch}-${process.version}`,
+  script.createCachedData(),
+);
 
 const bundled = new Set(
   Object.keys(metafile.inputs).flatMap(

@@ -45,6 +45,7 @@ export class Command implements Run {
   readonly offline: boolean;
   readonly passphrase: PassphraseSource;
   readonly parallelism: number;
+  readonly clusterParallelism: number;
   readonly stop: AbortSignal;
   readonly abort: AbortSignal;
   readonly redactor = new Redactor();
@@ -68,6 +69,7 @@ export class Command implements Run {
       options.offline === true || /^(1|true)$/.test(environment['TOPOPLAN_OFFLINE'] ?? '');
     this.passphrase = passphraseSource(this.environment, (found) => this.report([found]));
     this.parallelism = options.parallelism ?? 10;
+    this.clusterParallelism = options.parallelism ?? 50;
     this.abort = AbortSignal.any(abortSignal ? [abortSignal] : []);
     this.stop = AbortSignal.any(signal ? [signal, this.abort] : [this.abort]);
     // Every step in flight listens.

@@ -45,7 +45,7 @@ export interface SelectionOptions extends BlueprintOptions, PlacementOptions {
   /** The clusters to work on, and those to leave out. */
   readonly cluster?: readonly string[];
   readonly excludeCluster?: readonly string[];
-  /** How many resources are worked on at a time. Default: 10. */
+  /** How many resources are worked on at a time. Default: 10, and 50 on each cluster. */
   readonly parallelism?: number;
 }
 

@@ -75,7 +75,10 @@ export async function prepare(
     : {};
   const saved = {
     plan,
-    configuration: found?.compiled.configuration() ?? emptyConfiguration,
+    // Only plan JSON and a saved plan need this.
+    get configuration() {
+      return found?.compiled.configuration() ?? emptyConfiguration;
+    },
     decisions: {
       ...state.decisions,
       ...found?.compiled.decisions,

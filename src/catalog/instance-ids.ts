@@ -64,14 +64,15 @@ export class InstanceIds {
     const origin = names.find(isKnown) ?? renamedFrom.at(-1) ?? node;
     const key = keyOf(address);
     const isOwn = (owner: string): boolean => names.some((name) => keyOf(address, name) === owner);
-    let id =
-      member(this.#stored, keyOf(address, origin)) ?? this.#derive({ ...address, node: origin });
+    const derived = this.#derive(address);
+    const inherited = origin === node ? derived : this.#derive({ ...address, node: origin });
+    let id = member(this.#stored, keyOf(address, origin)) ?? inherited;
     // Six characters can collide among thousands of instances, or with an id that a rename kept.
     for (let attempt = 1; !isOwn(this.#owners.get(id) ?? key); attempt++) {
       id = this.#derive({ ...address, slot: [...slot, -attempt] });
     }
     this.#owners.set(id, key);
-    if (id !== this.#derive(address)) this.#kept.set(key, id);
+    if (id !== derived) this.#kept.set(key, id);
     return id;
   }
 

@@ -28,6 +28,7 @@ export async function mapInstances(
     return instance;
   };
   const context = { ...surroundings, instances: topology.instances, instanceAt };
+  const stripped = new Map<Operations, Operations>();
   const mapOne = async (text: string, instance: Instance): Promise<Instance> => {
     for (const mapping of mappings) {
       try {
@@ -38,7 +39,7 @@ export async function mapInstances(
         if (!(thrown instanceof TopoplanError)) throw thrown;
         problems.push(...thrown.diagnostics);
       }
-      return withoutTasks(instance, mapping);
+      return withoutTasks(instance, mapping, stripped);
     }
     return instance;
   };
@@ -47,14 +48,24 @@ export async function mapInstances(
   return { topology: { ...topology, instances }, mapped, problems };
 }
 
-function withoutTasks(instance: Instance, mapping: Mapping): Instance {
-  const remaining = (operations: Operations): Operations =>
-    new Map(
-      [...operations].filter(
-        ([, { implementation: it }]) =>
-          it.kind !== 'plugin' || it.plugin !== mapping.plugin || !mapping.covers(it.task),
-      ),
-    );
+/** `known` has the answers so far, as a node's instances share their operations. */
+function withoutTasks(
+  instance: Instance,
+  mapping: Mapping,
+  known: Map<Operations, Operations>,
+): Instance {
+  const remaining = (operations: Operations): Operations => {
+    const found =
+      known.get(operations) ??
+      new Map(
+        [...operations].filter(
+          ([, { implementation: it }]) =>
+            it.kind !== 'plugin' || it.plugin !== mapping.plugin || !mapping.covers(it.task),
+        ),
+      );
+    known.set(operations, found);
+    return found;
+  };
   return {
     ...instance,
     operations: remaining(instance.operations),

@@ -21,7 +21,13 @@ function fullNameOf(entry: string): string {
 
 export type Schedule = Record<Phase, readonly Scheduled[]>;
 
+const nothingScheduled: Schedule = { install: [], update: [], uninstall: [] };
+
 export function scheduleOf(instance: Instance): Schedule {
+  const hasNone = instance.relationships.every(
+    (it) => it.sourceOperations.size + it.targetOperations.size === 0,
+  );
+  if (hasNone && instance.operations.size === 0) return nothingScheduled;
   const phase = (name: Phase): Scheduled[] =>
     operationOrders[name].flatMap((entry) =>
       entry.startsWith('(')

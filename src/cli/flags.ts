@@ -22,7 +22,11 @@ export function withSelection(command: Command): Command {
     )
     .addOption(repeatable('--cluster <name>', 'only this cluster'))
     .addOption(repeatable('--exclude-cluster <name>', 'leave out this cluster'))
-    .option('--parallelism <count>', 'how many resources at a time (default: 10)', parseCount)
+    .option(
+      '--parallelism <count>',
+      'how many resources at a time (default: 10, and 50 on each cluster)',
+      parseCount,
+    )
     .option('--show-sensitive', 'print sensitive values');
 }
 

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command } from 'commander';
 import { version } from '../api/version.js';
 import { addChangeCommands } from './change-commands.js';
@@ -28,4 +27,4 @@ addChangeCommands(program);
 addStateCommands(program);
 addReferenceCommands(program);
 tuneForShortRuns();
-await program.parseAsync();
+void program.parseAsync();

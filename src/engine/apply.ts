@@ -74,7 +74,6 @@ export async function applyPlan(
     vertices: steps,
     needs: (step) => step.needs,
     follows: (step) => step.follows,
-    limit: run.parallelism,
     lane: (step) =>
       step.kind === 'join' ? undefined : laneOf(run, step.change.driver, step.change.address),
     stop: AbortSignal.any([run.stop, journal.signal]),

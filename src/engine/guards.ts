@@ -54,6 +54,7 @@ function collisions({ desired, ledger }: Planning, changes: readonly Change[]): 
     ),
   );
   return changes.flatMap(({ address, awaits }) => {
+    if (awaits.length === 0) return [];
     const details = {
       ...desired.resources.get(formatAddress(address))?.locate(),
       address: formatAddress(address),

@@ -9,8 +9,9 @@ function drain<T>(lanes: Lanes<T>): { item: T; release: () => void }[] {
 
 describe('lanes', () => {
   it('limits each lane by itself, and frees a place only once', () => {
-    const lanes = new Lanes<string>(1);
-    for (const item of ['a1', 'a2', 'a3', 'b1']) lanes.add(item, item[0]);
+    const lanes = new Lanes<string>();
+    for (const item of ['a1', 'a2', 'a3', 'b1'])
+      lanes.add(item, { name: item.charAt(0), limit: 1 });
     const taken = drain(lanes);
     expect(taken.map(({ item }) => item)).toEqual(['a1', 'b1']);
     taken[0]?.release();
@@ -19,8 +20,8 @@ describe('lanes', () => {
   });
 
   it('finishes the lanes that it has begun before it begins more', () => {
-    const lanes = new Lanes<number>(1);
-    for (let item = 0; item < 200; item++) lanes.add(item, String(item % 100));
+    const lanes = new Lanes<number>();
+    for (let item = 0; item < 200; item++) lanes.add(item, { name: String(item % 100), limit: 1 });
     const taken = drain(lanes);
     expect(taken).toHaveLength(32);
     taken[0]?.release();

@@ -1,7 +1,13 @@
 /** Each lane holds a connection and its answers, so this bounds both for a fleet of any size. */
 const mostBusyLanes = 32;
 
-interface Lane<T> {
+export interface Lane {
+  readonly name: string;
+  /** How many of its items may run at a time. */
+  readonly limit: number;
+}
+
+interface Queue<T> {
   readonly waiting: T[];
   taken: number;
   running: number;
@@ -13,19 +19,14 @@ interface Lane<T> {
  * that has not. Items with no lane never wait.
  */
 export class Lanes<T> {
-  readonly #limit: number;
-  readonly #lanes = new Map<string | undefined, Lane<T>>();
-  readonly #busy = new Set<Lane<T>>();
+  readonly #lanes = new Map<string | undefined, Queue<T>>();
+  readonly #busy = new Set<Queue<T>>();
   /** Those with an item that may start: the busy ones, and the others. */
-  readonly #open = new Set<Lane<T>>();
-  readonly #resting = new Set<Lane<T>>();
+  readonly #open = new Set<Queue<T>>();
+  readonly #resting = new Set<Queue<T>>();
 
-  constructor(limit: number) {
-    this.#limit = limit;
-  }
-
-  add(item: T, name: string | undefined): void {
-    const limit = name === undefined ? Infinity : this.#limit;
+  add(item: T, place: Lane | undefined): void {
+    const { name, limit = Infinity } = place ?? {};
     const lane = this.#lanes.get(name) ?? { waiting: [], taken: 0, running: 0, limit };
     this.#lanes.set(name, lane);
     lane.waiting.push(item);
@@ -48,7 +49,7 @@ export class Lanes<T> {
     return { item, release };
   }
 
-  #wake(): Lane<T> | undefined {
+  #wake(): Queue<T> | undefined {
     const [lane] = this.#resting;
     if (!lane || this.#busy.size >= mostBusyLanes) return undefined;
     this.#resting.delete(lane);
@@ -56,7 +57,7 @@ export class Lanes<T> {
     return lane;
   }
 
-  #review(lane: Lane<T>): void {
+  #review(lane: Queue<T>): void {
     const hasWaiting = lane.taken < lane.waiting.length;
     if (!hasWaiting && lane.running === 0) this.#busy.delete(lane);
     if (!hasWaiting || lane.running >= lane.limit) this.#open.delete(lane);

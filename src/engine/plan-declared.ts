@@ -78,7 +78,6 @@ export class DeclaredPlanner {
       vertices: covered.map(([, resource]) => resource),
       needs: ({ dependencies }) =>
         dependencies.flatMap((name) => desired.resources.get(name) ?? []),
-      limit: run.parallelism,
       lane: ({ connection, address }) => laneOf(run, connection.driver, address),
       stop: run.stop,
       // A resource that fails reads as unknown, so that its dependents' mistakes are found too.

@@ -39,7 +39,6 @@ export async function refreshStored(
   const outcomes = await walk({
     vertices: [...needed],
     needs: (stored) => needs.get(stored) ?? [],
-    limit: run.parallelism,
     lane: ({ connection, address }) => laneOf(run, connection.driver, address),
     stop: run.stop,
     visit: async (stored) => {

@@ -3,12 +3,15 @@ import type { Diagnostic, Locate } from '../model/diagnostic.js';
 import type { Driver, Subject } from '../model/driver.js';
 import type { Occurrence } from '../model/event.js';
 import type { Redactor } from '../model/redaction.js';
+import type { Lane } from './lanes.js';
 
 /** What the engine is given for the length of one command. */
 export interface Run {
   /** Every driver that the blueprint or state names, by the name that connections use. */
   readonly drivers: ReadonlyMap<string, Driver>;
   readonly parallelism: number;
+  /** For a driver whose work is done by each cluster's own server. */
+  readonly clusterParallelism: number;
   /** Fires when no further step may start. */
   readonly stop: AbortSignal;
   /** Fires when the steps in flight must end at once. */
@@ -49,6 +52,8 @@ export function subjectOf(run: Run, owner: Owner): Subject {
 }
 
 /** The resources that share the parallelism: all, but that each cluster's server has its own. */
-export function laneOf(run: Run, driver: string, { instance }: ResourceAddress): string {
-  return driverOf(run, driver).isPerCluster ? `${driver} ${instance.cluster ?? ''}` : '';
+export function laneOf(run: Run, driver: string, { instance }: ResourceAddress): Lane {
+  return driverOf(run, driver).isPerCluster
+    ? { name: `${driver} ${instance.cluster ?? ''}`, limit: run.clusterParallelism }
+    : { name: '', limit: run.parallelism };
 }

@@ -1,6 +1,6 @@
 import type { Outcome } from '../model/event.js';
 import { reversed, type Edges } from '../model/graph.js';
-import { Lanes } from './lanes.js';
+import { Lanes, type Lane } from './lanes.js';
 
 export interface Walk<T> {
   readonly vertices: readonly T[];
@@ -8,9 +8,8 @@ export interface Walk<T> {
   readonly needs: Edges<T>;
   /** What must merely be over first, however it ended. */
   readonly follows?: Edges<T>;
-  /** How many visits of one lane may be under way. A vertex with no lane does not count. */
-  readonly limit: number;
-  lane(vertex: T): string | undefined;
+  /** A vertex with no lane never waits for a place. */
+  lane(vertex: T): Lane | undefined;
   /** Once this fires, whatever has not started is skipped. */
   readonly stop: AbortSignal;
   /** A visit that only waits from some point on calls `idle`, and no longer counts. */
@@ -18,17 +17,17 @@ export interface Walk<T> {
 }
 
 /**
- * Visits a graph without cycles, as many at a time as it and the limit allow. If a visit throws,
+ * Visits a graph without cycles, as many at a time as it and the lanes allow. If a visit throws,
  * the walk starts nothing more, waits for the visits in flight, and throws that.
  */
 export async function walk<T>(options: Walk<T>): Promise<Map<T, Outcome>> {
-  const { vertices, needs, follows = () => [], limit, stop } = options;
+  const { vertices, needs, follows = () => [], stop } = options;
   const members = new Set(vertices);
   const before = (vertex: T): T[] =>
     [...needs(vertex), ...follows(vertex)].filter((other) => members.has(other));
   const after = reversed(vertices, before);
   const waiting = new Map(vertices.map((vertex) => [vertex, before(vertex).length]));
-  const lanes = new Lanes<T>(limit);
+  const lanes = new Lanes<T>();
   const enqueue = (vertex: T): void => lanes.add(vertex, options.lane(vertex));
   for (const vertex of vertices) if (waiting.get(vertex) === 0) enqueue(vertex);
   const outcomes = new Map<T, Outcome>();

@@ -19,6 +19,7 @@ import {
   mapOf,
   member,
   Secret,
+  someChild,
   unknown,
   Unknown,
   type Value,
@@ -82,6 +83,7 @@ export function encodeProperty(expression: Expression, sealer: Sealer): Value {
 export function decodeProperty(json: Value, sealer: Sealer): Expression {
   const decode = (current: Value): Expression => {
     if (current === unknownSentinel) return unknown;
+    if (!holdsMark(current)) return current;
     if (isList(current)) return current.map(decode);
     if (!isMap(current)) return current;
     if (Object.hasOwn(current, specialKey)) {
@@ -116,6 +118,13 @@ export function decodeProperty(json: Value, sealer: Sealer): Expression {
     }
   };
   return decode(json);
+}
+
+/** Most values hold none, and are then their own encoding. */
+function holdsMark(json: Value): boolean {
+  if (typeof json !== 'object') return json === unknownSentinel;
+  if (isMap(json) && (Object.hasOwn(json, specialKey) || Object.hasOwn(json, tagKey))) return true;
+  return someChild(json, holdsMark);
 }
 
 function decodeLiteral(map: ValueMap): Literal {

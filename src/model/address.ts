@@ -27,7 +27,8 @@ export type ResourceAddress = {
 export function keyOf(instance: InstanceAddress, part = ''): string | number | undefined {
   const { cluster, indexes } = instance;
   if (cluster === undefined && part === '' && indexes.length <= 1) return indexes[0];
-  return [cluster ?? '', ...indexes, part].filter((step) => step !== '').join('/');
+  const steps = cluster === undefined ? indexes : [cluster, ...indexes];
+  return (part === '' ? steps : [...steps, part]).join('/');
 }
 
 /** `web`, `web[1]`, `web["acme+edge/1/0"]`: the canonical text of an instance. */
@@ -38,8 +39,16 @@ export function formatInstance(instance: InstanceAddress, part = ''): string {
 
 /** `aws_vpc.main`, `data.aws_ami.image[0]`: the canonical text of a resource. */
 export function formatAddress(address: ResourceAddress): string {
-  return `${formatType(address)}.${formatInstance(address.instance, address.part)}`;
+  let text = texts.get(address);
+  if (text === undefined) {
+    text = `${formatType(address)}.${formatInstance(address.instance, address.part)}`;
+    texts.set(address, text);
+  }
+  return text;
 }
+
+/** The text is the key of every map, so it is asked for many times. */
+const texts = new WeakMap<ResourceAddress, string>();
 
 /** The address without its key, which all the node's instances share. */
 export function formatDeclaration(address: ResourceAddress): string {

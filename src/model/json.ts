@@ -7,6 +7,7 @@ import {
   mapChildren,
   member,
   Secret,
+  someChild,
   Unknown,
   type Value,
 } from './value.js';
@@ -44,8 +45,7 @@ export function formatJson(value: Value, indent = 0): string {
 
 function isPlain(value: Value): boolean {
   if (typeof value !== 'object' || value === null || value instanceof Secret) return true;
-  if (isList(value)) return value.every(isPlain);
-  return isMap(value) && Object.values(value).every(isPlain);
+  return (isList(value) || isMap(value)) && !someChild(value, (child) => !isPlain(child));
 }
 
 function write(value: Value, indent: string, margin: string): string {

@@ -21,7 +21,8 @@ export function childAt<T>(
  */
 export function valueAt(value: Value, path: Path): Value | undefined {
   let current = value;
-  for (const [depth, step] of path.entries()) {
+  for (let depth = 0; depth < path.length; depth++) {
+    const step = path[depth] as Path[number];
     if (current instanceof Unknown) return unknown;
     if (current instanceof Secret) {
       const inner = valueAt(Secret.open(current), path.slice(depth));

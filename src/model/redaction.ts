@@ -1,5 +1,5 @@
 import type { Diagnostic } from './diagnostic.js';
-import { operandsOf, type Expression } from './expression.js';
+import { isExpressionMap, operandsOf, type Expression } from './expression.js';
 import { pythonJson } from './python-json.js';
 import { pythonText } from './python-text.js';
 import { reveal } from './secret.js';
@@ -24,6 +24,7 @@ export function secretTexts(expression: Expression): string[] {
   const visit = (current: Expression): void => {
     if (typeof current !== 'object') return;
     if (current instanceof Secret) secrets.push(current);
+    else if (isExpressionMap(current)) for (const key in current) visit(current[key] ?? null);
     else for (const operand of operandsOf(current)) visit(operand);
   };
   visit(expression);

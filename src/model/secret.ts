@@ -1,10 +1,10 @@
 import { valueAt, withValueAt, type Path } from './path.js';
 import {
-  childrenOf,
   isList,
   isMap,
   mapChildren,
   Secret,
+  someChild,
   unknown,
   Unknown,
   type Value,
@@ -22,6 +22,7 @@ export function reveal(value: ValueMap): Revealed<ValueMap>;
 export function reveal(value: Value): Revealed<Value>;
 export function reveal(value: Value): Revealed<Value> {
   const paths: Path[] = [];
+  if (!isMarked(value)) return { value, paths };
   const open = (current: Value, path: Path): Value => {
     if (current instanceof Secret) {
       paths.push(path);
@@ -63,19 +64,24 @@ function reachablePart(value: Value, path: Path): Path {
 
 /** Whether anything in the value is marked secret, be it only a null. */
 export function isMarked(value: Value): boolean {
-  return value instanceof Secret || childrenOf(value).some(isMarked);
+  return typeof value === 'object' && (value instanceof Secret || someChild(value, isMarked));
 }
 
 /** Whether the value has something to hide. A sensitive attribute that is unset has not. */
 export function holdsSecret(value: Value): boolean {
   if (value instanceof Secret) return Secret.open(value) !== null;
-  return childrenOf(value).some(holdsSecret);
+  return typeof value === 'object' && someChild(value, holdsSecret);
 }
 
 /** Whether nothing in the value is unknown, inside secrets too. */
 export function isKnown(value: Value): boolean {
-  if (value instanceof Secret) return isKnown(Secret.open(value));
-  return !(value instanceof Unknown) && childrenOf(value).every(isKnown);
+  return !holdsUnknown(value);
+}
+
+function holdsUnknown(value: Value): boolean {
+  if (typeof value !== 'object') return false;
+  if (value instanceof Secret) return holdsUnknown(Secret.open(value));
+  return value instanceof Unknown || someChild(value, holdsUnknown);
 }
 
 export function isNull(value: Value): boolean {

@@ -138,6 +138,13 @@ export function childrenOf(value: Value): readonly Value[] {
   return isMap(value) ? Object.values(value) : [];
 }
 
+/** As `childrenOf(value).some(test)`, without making a list. Every value is searched many times. */
+export function someChild(value: Value, test: (child: Value) => boolean): boolean {
+  if (isList(value)) return value.some((child) => test(child));
+  if (isMap(value)) for (const key in value) if (test(value[key] as Value)) return true;
+  return false;
+}
+
 /** What a value means, once the way it was typed no longer matters. Does not recurse. */
 export function meaningOf(value: Value): Exclude<Value, Literal> {
   return value instanceof Literal ? value.meaning : value;

@@ -191,6 +191,7 @@ export class Bench {
     return {
       drivers: new Map([['world', this.world.driver]]),
       parallelism: this.parallelism,
+      clusterParallelism: this.parallelism,
       stop: this.stop.signal,
       abort: new AbortController().signal,
       redactor: new Redactor(),

@@ -187,6 +187,7 @@ export class Deployment {
       drivers: new Map([[kubernetesDriver, driver]]),
       redactor: new Redactor(),
       parallelism: 16,
+      clusterParallelism: 16,
       abort: never,
       stop: never,
       secret: () => '',

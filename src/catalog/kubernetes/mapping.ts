@@ -1,12 +1,13 @@
 import { failure, type Locate } from '../../model/diagnostic.js';
 import { manifestType } from '../../model/kubernetes.js';
 import type { Path } from '../../model/path.js';
-import type { Instance } from '../../model/topology.js';
+import type { Instance, Operations } from '../../model/topology.js';
 import { unknown } from '../../model/value.js';
-import type { Mapped, Mapping, MappingContext, ReadResource } from '../mapping.js';
+import type { Mapped, MappedResource, Mapping, MappingContext, ReadResource } from '../mapping.js';
 import { filesAttribute, objectAttribute } from './attribute.js';
 import { accessOf, isSharedCluster, sharedClusterRefusal } from './connection.js';
 import { given, objectsOf } from './objects.js';
+import { oncePerLowering } from './once.js';
 import { ignoredInputs, treatmentOf } from './options.js';
 import { prerequisitesOf } from './prerequisites.js';
 import { isEmpty } from './preview.js';
@@ -22,7 +23,7 @@ import {
   type Roles,
 } from './tasks.js';
 import { together } from './together.js';
-import { propertyOf } from './written.js';
+import { propertyOf, type Written } from './written.js';
 
 const plugin = 'kubernetes';
 const nouns = '(custom_|file_|multiple_file_)?resource';
@@ -54,25 +55,57 @@ export const kubernetesMapping: Mapping = {
   map: mapInstance,
 };
 
+/** What an instance declares, whichever cluster it is on. */
+interface Declared extends Omit<Mapped, 'resources'> {
+  readonly config: Written;
+  readonly resources: readonly Omit<MappedResource, 'connection'>[];
+}
+
+const answersFor =
+  oncePerLowering<
+    Map<Instance['properties'], { operations: Operations; declared: Declared | undefined }>
+  >();
+
 async function mapInstance(
   instance: Instance,
   context: MappingContext,
 ): Promise<Mapped | undefined> {
   if (isSharedCluster(instance)) throw sharedClusterRefusal(instance);
+  // A node's instances share their properties and operations, unless those differ.
+  const { address, properties, operations } = instance;
+  const known = answersFor(context, address.node, () => new Map());
+  const earlier = known.get(properties);
+  const declared =
+    earlier?.operations === operations ? earlier.declared : await declaredBy(instance, context);
+  known.set(properties, { operations, declared });
+  if (!declared) return undefined;
+  const { connection, credentials } = accessOf(instance, declared.config, context);
+  const resources = declared.resources.map((resource) => ({
+    ...resource,
+    connection,
+    sensitive: [...credentials, ...resource.sensitive],
+  }));
+  return { standsFor: declared.standsFor, attributes: declared.attributes, resources };
+}
+
+async function declaredBy(
+  instance: Instance,
+  context: MappingContext,
+): Promise<Declared | undefined> {
   const bindings = bindingsOf(instance, plugin);
   const creation = creationIn(bindings, roles);
   if (!creation) return undefined;
 
-  const [{ mode, inputs }, { connection, credentials }, ignoreChanges, { objects, isKeyed }] =
-    await together(
-      () => treatmentOf(instance),
-      () => accessOf(instance, given(instance, creation, 'client_config'), context),
-      () => ignoredInputs(instance),
-      () => objectsOf(instance, creation, context),
-      () => requireUsualBindings(bindings, creation, roles, inputsTaken(instance, creation)),
-      () => refuseRelationshipTasks(instance, plugin),
-      () => refusePodLifecycle(instance),
-    );
+  const config = given(instance, creation, 'client_config');
+  const [{ mode, inputs }, ignoreChanges, { objects, isKeyed }] = await together(
+    () => treatmentOf(instance),
+    () => ignoredInputs(instance),
+    () => objectsOf(instance, creation, context),
+    () => accessOf(instance, config, context),
+    () => requireUsualBindings(bindings, creation, roles, inputsTaken(instance, creation)),
+    () => refuseRelationshipTasks(instance, plugin),
+    () => refusePodLifecycle(instance),
+  );
   if (mode === 'managed') requireDeletion(instance, bindings, roles);
 
   const resources = objects.map(({ part, manifest, outline, sensitive, locate }) => ({
@@ -80,9 +113,8 @@ async function mapInstance(
     type: manifestType,
     part,
     inputs: { manifest, ...inputs },
-    connection,
     ignoreChanges,
-    sensitive: [...credentials, ...sensitive],
+    sensitive,
     ...prerequisitesOf(outline, inputs.namespace ?? null),
     locate: locatorOf(instance, locate),
   }));
@@ -91,7 +123,8 @@ async function mapInstance(
     if (objects.length === 0) return unknown;
     return isKeyed ? filesAttribute(read, keys, path) : objectAttribute(read, 0, path);
   };
-  return { standsFor: creation.name, resources, attributes: new Map([[plugin, attribute]]) };
+  const attributes = new Map([[plugin, attribute]]);
+  return { standsFor: creation.name, config, resources, attributes };
 }
 
 /** The plugin takes `client_config` as an input only on a node that lacks the property. */

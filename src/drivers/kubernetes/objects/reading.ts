@@ -29,6 +29,7 @@ export async function readObject(
   if (!live || isTerminating(live)) return null;
 
   const notes = notesOf(prior);
+  if (!notes.isAwaited && isSameVersion(live, prior)) return prior;
   // Only an interrupted create has no uid.
   const uid = textAt(prior.value, 'uid');
   if (uid === undefined && !bearsMarkOf(live, notes.manager)) return null;
@@ -47,6 +48,13 @@ export async function readObject(
     : [...new Map(suspect.map((it) => [formatPath(it), it])).values()];
   const isAwaited = notes.isAwaited && (await readinessOf(objects, live)).kind !== 'ready';
   return recordOf(inputs, value, { manager: notes.manager, drifted, isAwaited });
+}
+
+function isSameVersion(live: ValueMap, { value }: ResourceObject): boolean {
+  return ['uid', 'resourceVersion'].every((field) => {
+    const text = textAt(live, 'metadata', field);
+    return text !== undefined && text === textAt(value, 'object', 'metadata', field);
+  });
 }
 
 /** An apply leaves its manager's name, unless it sets nothing but the object's own. */

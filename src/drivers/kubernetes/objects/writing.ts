@@ -1,6 +1,6 @@
 import { TopoplanError, warning, type Diagnostic } from '../../../model/diagnostic.js';
 import type { ApplyRequest, ResourceObject } from '../../../model/driver.js';
-import { brokenPromises } from '../../../model/equality.js';
+import { brokenPromises, sameValue } from '../../../model/equality.js';
 import type { ValueMap } from '../../../model/value.js';
 import { awaitGone } from './deletion.js';
 import { ignoredFields } from './ignored-fields.js';
@@ -48,9 +48,10 @@ export async function writeObject(
   if (!mustWait(inputs)) return;
   await context.checkpoint(written);
   const ready = await awaitReady(cluster.server, live, name.namespace, timeoutOf(inputs), context);
-  // A change made during the wait is left for the next read to find.
-  const { value, memo } = record(ready, false);
-  step.object = { ...written, value: { ...written.value, object: value['object'] ?? null }, memo };
+  // A change made during the wait is left for the next read to find, by the version that it has.
+  const after = record(ready, false);
+  const isAsWritten = sameValue(after.value['manifest'] ?? null, written.value['manifest'] ?? null);
+  step.object = isAsWritten ? after : { ...written, memo: after.memo };
 }
 
 async function leave({ cluster, name }: Step): Promise<Written> {
