@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
-/** The conda-forge packages of each prefix. moto has its own, since it brings a whole Python. */
+/** The conda-forge packages of each prefix. moto and checkov each bring a whole Python. */
 export const packages = {
   providers: [
     'opentofu=1.11.5',
@@ -20,6 +20,7 @@ export const packages = {
     'kubernetes-server=1.34.3',
   ],
   moto: ['moto=5.1.22', 'flask', 'flask-cors'],
+  scanners: ['checkov=3.2.489', 'conftest=0.68.0', 'trivy=0.70.0'],
 };
 
 export const cacheDirectory =

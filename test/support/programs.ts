@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { packages, prefixOf } from '../../scripts/program-cache.mjs';
 
 export type ProviderName = 'aws' | 'kubernetes' | 'local' | 'null' | 'random' | 'tls';
-export type Program = ProviderName | 'tofu' | 'moto';
+export type Program = ProviderName | 'tofu' | 'moto' | 'scanners';
 
 /** Providers in the mirror layout, under `registry.terraform.io/hashicorp`. */
 export const pluginDir = join(prefixOf('providers'), 'plugins');
@@ -12,6 +12,8 @@ export const tofu = join(prefixOf('providers'), 'bin', 'tofu');
 export const moto = join(prefixOf('moto'), 'bin', 'moto_server');
 export const kubectl = join(prefixOf('kubernetes'), 'bin', 'kubectl');
 export const helm = join(prefixOf('kubernetes'), 'bin', 'helm');
+/** The folder of checkov, conftest and trivy. */
+export const scannerDir = join(prefixOf('scanners'), 'bin');
 
 const platform = `${process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
 
@@ -32,6 +34,7 @@ export function providerExecutable(name: ProviderName): string {
 function pathsOf(program: Program): string[] {
   if (program === 'tofu') return [tofu];
   if (program === 'moto') return [moto];
+  if (program === 'scanners') return [scannerDir];
   return [providerExecutable(program), ...(program === 'kubernetes' ? [kubectl, helm] : [])];
 }
 
