@@ -2,6 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Readable } from 'node:stream';
 
 export interface Command {
   readonly executable: string;
@@ -10,6 +11,9 @@ export interface Command {
   readonly environment: Readonly<Record<string, string>>;
   readonly workingDirectory: string;
 }
+
+/** Hears each line that a process prints, but for the one that `firstLine` gives. */
+export type LineListener = (line: string, stream: 'stdout' | 'stderr') => void;
 
 /**
  * Leaves a watchdog in the process group, and then becomes the plugin. The watchdog waits on
@@ -22,6 +26,7 @@ folder=$1; shift
 exec "$@" 3<&-`;
 
 const keptOutput = 64 * 1024;
+const longestLine = 1024 * 1024;
 
 /** A socket's path may have 103 bytes on macOS, and the folder and file name take about 40. */
 const longestTemporaryRoot = 60;
@@ -39,7 +44,7 @@ export class PluginProcess {
   #errorOutput = '';
 
   /** `prepare` is given a private folder whose path is short enough for a socket. */
-  constructor(prepare: (socketFolder: string) => Command) {
+  constructor(prepare: (socketFolder: string) => Command, onLine?: LineListener) {
     const root = Buffer.byteLength(tmpdir()) <= longestTemporaryRoot ? tmpdir() : '/tmp';
     const folder = mkdtempSync(join(root, 'topoplan-'));
     const { executable, args, environment, workingDirectory } = prepare(folder);
@@ -52,6 +57,7 @@ export class PluginProcess {
     this.#child.stderr?.setEncoding('utf8').on('data', (chunk: string) => {
       this.#errorOutput = (this.#errorOutput + chunk).slice(-keptOutput);
     });
+    if (onLine) this.#relay(onLine);
     this.ended = this.#awaitEnd().finally(() => rmSync(folder, { recursive: true, force: true }));
     this.firstLine = Promise.race([this.#readLine(), this.ended.then(() => undefined)]);
   }
@@ -66,6 +72,17 @@ export class PluginProcess {
     await within(graceMs, this.ended);
     this.#child.kill('SIGKILL');
     await this.ended;
+  }
+
+  #relay(onLine: LineListener): void {
+    const { stdout, stderr } = this.#child;
+    let isFirst = true;
+    if (stderr) forEachLine(stderr, (line) => onLine(line, 'stderr'));
+    if (!stdout) return;
+    forEachLine(stdout, (line) => {
+      if (!isFirst) onLine(line, 'stdout');
+      isFirst = false;
+    });
   }
 
   #readLine(): Promise<string> {
@@ -95,6 +112,22 @@ export class PluginProcess {
     child.stderr?.destroy();
     return how;
   }
+}
+
+/** Hears each line of a stream, the unfinished last one too. An endless line comes in pieces. */
+export function forEachLine(stream: Readable, hear: (line: string) => void): void {
+  let unfinished = '';
+  const flush = (): void => {
+    if (unfinished !== '') hear(unfinished);
+    unfinished = '';
+  };
+  stream.setEncoding('utf8').on('data', (chunk: string) => {
+    const lines = (unfinished + chunk).split(/\r?\n/);
+    unfinished = lines.pop() ?? '';
+    for (const line of lines) hear(line);
+    if (unfinished.length > longestLine) flush();
+  });
+  stream.on('end', flush).on('close', flush);
 }
 
 /** The promise's value, or undefined if it takes longer than this. */
