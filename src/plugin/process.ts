@@ -10,6 +10,8 @@ export interface Command {
   /** The child's whole environment. */
   readonly environment: Readonly<Record<string, string>>;
   readonly workingDirectory: string;
+  /** All that the child reads on stdin. */
+  readonly input?: string;
 }
 
 /** Hears each line that a process prints, but for the one that `firstLine` gives. */
@@ -47,13 +49,15 @@ export class PluginProcess {
   constructor(prepare: (socketFolder: string) => Command, onLine?: LineListener) {
     const root = Buffer.byteLength(tmpdir()) <= longestTemporaryRoot ? tmpdir() : '/tmp';
     const folder = mkdtempSync(join(root, 'topoplan-'));
-    const { executable, args, environment, workingDirectory } = prepare(folder);
+    const { executable, args, environment, workingDirectory, input } = prepare(folder);
     this.#child = spawn('/bin/sh', ['-c', launcher, 'sh', folder, executable, ...args], {
       cwd: workingDirectory,
       env: environment,
       detached: true,
-      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', 'pipe'],
     });
+    // A child that ends without reading it all says why by itself.
+    this.#child.stdin?.on('error', () => {}).end(input);
     this.#child.stderr?.setEncoding('utf8').on('data', (chunk: string) => {
       this.#errorOutput = (this.#errorOutput + chunk).slice(-keptOutput);
     });

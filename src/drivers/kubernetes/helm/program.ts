@@ -1,12 +1,12 @@
-import { constants } from 'node:fs';
-import { access, chmod, mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
-import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { chmod, mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
 import { unlessAbsent } from '../../../model/absence.js';
 import { failure, messageOf, warning } from '../../../model/diagnostic.js';
 import { sha256 } from '../../../model/digest.js';
 import type { Warn } from '../../../model/driver.js';
 import { displayUrl, downloadFailure, downloadFile, isLoopback } from '../../../plugin/download.js';
 import { extract } from '../../../plugin/extraction.js';
+import { findOnPath } from '../../../plugin/search-path.js';
 import type { ReleaseOptions } from './options.js';
 
 export interface Wanted {
@@ -29,7 +29,7 @@ export async function findHelm(
     options.abort.throwIfAborted();
     problem = messageOf(thrown);
   }
-  const found = await onPath(options);
+  const found = await findOnPath('helm', options.environment, options.workingDirectory);
   if (found === undefined) {
     throw failure('missing-helm', `${problem} There is no helm on PATH.`.trim(), {
       path: ['helm'],
@@ -38,21 +38,6 @@ export async function findHelm(
   }
   if (problem) warn(warning('helm-from-path', `${problem} The helm on PATH is used instead.`));
   return found;
-}
-
-async function onPath({
-  environment,
-  workingDirectory,
-}: ReleaseOptions): Promise<string | undefined> {
-  for (const folder of (environment['PATH'] ?? '').split(delimiter).filter(Boolean)) {
-    const file = resolve(workingDirectory, folder, 'helm');
-    const mayRun = await access(file, constants.X_OK).then(
-      () => true,
-      () => false,
-    );
-    if (mayRun && (await isFile(file))) return file;
-  }
-  return undefined;
 }
 
 async function fromArchive(source: string, options: ReleaseOptions): Promise<string> {

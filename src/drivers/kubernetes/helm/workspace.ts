@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { failure } from '../../../model/diagnostic.js';
+import { withPrivateFolder } from '../../../plugin/private-folder.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -30,20 +30,8 @@ export class Workspace {
     this.#launch = launch;
   }
 
-  /** The folder is removed afterwards: by a watchdog, should this process be killed. */
-  static async use<T>(launch: Launch, work: (workspace: Workspace) => Promise<T>): Promise<T> {
-    const folder = await mkdtemp(join(tmpdir(), 'topoplan-helm-'));
-    const script = 'read -r _; command -p rm -rf -- "$1"';
-    const watchdog = spawn('/bin/sh', ['-c', script, 'sh', folder], {
-      detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
-    }).on('error', () => {});
-    try {
-      return await work(new Workspace(folder, launch));
-    } finally {
-      await rm(folder, { recursive: true, force: true });
-      watchdog.kill('SIGKILL');
-    }
+  static use<T>(launch: Launch, work: (workspace: Workspace) => Promise<T>): Promise<T> {
+    return withPrivateFolder('helm', (folder) => work(new Workspace(folder, launch)));
   }
 
   /** Gives the file's whole path. Helm reads `kubeconfig`, `config/` and `cache/` by itself. */
