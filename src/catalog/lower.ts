@@ -87,7 +87,7 @@ export function lowerTopology(source: MappedTopology, context: LoweringContext):
 
   const used = [...resources.values()].map(({ connection }) => connection);
   const connections = [...new Set([...lowering.defaults.values(), ...used])];
-  const desired = { resources, connections, outputs, apps: topology.apps };
+  const desired = { resources, connections, outputs, apps: withFormerNames(topology) };
   const targets = ({ address }: Resource): readonly string[] =>
     ties.get(layoutOf(layouts, formatInstance(address.instance)))?.targets ?? [];
   return {
@@ -96,6 +96,18 @@ export function lowerTopology(source: MappedTopology, context: LoweringContext):
     feeders: feedersOf(lowering.sensitive, resources),
     configuration: () => describeConfiguration(topology, desired, context.shapes, targets),
   };
+}
+
+/** State may still have a renamed node under its old name, on a cluster that it is leaving. */
+function withFormerNames({ apps, instances }: Topology): Desired['apps'] {
+  const current = new Set(instances.map(({ address }) => address.node));
+  const former = instances.flatMap(({ address, lifecycle }) => {
+    const app = apps.get(address.node);
+    return app
+      ? lifecycle.renamedFrom.filter((it) => !current.has(it)).map((it) => [it, app] as const)
+      : [];
+  });
+  return new Map([...former, ...apps]);
 }
 
 function lowerOutputs({ layouts, problems }: Lowering, { outputs }: Topology): Output[] {

@@ -40,6 +40,7 @@ export async function applyPlan(
   await recordPrior(journal, plan);
   const executor = new Executor(run, connections, journal, desired);
   const problems: Diagnostic[] = [];
+  const unreachable = new Set<string>();
   const begun = new Set<Step>();
   const { steps, waves } = scheduleWaves(deriveSteps(plan, desired), plan.rollout);
   const budget = new Budget(run, waves, plan.rollout);
@@ -53,6 +54,8 @@ export async function applyPlan(
     return [];
   };
   const execute = async (step: WorkStep, idle: () => void): Promise<Outcome> => {
+    const { cluster = '' } = step.change.address.instance;
+    if (unreachable.has(cluster) && actionOf(step)) return 'deferred';
     if (!budget.admits(step)) return 'skipped';
     const address = formatAddress(step.change.address);
     const action = actionOf(step);
@@ -60,6 +63,7 @@ export async function applyPlan(
     if (action) run.emit({ kind: 'step-started', address, action });
     const diagnostics = await carryOut(step, idle).catch(diagnosticsOf);
     const isDeferred = deferralFor(run, step.change.address, diagnostics) !== undefined;
+    if (isDeferred && cluster !== '') unreachable.add(cluster);
     for (const found of diagnostics) {
       const diagnostic = about(desired.resources.get(address) ?? step.change, found);
       if (diagnostic.severity === 'warning') run.emit({ kind: 'diagnostic', diagnostic });

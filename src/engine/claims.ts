@@ -1,9 +1,7 @@
 import { formatAddress, type ResourceAddress } from '../model/address.js';
 import { failure } from '../model/diagnostic.js';
-import type { Enclosure } from '../model/driver.js';
 import { appendTo } from '../model/graph.js';
 import type { Ledger } from '../model/ledger.js';
-import type { Change } from '../model/plan.js';
 import type { Desired } from '../model/resource.js';
 import { objectKey, type StoredResource } from '../model/state.js';
 import type { Case } from './proposal.js';
@@ -21,8 +19,7 @@ export class Claims {
   readonly #ledger: Ledger;
   readonly #stored = new Map<string, StoredResource[]>();
   readonly #declared = new Map<string, string>();
-  /** By address, what each declared resource will be within. */
-  readonly #enclosures = new Map<string, readonly string[]>();
+  readonly #lookedUp = new Set<string>();
 
   constructor(run: Run, desired: Desired, ledger: Ledger) {
     this.#run = run;
@@ -36,12 +33,12 @@ export class Claims {
 
   /** Notes a declared resource's object, and gives the stored ones that have its name now. */
   stake({ subject, link, inputs }: Case): readonly StoredResource[] {
-    const { naming } = link.driver;
-    if (!naming) return [];
-    const object = [link.stored.identity, subject.type, inputs] as const;
-    this.#enclosures.set(subject.address, naming.enclosure(...object).within);
-    const claim = naming.claim(...object);
+    const claim = link.driver.naming?.claim(link.stored.identity, subject.type, inputs);
     if (claim === undefined) return [];
+    if (subject.mode === 'data') {
+      this.#lookedUp.add(claim);
+      return [];
+    }
     const rival = this.#declared.get(claim) ?? subject.address;
     if (rival !== subject.address) {
       throw failure('duplicate-object', `It is the same object as ${rival}.`, {
@@ -54,55 +51,26 @@ export class Claims {
 
   /** Has a declared resource that is not in state take over a holder that is declared no more. */
   takeOver(address: ResourceAddress, holders: readonly StoredResource[]): boolean {
-    const orphan = holders.find(
-      (stored) => !stored.deposed && !this.#desired.resources.has(formatAddress(stored.address)),
-    );
+    const orphan = holders.find((stored) => this.#isOrphan(stored));
     if (orphan) this.moves.set(formatAddress(orphan.address), address);
     return orphan !== undefined;
   }
 
-  /** Whether another record, which stays, stands for the same object. */
-  isDuplicate(stored: StoredResource): boolean {
+  /** Whether any stored resource that is declared no more could turn out to be a declared one. */
+  get hasOrphans(): boolean {
+    return [...this.#stored.values()].flat().some((stored) => this.#isOrphan(stored));
+  }
+
+  /** Whether the blueprint now only reads its object, or another record that stays stands for it. */
+  isStillWanted(stored: StoredResource): boolean {
     const claim = this.#claimOf(stored) ?? '';
+    if (this.#lookedUp.has(claim)) return true;
     const keeper = this.#ledger.current(this.#declared.get(claim) ?? '');
     return !!keeper && objectKey(keeper) !== objectKey(stored) && this.#claimOf(keeper) === claim;
   }
 
-  /** For each change that deletes an enclosure, the addresses of what should outlive it there. */
-  casualties(changes: readonly Change[]): Map<Change, string[]> {
-    const enclosureOf = ({ address, connection, object }: StoredResource): Enclosure | undefined =>
-      driverOf(this.#run, connection.driver).naming?.enclosure(
-        connection.identity,
-        address.type,
-        object.inputs,
-      );
-    const leaving = new Set<string>();
-    const doomed = new Map<string, Change>();
-    for (const change of changes) {
-      const stored = change.prior && this.#ledger.find(change.prior.key);
-      if (!stored || change.action === 'no-op' || change.action === 'update') continue;
-      leaving.add(objectKey(stored));
-      const name =
-        change.action !== 'forget' && isOwned(this.#run, stored) && enclosureOf(stored)?.is;
-      if (name) doomed.set(name, change);
-    }
-    const found = new Map<Change, string[]>();
-    if (doomed.size === 0) return found;
-    for (const stored of this.#ledger.resources) {
-      if (stored.address.mode === 'data' || leaving.has(objectKey(stored))) continue;
-      for (const change of enclosureOf(stored)?.within.flatMap((it) => doomed.get(it) ?? []) ??
-        []) {
-        appendTo(found, change, formatAddress(stored.address));
-      }
-    }
-    for (const { address, action } of changes) {
-      if (action !== 'create' && action !== 'replace') continue;
-      for (const name of this.#enclosures.get(formatAddress(address)) ?? []) {
-        const change = doomed.get(name);
-        if (change?.action === 'delete') appendTo(found, change, formatAddress(address));
-      }
-    }
-    return found;
+  #isOrphan({ address, deposed }: StoredResource): boolean {
+    return !deposed && !this.#desired.resources.has(formatAddress(address));
   }
 
   #claimOf({ address, connection, object }: StoredResource): string | undefined {

@@ -1,11 +1,13 @@
 import { formatAddress } from '../model/address.js';
 import { warning } from '../model/diagnostic.js';
+import type { App } from '../model/fleet.js';
 import { reachable } from '../model/graph.js';
 import type { Change, Goal } from '../model/plan.js';
 import type { StoredResource } from '../model/state.js';
 import { hasLeft } from './departures.js';
 import { defer, type Planning } from './planning.js';
 import { storedDependents } from './selection.js';
+import { clusterIsUnreachable } from './unreachable.js';
 
 /** The stored objects that the plan covers and does not keep. None is needed by one it leaves out. */
 export function findDoomed(
@@ -45,7 +47,11 @@ export function withholdNeeded(
   planning: Planning,
   doomed: readonly StoredResource[],
 ): StoredResource[] {
-  const { deferred } = planning;
+  const { deferred, unreachable } = planning;
+  for (const { address } of doomed) {
+    if (unreachable.has(address.instance.cluster ?? ''))
+      defer(planning, address, clusterIsUnreachable);
+  }
   const needed = neededBy(planning, ({ address }) => deferred.has(formatAddress(address)));
   const addresses = new Set([...needed].map(({ address }) => formatAddress(address)));
   return doomed.filter(({ address }) => {
@@ -62,23 +68,27 @@ function neededBy(
   return reachable(ledger.resources.filter(isUser), (stored) => ledger.dependenciesOf(stored));
 }
 
-/** An app leaves no cluster while this plan cannot bring it up on one that an `anyOf` chose. */
+/**
+ * An app leaves no cluster while this plan cannot see it through on one that an `anyOf` has chosen
+ * since. That state has it there does not tell that it ever became ready.
+ */
 function deferDepartures(
   planning: Planning,
   changes: ReadonlyMap<string, Change>,
   doomed: readonly StoredResource[],
 ): void {
   const { desired, ledger } = planning;
-  const awaited = new Map<string, string>();
+  const latest = new Map<App | undefined, { cluster: string; born: number }>();
   for (const [key, { address }] of desired.resources) {
     const { node, cluster = '' } = address.instance;
     const app = desired.apps.get(node);
-    if (changes.has(key) || ledger.current(key) || !app?.standIns.includes(cluster)) continue;
-    awaited.set(app.name, cluster);
+    if (changes.has(key) || !app?.standIns.includes(cluster)) continue;
+    const born = ledger.current(key)?.born ?? Infinity;
+    if (born > (latest.get(app)?.born ?? 0)) latest.set(app, { cluster, born });
   }
-  for (const { address } of doomed) {
-    const cluster = awaited.get(desired.apps.get(address.instance.node)?.name ?? '');
-    if (cluster === undefined || !hasLeft(desired, address)) continue;
-    defer(planning, address, `its app does not run on ${cluster} yet`);
+  for (const { address, born } of doomed) {
+    const arrival = latest.get(desired.apps.get(address.instance.node));
+    if (!arrival || arrival.born <= born || !hasLeft(desired, address)) continue;
+    defer(planning, address, `its app is not seen to run on ${arrival.cluster}`);
   }
 }

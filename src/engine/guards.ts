@@ -1,6 +1,7 @@
 import { formatAddress, formatDeclaration } from '../model/address.js';
 import { error, type Diagnostic } from '../model/diagnostic.js';
 import type { Change } from '../model/plan.js';
+import { cascades } from './cascades.js';
 import type { Planning } from './planning.js';
 
 /** The reasons for which a plan that could be carried out must not be. */
@@ -74,24 +75,6 @@ function collisions({ desired, ledger }: Planning, changes: readonly Change[]): 
       const message = `It is the same object as ${formatAddress(holder.address)}, which this plan keeps.`;
       return error('name-taken', message, details);
     });
-  });
-}
-
-/** Deleting a namespace or a definition deletes all that is in it, whatever the plan says of that. */
-function cascades({ claims }: Planning, changes: readonly Change[]): Diagnostic[] {
-  return [...claims.casualties(changes)].map(([{ address, action }, [first, ...others]]) => {
-    const more = others.length > 0 ? ` and ${others.length} more` : '';
-    return error(
-      'still-in-use',
-      `To ${action} it would also delete ${first}${more}, which this plan keeps.`,
-      {
-        address: formatAddress(address),
-        hint:
-          action === 'replace'
-            ? 'Pass --replace for those too.'
-            : 'Keep it, remove those too, or forget it with "topoplan state rm".',
-      },
-    );
   });
 }
 

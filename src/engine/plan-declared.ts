@@ -1,13 +1,13 @@
-import { formatAddress } from '../model/address.js';
-import { diagnosticsOf, failure, messageOf, warning } from '../model/diagnostic.js';
+import { formatAddress, type ResourceAddress } from '../model/address.js';
+import { diagnosticsOf, failure, messageOf, TopoplanError, warning } from '../model/diagnostic.js';
 import { sameValue } from '../model/equality.js';
 import { evaluate, type Scope } from '../model/evaluation.js';
-import { appendTo } from '../model/graph.js';
+import { appendTo, reachable } from '../model/graph.js';
 import { isEffective, type Change, type Reason } from '../model/plan.js';
 import type { Resource } from '../model/resource.js';
 import { isKnown } from '../model/secret.js';
 import { objectKey, type StoredResource } from '../model/state.js';
-import { unknown } from '../model/value.js';
+import { unknown, type ValueMap } from '../model/value.js';
 import { blankChange } from './change.js';
 import { isOwned } from './claims.js';
 import { requireSamePlace, type Link } from './connections.js';
@@ -16,6 +16,7 @@ import { lookUp, preview, propose, type Case } from './proposal.js';
 import { driverOf, laneOf, subjectOf } from './run.js';
 import { scopeOver, type Readable } from './scope.js';
 import { concealsMore } from './secrecy.js';
+import { clusterIsUnreachable } from './unreachable.js';
 import { walk } from './walk.js';
 
 /** Decides the change of each declared resource, after those of its dependencies. */
@@ -30,9 +31,18 @@ export class DeclaredPlanner {
   readonly #dragged = new Map<string, string>();
   /** For a resource, one that it waits for or is, and whose creation may bring a cluster about. */
   readonly #makers = new Map<string, string>();
+  /** The resources that wait for an unreachable cluster, though their own driver does not use it. */
+  readonly #held = new Set<string>();
+  /** The ids of the clusters on whose servers state has something. */
+  readonly #reached: ReadonlySet<string | undefined>;
 
   constructor(planning: Planning) {
     this.#planning = planning;
+    this.#reached = new Set(
+      planning.ledger.resources
+        .filter(({ connection }) => driverOf(planning.run, connection.driver).isPerCluster)
+        .flatMap(({ address }) => address.instance.cluster ?? []),
+    );
     this.scope = this.#newScope();
     for (const { address, amends } of [
       ...planning.desired.resources.values(),
@@ -45,7 +55,75 @@ export class DeclaredPlanner {
   /** A replacement that takes a dependency with it changes what is known, so all is decided again. */
   async planAll(): Promise<void> {
     do await this.#planOnce();
-    while (this.#planning.problems.length === 0 && this.#dragDependencies());
+    while (
+      this.#planning.problems.length === 0 &&
+      (this.#dragDependencies() || this.#holdClusters())
+    );
+    await this.#stakeLeftOut();
+  }
+
+  /**
+   * Tells whether any further change must wait because its cluster is unreachable. What the
+   * cluster's own objects depend on need not, as it may be what brings the cluster back.
+   */
+  #holdClusters(): boolean {
+    const { run, desired, unreachable } = this.#planning;
+    const isDown = ({ instance }: ResourceAddress): boolean =>
+      unreachable.has(instance.cluster ?? '');
+    const served = [...desired.resources].filter(
+      ([, { address, connection }]) =>
+        isDown(address) && driverOf(run, connection.driver).isPerCluster,
+    );
+    const upstream = reachable(
+      served.map(([key]) => key),
+      (key) => desired.resources.get(key)?.dependencies ?? [],
+    );
+    const before = this.#held.size;
+    for (const [key, change] of this.changes) {
+      if (isDown(change.address) && isEffective(change) && !upstream.has(key)) this.#held.add(key);
+    }
+    return this.#held.size > before;
+  }
+
+  /** A resource that this plan leaves out may still be the object that it would delete. */
+  async #stakeLeftOut(): Promise<void> {
+    const { run, desired, selection, connections, claims } = this.#planning;
+    const leftOut = [...desired.resources].filter(([key]) => !selection.covered.has(key));
+    if (leftOut.length === 0 || !claims.hasOrphans) return;
+    for (const [, resource] of leftOut) {
+      if (!driverOf(run, resource.connection.driver).naming) continue;
+      try {
+        const subject = subjectOf(run, resource);
+        const link = connections.declared(resource.connection, this.scope);
+        this.#stake({ resource, subject, link, inputs: await this.#inputsOf(resource) });
+      } catch (thrown) {
+        // Its mistakes are for the plan that covers it.
+        if (!(thrown instanceof TopoplanError)) throw thrown;
+      }
+    }
+  }
+
+  /** The stored objects that have its name, or undefined if it turns out to be one that has moved. */
+  #stake(it: Case): readonly StoredResource[] | undefined {
+    const { ledger, claims } = this.#planning;
+    const holders = it.link.isKnown ? claims.stake(it) : [];
+    const hasMoved =
+      !ledger.current(it.subject.address) && claims.takeOver(it.resource.address, holders);
+    return hasMoved ? undefined : holders;
+  }
+
+  async #inputsOf(resource: Resource): Promise<ValueMap> {
+    const { run } = this.#planning;
+    const given = evaluate(resource.inputs, this.scope);
+    run.redactor.learn(given);
+    const driver = driverOf(run, resource.connection.driver);
+    const inputs = await driver.validate(
+      subjectOf(run, resource),
+      given,
+      resource.lifecycle.ignoreChanges,
+    );
+    run.redactor.learn(inputs);
+    return inputs;
   }
 
   /** Tells whether any further resource must be replaced because one that comes after it is. */
@@ -112,13 +190,10 @@ export class DeclaredPlanner {
 
   async #plan(resource: Resource): Promise<void> {
     const { run, ledger, connections } = this.#planning;
-    const { connection, dependencies, lifecycle } = resource;
+    const { connection, dependencies } = resource;
     const subject = subjectOf(run, resource);
     const driver = driverOf(run, connection.driver);
-    const given = evaluate(resource.inputs, this.scope);
-    run.redactor.learn(given);
-    const inputs = await driver.validate(subject, given, lifecycle.ignoreChanges);
-    run.redactor.learn(inputs);
+    const inputs = await this.#inputsOf(resource);
 
     const decide = (link: Link) => this.#decide({ resource, subject, link, inputs });
     const maker = dependencies.flatMap((address) => this.#makers.get(address) ?? [])[0];
@@ -127,7 +202,13 @@ export class DeclaredPlanner {
       await decide(connections.declared(connection, this.scope));
     } catch (thrown) {
       const isAbsent = diagnosticsOf(thrown).every(({ code }) => driver.absences?.includes(code));
-      if (!isAbsent || maker === undefined || ledger.current(subject.address)) throw thrown;
+      if (!isAbsent) throw thrown;
+      const isNew = !ledger.current(subject.address);
+      if (!isNew || maker === undefined) {
+        // A cluster that has been reached before, and whose kubeconfig is gone, must not stop the rest.
+        const wasReached = this.#reached.has(resource.address.instance.cluster);
+        throw wasReached ? failure('unreachable', messageOf(thrown)) : thrown;
+      }
       const message = `${messageOf(thrown)} It is tried again once ${maker} has been created.`;
       run.emit({ kind: 'diagnostic', diagnostic: warning('not-there-yet', message) });
       await decide(connections.postponed(connection, this.scope));
@@ -138,17 +219,24 @@ export class DeclaredPlanner {
   }
 
   async #decide(it: Case): Promise<void> {
-    const { run, ledger, deferred } = this.#planning;
+    const { run, ledger, deferred, identities } = this.#planning;
     const { resource, subject, link } = it;
     const stored = ledger.current(subject.address);
     const awaited = resource.dependencies.find((address) => deferred.has(address));
-    if (awaited !== undefined) {
+    // After a move, all is planned again.
+    const holders = this.#stake(it);
+    if (!holders) return;
+    identities.set(subject.address, link.stored.identity);
+    if (this.#held.has(subject.address)) {
+      defer(this.#planning, resource.address, clusterIsUnreachable);
+    } else if (awaited !== undefined) {
       defer(this.#planning, resource.address, `it depends on ${awaited}`);
     } else if (subject.mode === 'managed' && stored && !link.isKnown) {
       defer(this.#planning, resource.address, "its provider's settings are not known yet");
     } else {
-      const change = await (subject.mode === 'data' ? this.#lookUp(it) : this.#manage(it, stored));
-      if (!change) return;
+      const change = await (subject.mode === 'data'
+        ? this.#lookUp(it)
+        : this.#manage(it, stored, holders));
       run.redactor.learn(change.planned?.value ?? null);
       this.changes.set(subject.address, {
         ...change,
@@ -173,12 +261,13 @@ export class DeclaredPlanner {
     return { ...blank, planned: object };
   }
 
-  /** Gives nothing for a resource that turns out to have moved, since all is then planned again. */
-  async #manage(it: Case, stored: StoredResource | undefined): Promise<Change | undefined> {
-    const { run, ledger, refresher, claims } = this.#planning;
+  async #manage(
+    it: Case,
+    stored: StoredResource | undefined,
+    holders: readonly StoredResource[],
+  ): Promise<Change> {
+    const { run, ledger, refresher } = this.#planning;
     const { resource, link } = it;
-    const holders = link.isKnown ? claims.stake(it) : [];
-    if (!stored && claims.takeOver(resource.address, holders)) return undefined;
     if (stored) requireSamePlace(resource.connection, stored.connection, link.stored);
     const refreshed = stored && (await refresher.refresh(stored, link, resource));
     const prior = refreshed?.prior ?? null;

@@ -104,7 +104,7 @@ export function planDeletions(
         : { kind: isDeclared ? 'scaled-down' : 'undeclared' };
     return {
       ...blankChange(address, connection.driver, stored),
-      action: isOwned(run, stored) && !claims.isDuplicate(stored) ? 'delete' : 'forget',
+      action: isOwned(run, stored) && !claims.isStillWanted(stored) ? 'delete' : 'forget',
       reason: goal === 'destroy' || deposed ? null : reason,
     };
   });

@@ -74,6 +74,8 @@ async function planAfter(
     refresher,
     claims: new Claims(run, desired, ledger),
     deferred: new Map(),
+    unreachable: new Set(),
+    identities: new Map(),
     problems: [],
   };
 

@@ -3,6 +3,7 @@ import { diagnosticsOf, type Diagnostic } from '../model/diagnostic.js';
 import type { Ledger } from '../model/ledger.js';
 import type { Deferral } from '../model/plan.js';
 import type { Desired } from '../model/resource.js';
+import type { ValueMap } from '../model/value.js';
 import type { Claims } from './claims.js';
 import type { Connections } from './connections.js';
 import type { Refresher } from './refresh.js';
@@ -21,6 +22,10 @@ export interface Planning {
   readonly claims: Claims;
   /** By address. */
   readonly deferred: Map<string, Deferral>;
+  /** The ids of the clusters that have been found unreachable. */
+  readonly unreachable: Set<string>;
+  /** Where each declared resource will live, by address. */
+  readonly identities: Map<string, ValueMap>;
   readonly problems: Diagnostic[];
 }
 
@@ -35,6 +40,11 @@ export function defer({ deferred }: Planning, resource: ResourceAddress, reason:
 export function noteSetback(planning: Planning, owner: Owner, thrown: unknown): void {
   const diagnostics = diagnosticsOf(thrown);
   const reason = deferralFor(planning.run, owner.address, diagnostics);
-  if (reason !== undefined) defer(planning, owner.address, reason);
-  else planning.problems.push(...diagnostics.map((found) => about(owner, found)));
+  if (reason === undefined) {
+    planning.problems.push(...diagnostics.map((found) => about(owner, found)));
+    return;
+  }
+  defer(planning, owner.address, reason);
+  const { cluster } = owner.address.instance;
+  if (cluster !== undefined) planning.unreachable.add(cluster);
 }

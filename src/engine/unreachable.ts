@@ -2,6 +2,8 @@ import type { ResourceAddress } from '../model/address.js';
 import { warning, type Diagnostic } from '../model/diagnostic.js';
 import type { Run } from './run.js';
 
+export const clusterIsUnreachable = 'its cluster is unreachable';
+
 /**
  * If the only trouble is that a resource's cluster cannot be asked, warns of that once for the
  * cluster, and gives the reason for which the resource is deferred.
@@ -21,5 +23,5 @@ export function deferralFor(
     kind: 'diagnostic',
     diagnostic: warning('unreachable', first.message, { address: cluster, hint }),
   });
-  return 'its cluster is unreachable';
+  return clusterIsUnreachable;
 }

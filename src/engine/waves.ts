@@ -29,8 +29,7 @@ export function sizeOf(
 export function scheduleWaves(steps: readonly Step[], rollout: Rollout | null): Schedule {
   if (!rollout) return { steps, waves: [] };
   const waves = roundsOf(steps).flatMap((round) => divide(round, rollout));
-  const { before, checks } =
-    rollout.waves.length > 0 ? addChecks(steps, waves) : { before: [], checks: [] };
+  const { before, checks } = addChecks(steps, waves);
 
   const gates: Step[] = [];
   let earlier: readonly Step[] = before;

@@ -63,18 +63,18 @@ export interface Naming {
    * known. It takes what `identify` gave, and validated inputs or those of a `ResourceObject`.
    */
   claim(identity: ValueMap, type: string, inputs: ValueMap): string | undefined;
-  /**
-   * For an object whose deletion takes others with it, such as a namespace, `is` gives a text. Each
-   * of those others has that text in `within`.
-   */
-  enclosure(identity: ValueMap, type: string, inputs: ValueMap): Enclosure;
+  /** It takes what `identify` gave, and a stored or planned object. */
+  footprint(identity: ValueMap, type: string, object: ResourceObject): Footprint;
   /** False for an object that was there before. The engine forgets such a one, and never deletes it. */
   owns(object: ResourceObject): boolean;
 }
 
-export interface Enclosure {
-  readonly is?: string;
-  readonly within: readonly string[];
+/** What the deletion of one resource can take from another. */
+export interface Footprint {
+  /** A text for each object that it is or holds, and each namespace or kind that it defines. */
+  readonly holds: readonly string[];
+  /** The texts that it is lost without: those of its own objects, their namespaces and kinds. */
+  readonly needs: readonly string[];
 }
 
 export interface Teardown {

@@ -12,7 +12,7 @@ export interface Desired {
   /** Every connection that the blueprint declares, used or not. */
   readonly connections: readonly Connection[];
   readonly outputs: readonly Output[];
-  /** The app that each placed node belongs to. */
+  /** The app that each placed node belongs to, under its former names too. */
   readonly apps: ReadonlyMap<string, App>;
 }
 

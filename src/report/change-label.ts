@@ -6,7 +6,11 @@ export function notesOf({ action, prior, reason, createFirst }: Change): string[
   return [
     ...(prior?.deposed ? ['left over from a replacement'] : []),
     ...(reason ? [explain(reason)] : []),
-    ...(action === 'forget' ? ['left in place, because it existed before'] : []),
+    ...(action === 'forget'
+      ? [
+          `left in place, because it ${prior?.value['preexisting'] === false ? 'is still in use' : 'existed before'}`,
+        ]
+      : []),
     ...(createFirst ? ['the new one is created first'] : []),
   ];
 }

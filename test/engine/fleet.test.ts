@@ -83,7 +83,10 @@ describe('an app that moves', () => {
     const many = { kind: 'count', amount: 9 } as const;
     const options = { rollout: { waves: [many], maxFailures: many, timeout: 1 } };
     await bench.apply(on('b'), options);
-    await bench.apply(on('b'), options);
+    await bench.apply(on('b'), { rollout: { ...options.rollout, waves: [] } });
+    await bench.apply(on('b'), { excludeCluster: ['b'] });
+    bench.world.down.add('b');
+    await bench.apply(on('b'));
     expect(bench.takeCalls()).toEqual(['create web@b']);
   });
 

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { describeWith } from '../support/programs.js';
 import { actionsIn, finished, until, type PlanJson } from '../support/project.js';
@@ -104,6 +105,36 @@ describeWith(['kubernetes'], 'a fleet of three clusters', () => {
     await project.apply();
     expect((await fleet.webs('later'))[0]?.metadata.uid).toBe(before?.metadata.uid);
     expect(await project.addresses()).toContain(at('web', 'first'));
+  });
+
+  it('defers a cluster whose context is gone, with the scripts that are placed on it', async () => {
+    const project = fleet.shop('gone');
+    project.write('kubeconfig', readFileSync(project.environment['KUBECONFIG'] ?? '', 'utf8'));
+    project.environment['KUBECONFIG'] = project.path('kubeconfig');
+    await project.apply();
+    const script =
+      '{type: cloudify.nodes.Root, interfaces: {cloudify.interfaces.lifecycle: {create: check.sh}}}';
+    project.edit(
+      'blueprint.yaml',
+      'groups:\n  shop: {members: [',
+      `  check: ${script}\ngroups:\n  shop: {members: [check, `,
+    );
+    project.write('check.sh', 'kubectl get namespaces');
+    await fleet
+      .cluster(1)
+      .kubectl('--kubeconfig', project.path('kubeconfig'), 'config', 'delete-context', 'c2');
+    expect((await project.run('apply', '--yes', '-i', 'image=nginx:1.5')).code).toBe(7);
+    expect(await fleet.images('gone')).toEqual(['nginx:1.5', 'nginx:1.4', 'nginx:1.5']);
+    expect((await project.addresses()).filter((it) => it.includes('check'))).toHaveLength(2);
+  });
+
+  it('holds a renamed node on its old cluster while the new one is left out', async () => {
+    const project = fleet.shop('renamed', onEveryEdge.replace('allOf', 'anyOf'));
+    await project.apply();
+    project.edit('fleet.yaml', 'name: c1,', 'name: c1, cordoned: true,');
+    project.edit('blueprint.yaml', '  web:\n', '  site:\n    lifecycle: {renamed_from: web}\n');
+    project.edit('blueprint.yaml', 'settings, web]', 'settings, site]');
+    expect(await project.actions('--exclude-cluster', 'c2')).toEqual({});
   });
 
   it('stops at a failed wave, and goes on once that cluster is ready', async () => {

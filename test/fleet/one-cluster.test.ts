@@ -77,6 +77,44 @@ describeWith(['kubernetes'], 'a deployment with no fleet', () => {
     expect(await has(1, 'inner', 'home')).toBe(true);
   });
 
+  it('keeps an object that is only read from now on, or whose new node is left out', async () => {
+    const project = fleet.project({ 'blueprint.yaml': nodes(configMap('shared')) });
+    await project.apply();
+    project.edit('blueprint.yaml', '  shared:', '  other:');
+    expect(await project.actions('--exclude', 'other')).toEqual({});
+    project.write('blueprint.yaml', nodes(configMap('shared', 'use_external_resource: true')));
+    await project.apply();
+    expect(await has(1, 'shared')).toBe(true);
+  });
+
+  it("does not take a release's objects or namespace from the nodes that keep them", async () => {
+    const release = `  app:
+    type: cloudify.nodes.helm.Release
+    properties: {client_config: {configuration: {}}, resource_config: {name: app, chart: ./chart}}
+`;
+    const withHelm = (text: string): string =>
+      nodes(text).replace('node_templates', '  - plugin:cloudify-helm-plugin\nnode_templates');
+    const tenant = configMap('tenant', 'options: {namespace: charted}', 'relationships: []');
+    const project = fleet.project({
+      'blueprint.yaml': withHelm(release),
+      'chart/Chart.yaml': 'apiVersion: v2\nname: chart\nversion: 1.0.0\n',
+      'chart/templates/map.yaml': '{apiVersion: v1, kind: ConfigMap, metadata: {name: member}}',
+      'chart/templates/space.yaml': '{apiVersion: v1, kind: Namespace, metadata: {name: charted}}',
+    });
+    await project.apply();
+    expect((await project.plan()).resource_changes.map(({ address }) => address)).toEqual([
+      'helm_release.app',
+      'kubernetes_manifest.app["ConfigMap/member"]',
+      'kubernetes_manifest.app["Namespace/charted"]',
+    ]);
+    project.write('blueprint.yaml', withHelm(configMap('member')));
+    expect(await refusal(project)).toContain('would also delete kubernetes_manifest.member');
+    project.write('blueprint.yaml', withHelm(release + tenant));
+    await project.apply();
+    project.remove('chart/templates/space.yaml');
+    expect(await refusal(project)).toContain('would also delete kubernetes_manifest.tenant');
+  });
+
   it('makes a cluster and what runs on it in one apply', async () => {
     const { kubeconfig, server, token, caFile } = fleet.cluster(2);
     const after = 'relationships: [{type: cloudify.relationships.depends_on, target: cluster}]';

@@ -1,13 +1,13 @@
 import { failure } from '../../model/diagnostic.js';
-import type { Driver, Naming, Session, Subject } from '../../model/driver.js';
+import type { Driver, Session, Subject } from '../../model/driver.js';
 import { canonicalText } from '../../model/equality.js';
 import { manifestType, releaseType } from '../../model/kubernetes.js';
 import type { ValueMap } from '../../model/value.js';
 import type { ApiServer } from './connection/api-server.js';
 import { createConnector } from './connection/connector.js';
 import { invalidKubeconfig } from './connection/kubeconfig.js';
+import { footprintOf } from './footprint.js';
 import { createReleases, type ReleaseOptions, type Releases } from './helm/releases.js';
-import { enclosureOf, inNamespace } from './objects/enclosure.js';
 import { textAt } from './objects/fields.js';
 import { findTarget } from './objects/inputs.js';
 import { LiveObjects } from './objects/live-objects.js';
@@ -41,12 +41,6 @@ export function createKubernetesDriver(options: KubernetesOptions): Driver {
     return canonicalText([server, type, within]);
   };
 
-  const enclosure: Naming['enclosure'] = (identity, type, inputs) => {
-    const server = textAt(identity, 'server') ?? '';
-    if (type !== releaseType) return enclosureOf(server, inputs);
-    return { within: [inNamespace(server, textAt(inputs, 'namespace') ?? 'default')] };
-  };
-
   return {
     origin: { name: 'topoplan/kubernetes', version: revision, digest: `kubernetes-${revision}` },
     readsBack: true,
@@ -54,7 +48,7 @@ export function createKubernetesDriver(options: KubernetesOptions): Driver {
     observed: ['object', 'status', 'live'],
     absences: ['unreachable', invalidKubeconfig],
     routes: ['context'],
-    naming: { claim, enclosure, owns: (object) => !isPreexisting(object) },
+    naming: { claim, footprint: footprintOf, owns: (object) => !isPreexisting(object) },
     identify: (settings) => connector.identify(settings),
     validate: async (subject, inputs, ignoreChanges) =>
       isRelease(subject)

@@ -44,7 +44,8 @@ export async function planCreation(
       hint: 'Import it, or give this object another name.',
     });
   }
-  const value = localValue(inputs, true, served?.isNamespaced);
+  const uid = textAt(live, 'metadata', 'uid') ?? null;
+  const value = { ...localValue(inputs, true, served?.isNamespaced), uid };
   const manager = hasManager(live, defaultManager) ? cluster.ownManager : defaultManager;
   if (policy === 'apply') {
     if (isKnown(inputs)) await dryRuns.ask(subject, { inputs, prior: null, ignored: [], manager });
