@@ -27,12 +27,12 @@ import {
 } from '../model/value.js';
 
 /** Pulumi's marks. */
-const specialKey = '4dabf18193072939515e22adb298388d';
-const secretSignature = '1b47061264138c4ac30d75fd1eb44270';
-const unknownSentinel = '04da6b54-80e4-46f7-96ec-b56ff0331ba9';
+export const specialKey = '4dabf18193072939515e22adb298388d';
+export const secretSignature = '1b47061264138c4ac30d75fd1eb44270';
+export const unknownSentinel = '04da6b54-80e4-46f7-96ec-b56ff0331ba9';
 
 /** Our mark, for what Pulumi has no form for and for users' data that looks like a mark. */
-const tagKey = '__topoplan_kind';
+export const tagKey = '__topoplan_kind';
 
 export interface Sealer {
   seal(plaintext: string): string;

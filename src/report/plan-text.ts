@@ -1,3 +1,4 @@
+import type { ForeignOutput } from '../model/document.js';
 import { groupBy } from '../model/grouping.js';
 import {
   changesProtection,
@@ -8,6 +9,7 @@ import {
   type Plan,
 } from '../model/plan.js';
 import { reveal } from '../model/secret.js';
+import { blocksText, sectionMaker } from './blocks.js';
 import { becomesSensitive, type Display } from './change-details.js';
 import { changeBlocks, driftLines } from './change-text.js';
 import { differenceLines } from './difference-text.js';
@@ -21,14 +23,9 @@ export interface TextOptions {
 }
 
 /** A plan for a person to read: only what changes, and why. */
-export function planText(plan: Plan, { color, showSensitive }: TextOptions): string {
-  const paint = painter(color);
-  const display: Display = {
-    paint,
-    open: (value) => (showSensitive ? reveal(value).value : value),
-  };
-  const section = (title: string, lines: readonly string[]): string[][] =>
-    lines.length === 0 ? [] : [[paint('bold', title), ...lines.map((line) => `  ${line}`)]];
+export function planText(plan: Plan, options: TextOptions): string {
+  const display = displayOf(options);
+  const section = sectionMaker(display.paint);
   const drift = section('Changed outside topoplan:', driftLines(plan.drift, display));
   const deferrals = deferralLines(plan.deferred);
   const blocks =
@@ -48,7 +45,11 @@ export function planText(plan: Plan, { color, showSensitive }: TextOptions): str
           ...section('Waves:', plan.waves.map(waveLine)),
           ...section('Deferred to the next plan:', deferrals),
         ];
-  return `${[...blocks, [paint('bold', verdict(plan))]].map((lines) => lines.join('\n')).join('\n\n')}\n`;
+  return blocksText([...blocks, [display.paint('bold', verdict(plan))]]);
+}
+
+export function displayOf({ color, showSensitive }: TextOptions): Display {
+  return { paint: painter(color), open: (value) => (showSensitive ? reveal(value).value : value) };
 }
 
 function verdict(plan: Plan): string {
@@ -70,13 +71,23 @@ function driftVerdict({ drift, deferred }: Plan): string {
   return drift.length === 0 ? `${unchecked}; the rest has not drifted.` : `${found}; ${unchecked}.`;
 }
 
-function outputLines({ outputs }: Plan, { paint, open }: Display): string[] {
+function outputLines({ outputs }: Plan, display: Display): string[] {
+  const changes = outputs.map(({ before, after, ...output }) => ({
+    ...output,
+    before: before?.value ?? null,
+    after: after?.value ?? null,
+  }));
+  return outputChangeLines(changes, display);
+}
+
+export function outputChangeLines(
+  outputs: readonly ForeignOutput[],
+  { paint, open }: Display,
+): string[] {
   return outputs
     .filter(({ action }) => action !== 'no-op')
     .flatMap(({ name, action, before, after }) => {
-      const [was = {}, is = {}] = [before, after].map((side) =>
-        open({ [name]: side?.value ?? null }),
-      );
+      const [was = {}, is = {}] = [before, after].map((side) => open({ [name]: side }));
       const lines = differenceLines(was, is, paint);
       if (lines.length > 0) return lines;
       const label = { create: '+', delete: '-', update: '~', 'no-op': ' ' }[action];
@@ -91,7 +102,7 @@ function waveLine(clusters: readonly string[], index: number): string {
 /** Resources that are not placed get a line each, up to this many for one reason. */
 const mostUnfolded = 10;
 
-function deferralLines(deferred: readonly Deferral[]): string[] {
+export function deferralLines(deferred: readonly Deferral[]): string[] {
   const groups = groupBy(deferred, ({ cluster, reason }) => JSON.stringify([cluster, reason]));
   return [...groups.values()].flatMap((group) => {
     const { cluster, reason = '' } = group[0] ?? {};
