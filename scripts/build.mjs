@@ -1,4 +1,4 @@
-// Builds dist/: the command, the library as chunks that load on demand, and its types.
+// Builds dist/: the command, the library and the analyzer kit as chunks, and their types.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -22,7 +22,12 @@ const shared = {
 };
 await build({
   ...shared,
-  entryPoints: { topoplan: 'src/cli/launcher.ts', index: 'src/api/index.ts' },
+  entryPoints: {
+    topoplan: 'src/cli/launcher.ts',
+    index: 'src/api/index.ts',
+    analyzer: 'src/policy/kit/index.ts',
+    'analyzer-worker': 'src/policy/module/worker.ts',
+  },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   splitting: true,
@@ -37,7 +42,8 @@ const { metafile } = await build({
   outfile: command,
   format: 'cjs',
   supported: { 'dynamic-import': false },
-  banner: { js: "(function (require) { 'use strict';" },
+  define: { 'import.meta.url': 'launcherUrl' },
+  banner: { js: "(function (require, launcherUrl) { 'use strict';" },
   footer: { js: '})' },
   metafile: true,
 });

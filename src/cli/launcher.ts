@@ -10,5 +10,5 @@ const filename = join(import.meta.dirname, 'command.js');
 const bytecode = `${filename}.${process.platform}-${process.arch}-${process.version}`;
 const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
 const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
-const start = script.runInThisContext() as (require: NodeJS.Require) => void;
-start(createRequire(import.meta.url));
+const start = script.runInThisContext() as (require: NodeJS.Require, url: string) => void;
+start(createRequire(import.meta.url), import.meta.url);

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import {
   connect,
+  constants,
   type ClientHttp2Session,
   type ClientHttp2Stream,
   type IncomingHttpHeaders,
@@ -58,24 +59,37 @@ export class Channel {
     return !this.#session.closed && !this.#session.destroyed;
   }
 
-  /** Makes a unary call to `/package.Service/Method`. Rejects with a `CallError`. */
-  call(method: string, request: Uint8Array): Promise<Buffer> {
+  /**
+   * Makes a unary call to `/package.Service/Method`. Rejects with a `CallError`, also as soon as
+   * the reply has more bytes than `longestReply`.
+   */
+  call(method: string, request: Uint8Array, longestReply = Infinity): Promise<Buffer> {
     return new Promise((resolve, reject) => {
       const stream = this.#send(method, request);
       const chunks: Buffer[] = [];
+      let size = 0;
       let headers: IncomingHttpHeaders = {};
       let reason = 'the connection was closed';
       // A reply without a body carries its status in the headers.
       stream.on('response', (received) => (headers = received));
       stream.on('trailers', (received: IncomingHttpHeaders) => (headers = received));
-      stream.on('data', (chunk: Buffer) => chunks.push(chunk));
+      stream.on('data', (chunk: Buffer) => {
+        chunks.push(chunk);
+        size += chunk.length;
+        if (size <= longestReply + frameHeaderSize) return;
+        reject(
+          new CallError(`the reply is longer than ${longestReply} bytes`, { kind: 'dropped' }),
+        );
+        stream.close(constants.NGHTTP2_CANCEL);
+      });
       stream.on('error', (thrown) => (reason = messageOf(thrown)));
       stream.on('close', () => {
         const reply = unframe(Buffer.concat(chunks));
         const status = Number(headers['grpc-status'] ?? 0);
         if (status !== 0) reject(new CallError(statusText(headers), { kind: 'status', status }));
-        else if (reply && 'grpc-status' in headers) resolve(reply);
-        else reject(new CallError(reason, { kind: 'dropped' }));
+        else if (!('grpc-status' in headers)) reject(new CallError(reason, { kind: 'dropped' }));
+        else if (reply) resolve(reply);
+        else reject(new CallError('the reply is not one whole message', { kind: 'dropped' }));
       });
     });
   }
@@ -93,22 +107,28 @@ export class Channel {
 
   #send(method: string, request: Uint8Array): ClientHttp2Stream {
     if (!this.isOpen) throw new CallError('the connection is closed', { kind: 'unsent' });
-    const frame = Buffer.allocUnsafe(frameHeaderSize + request.length);
-    frame.writeUInt8(0);
-    frame.writeUInt32BE(request.length, 1);
-    frame.set(request, frameHeaderSize);
     const stream = this.#session.request({
       ':method': 'POST',
       ':path': method,
       'content-type': 'application/grpc',
       te: 'trailers',
     });
-    stream.end(frame);
+    stream.end(frame(request));
     return stream;
   }
 }
 
-function unframe(body: Buffer): Buffer | undefined {
+/** The body of a request or reply that holds this one message. */
+export function frame(message: Uint8Array): Buffer {
+  const body = Buffer.allocUnsafe(frameHeaderSize + message.length);
+  body.writeUInt8(0);
+  body.writeUInt32BE(message.length, 1);
+  body.set(message, frameHeaderSize);
+  return body;
+}
+
+/** The message in a body, if that is exactly one message without compression. */
+export function unframe(body: Buffer): Buffer | undefined {
   const length = body.length - frameHeaderSize;
   const isWhole = length >= 0 && body[0] === 0 && body.readUInt32BE(1) === length;
   return isWhole ? body.subarray(frameHeaderSize) : undefined;

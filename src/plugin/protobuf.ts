@@ -1,7 +1,9 @@
 import { PbfReader, PbfWriter } from 'pbf';
 
 const varint = 0;
+const fixed64 = 1;
 const lengthDelimited = 2;
+const fixed32 = 5;
 
 /** A protobuf message read one level deep. Nested messages stay as bytes until they are asked for. */
 export class Message {
@@ -14,6 +16,8 @@ export class Message {
       const wireType = tag & 7;
       if (wireType === varint) this.#add(tag >> 3, reader.readVarint(true));
       else if (wireType === lengthDelimited) this.#add(tag >> 3, reader.readBytes());
+      else if (wireType === fixed64) this.#add(tag >> 3, reader.readDouble());
+      else if (wireType === fixed32) this.#add(tag >> 3, reader.readFloat());
       else reader.skip(tag);
     }
     if (reader.pos > reader.length) throw new RangeError('A protobuf message is cut short.');
@@ -33,6 +37,11 @@ export class Message {
     return this.#fields.get(field)?.findLast((value) => typeof value === 'number') ?? 0;
   }
 
+  /** Whether the field came as a number, which `bytes`, `text` and `messages` pass over. */
+  hasNumber(field: number): boolean {
+    return this.#fields.get(field)?.some((value) => typeof value === 'number') ?? false;
+  }
+
   flag(field: number): boolean {
     return this.integer(field) !== 0;
   }
@@ -44,6 +53,13 @@ export class Message {
 
   text(field: number): string {
     return this.bytes(field).toString();
+  }
+
+  texts(field: number): string[] {
+    const values = this.#fields.get(field) ?? [];
+    return values.flatMap((value) =>
+      typeof value === 'number' ? [] : Buffer.from(value).toString(),
+    );
   }
 
   /** An absent message reads as an empty one. */

@@ -1,4 +1,4 @@
-import type { Path } from '../../model/path.js';
+import { formatPath, type Path } from '../../model/path.js';
 import type { PropertyPath } from './types.js';
 
 const dotted = /^[A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*|\[(?:0|[1-9]\d{0,8})\])*$/;
@@ -8,6 +8,10 @@ export function readProperty(property: PropertyPath): Path | string {
   if (property === '') return [];
   if (typeof property !== 'string' || !dotted.test(property)) return property;
   return (property.match(/[\w-]+/g) ?? []).map((step) => (/^\d/.test(step) ? Number(step) : step));
+}
+
+export function propertyText(property: Path | string): string {
+  return typeof property === 'string' ? property : formatPath(property);
 }
 
 export function isPropertyPath(value: unknown): value is PropertyPath {

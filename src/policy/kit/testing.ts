@@ -1,7 +1,7 @@
-import { formatPath, startsWithPath, type Path } from '../../model/path.js';
+import { startsWithPath, type Path } from '../../model/path.js';
 import { checkDefinition, strayKeys } from './definition.js';
 import { plainMap } from './plain.js';
-import { pathOf } from './property-path.js';
+import { pathOf, propertyText } from './property-path.js';
 import { Review, type Subject } from './review.js';
 import type {
   AnalyzerDefinition,
@@ -70,7 +70,7 @@ export async function testAnalyzer(
   const remarks = await review.check(resources.map(statedSubject));
   return remarks.map(({ property, ...remark }) => ({
     ...remark,
-    property: typeof property === 'string' ? property : formatPath(property),
+    property: propertyText(property),
   }));
 }
 
