@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { benchKubernetes } from './bench/kubernetes.mjs';
 import { benchPlacement } from './bench/placement.mjs';
+import { benchPolicy } from './bench/policy.mjs';
 import { inScratchFolder, runs } from './bench/timing.mjs';
 import { benchValidate } from './bench/validate.mjs';
 
@@ -11,6 +12,7 @@ const benchmarks = new Map([
   ['validate', benchValidate],
   ['placement', benchPlacement],
   ['kubernetes', benchKubernetes],
+  ['policy', benchPolicy],
 ]);
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...benchmarks.keys()];

@@ -3,11 +3,12 @@ import { Connections } from '../engine/connections.js';
 import type { SavedPlan } from '../formats/saved-plan.js';
 import { failure, TopoplanError } from '../model/diagnostic.js';
 import { sameExpression } from '../model/equality.js';
+import { denies, type Finding } from '../model/finding.js';
 import { hasChanges, type Goal, type Summary } from '../model/plan.js';
 import { holdsSecret } from '../model/secret.js';
 import { withCommand, type Command } from './command.js';
 import { withLock, type Locked } from './deployment.js';
-import type { ChangeOptions, LockOptions, SelectionOptions } from './options.js';
+import type { AnalyzerOptions, ChangeOptions, LockOptions, SelectionOptions } from './options.js';
 import { outputValues, type OutputValues } from './output-values.js';
 import { planResult, type PlanResult } from './plan-result.js';
 import { prepare, type Prepared } from './planning.js';
@@ -24,7 +25,7 @@ export interface ApprovalOptions extends LockOptions {
 /** Here `blueprint` may also name a saved plan. */
 export interface ApplyOptions extends ChangeOptions, ApprovalOptions {}
 
-export interface DestroyOptions extends SelectionOptions, ApprovalOptions {
+export interface DestroyOptions extends SelectionOptions, AnalyzerOptions, ApprovalOptions {
   readonly refresh?: boolean;
 }
 
@@ -32,6 +33,8 @@ export interface ApplyResult {
   readonly summary: Summary;
   /** The addresses that are left for the next plan. */
   readonly deferred: readonly string[];
+  /** What the analyzers found in the plan. None of it denied anything. */
+  readonly findings: readonly Finding[];
   /** Sensitive ones are redacted. */
   readonly outputs: OutputValues;
 }
@@ -60,7 +63,10 @@ function act(goal: Goal, options: ApplyOptions): Promise<ApplyResult> {
     return withLock(command, project, { ...options, purpose }, async (locked) => {
       const connections = new Connections(command);
       const planning = { command, connections, project, loaded: locked };
-      const prepared = await (given ? resume(planning, given) : prepare(planning, goal, options));
+      const prepared = await (given
+        ? resume(planning, given, options)
+        : prepare(planning, goal, options));
+      await requireApproved(prepared.saved);
       // What a step returns must be storable, so a missing key has to show before the first step.
       const { changes } = prepared.saved.plan;
       if (command.redactor.knowsSecrets || changes.some(({ planned }) => holdsSecret(planned))) {
@@ -91,6 +97,12 @@ async function givenPlan(command: Command, options: ApplyOptions): Promise<Saved
   return openPlan(command, blueprint);
 }
 
+async function requireApproved({ analysis }: SavedPlan): Promise<void> {
+  if (!analysis?.findings.some(denies)) return;
+  const { diagnosticOf } = await import('./policing.js');
+  throw new TopoplanError(analysis.findings.map(diagnosticOf));
+}
+
 async function approve(
   saved: SavedPlan,
   { confirm }: ApprovalOptions,
@@ -112,13 +124,13 @@ async function carryOut(
   command: Command,
   connections: Connections,
   locked: Locked,
-  { saved: { plan, decisions }, desired }: Prepared,
+  { saved: { plan, decisions, analysis }, desired, reviewer }: Prepared,
 ): Promise<ApplyResult> {
   const { result, state } = await locked.record(async (journal) => {
     if (!sameExpression(decisions, journal.ledger.decisions)) {
       await journal.append({ kind: 'decisions', decisions });
     }
-    const applied = await applyPlan(command, connections, journal, { plan, desired });
+    const applied = await applyPlan(command, connections, journal, { plan, desired, reviewer });
     command.report(applied.problems);
     return applied;
   });
@@ -126,5 +138,10 @@ async function carryOut(
   const deferred = [...plan.deferred.map(({ address }) => address), ...result.deferred].toSorted();
   command.emit({ kind: 'finished', done, failed, skipped, deferred });
   if (problems.length > 0) throw new TopoplanError(problems);
-  return { summary: done, deferred, outputs: outputValues(state.outputs, false) };
+  return {
+    summary: done,
+    deferred,
+    findings: analysis?.findings ?? [],
+    outputs: outputValues(state.outputs, false),
+  };
 }

@@ -34,7 +34,8 @@ export async function withCommand<T>(
     const isBug = !(thrown instanceof TopoplanError) && !command.redactor.knowsSecrets;
     throw new TopoplanError(command.report(diagnosticsOf(thrown)), isBug ? { cause: thrown } : {});
   } finally {
-    await Promise.all([...command.drivers.values()].map((driver) => driver.close()));
+    const drivers = [...command.drivers.values()].map((driver) => driver.close());
+    await Promise.all([...drivers, ...command.closers.map((close) => close())]);
   }
 }
 
@@ -50,6 +51,8 @@ export class Command implements Run {
   readonly abort: AbortSignal;
   readonly redactor = new Redactor();
   readonly drivers = new Map<string, Driver>();
+  /** What else must end with the command. None throws. */
+  readonly closers: (() => Promise<void>)[] = [];
   /** What `get_secret` has given, by name. */
   readonly secretsRead = new Map<string, Secret>();
   readonly #listener: CommonOptions['emit'];
@@ -152,7 +155,9 @@ export class Command implements Run {
   }
 
   #withExcerpt(diagnostic: Diagnostic): Diagnostic {
-    const { file, line } = diagnostic;
+    const { code, file, line } = diagnostic;
+    // A finding may be about a credential that is typed on its line.
+    if (code === 'denied' || code === 'finding') return diagnostic;
     const source = file === undefined ? undefined : this.#lines.get(file);
     if (file === undefined || line === undefined || source === undefined) return diagnostic;
     const lines = typeof source === 'string' ? source.split(/\r\n?|\n/) : source;

@@ -15,6 +15,7 @@ import type { Placement } from '../model/fleet.js';
 import { shortestSecret } from '../model/redaction.js';
 import type { Desired } from '../model/resource.js';
 import { reveal } from '../model/secret.js';
+import type { Shapes } from '../model/shape.js';
 import type { Decisions, State } from '../model/state.js';
 import { suggest } from '../model/suggestion.js';
 import type { Topology } from '../model/topology.js';
@@ -40,6 +41,10 @@ export interface Compiled extends Lowered {
   readonly decisions: Omit<Decisions, 'placements'>;
   /** Those that are hidden, listed in the manifest, or feed a sensitive attribute. */
   readonly sensitiveInputs: readonly string[];
+  /** By provider source. */
+  readonly shapes: ReadonlyMap<string, Shapes>;
+  /** The inputs that neither the deployment nor any cluster gives. */
+  readonly defaulted: ReadonlySet<string>;
   /** The paths of the files that scripts are seen to fetch with `ctx`. */
   fetched(): string[];
 }
@@ -122,8 +127,22 @@ export async function compile(command: Command, compilation: Compilation): Promi
     ...lowered,
     decisions: ids.decisions,
     sensitiveInputs,
+    shapes,
+    defaulted: defaultedInputs(compilation, [...blueprint.inputs.keys()]),
     fetched: () => fetchedPaths(topology, scripts),
   };
+}
+
+function defaultedInputs(
+  { inputs, placement }: Compilation,
+  declared: readonly string[],
+): Set<string> {
+  const defaulted = new Set(declared);
+  for (const { name } of inputs) defaulted.delete(name);
+  for (const cluster of placement?.apps.flatMap(({ clusters }) => clusters) ?? []) {
+    for (const name of Object.keys(cluster.inputs)) defaulted.delete(name);
+  }
+  return defaulted;
 }
 
 /** A misspelt name would leave the input that was meant in the clear. */

@@ -4,6 +4,7 @@ import { failure } from '../model/diagnostic.js';
 import { withCommand, type Command } from './command.js';
 import { readState } from './deployment.js';
 import { installAll, requirementsOf } from './drivers.js';
+import { manifestName } from './manifest.js';
 import type { CommonOptions } from './options.js';
 import { loadProject } from './project.js';
 import { findSource, missingBlueprint, parseSource } from './source.js';
@@ -56,16 +57,20 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
 }
 
 async function writeStarter({ directory }: Command): Promise<string[]> {
-  for (const path of starterFiles.keys()) {
+  const hasManifest = (await kindOf(join(directory, manifestName))) !== undefined;
+  const files = new Map(
+    [...starterFiles].filter(([path]) => !hasManifest || path !== manifestName),
+  );
+  for (const path of files.keys()) {
     if (await kindOf(join(directory, path))) {
       throw failure('file-exists', `The starter project would overwrite ${path}.`, {
         hint: 'Start in an empty folder, or write a blueprint.yaml here.',
       });
     }
   }
-  for (const [path, text] of starterFiles) {
+  for (const [path, text] of files) {
     await mkdir(dirname(join(directory, path)), { recursive: true });
     await writeFile(join(directory, path), text, { flag: 'wx' });
   }
-  return [...starterFiles.keys()];
+  return [...files.keys()];
 }

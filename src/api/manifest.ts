@@ -9,9 +9,10 @@ import {
 } from '../model/diagnostic.js';
 import { secondsOf } from '../model/duration.js';
 import type { Share } from '../model/fleet.js';
-import { formatPath, type Path } from '../model/path.js';
+import { formatPath, valueAt, type Path } from '../model/path.js';
+import type { Policy } from '../model/policy.js';
 import { suggest } from '../model/suggestion.js';
-import { isMap, Literal, mapChildren, type Value } from '../model/value.js';
+import { isMap, Literal, mapChildren, mapMembers, meaningOf, type Value } from '../model/value.js';
 
 export const manifestName = 'topoplan.yaml';
 
@@ -40,39 +41,75 @@ const wave = parsed(
   (source) => (shareOf(source)?.amount === 0 ? undefined : shareOf(source)),
   'must be a number of clusters or a percentage up to 100%, and more than 0',
 );
+const seconds = parsed(
+  (source) => secondsOf(source) || undefined,
+  'must be a time such as 30s, 5m or 1h',
+);
 const rolloutKeys = {
   waves: v.nullish(v.array(wave, 'must be a list, such as [1, 25%]')),
   max_failures: v.nullish(
     parsed(shareOf, 'must be a number of clusters or a percentage up to 100%'),
   ),
-  timeout: v.nullish(
-    parsed((source) => secondsOf(source) || undefined, 'must be a time such as 30s, 5m or 1h'),
-  ),
+  timeout: v.nullish(seconds),
 };
 const placementKeys = {
   fleet: v.nullish(texts),
   placement: v.nullish(texts),
   rollout: v.nullish(v.pipe(map, v.strictObject(rolloutKeys))),
 };
-const deploymentKeys = { inputs: v.nullish(texts, []), state: v.nullish(text), ...placementKeys };
+const level = v.picklist(
+  ['mandatory', 'advisory', 'disabled'],
+  'must be mandatory, advisory or disabled',
+);
+const analyzerKeys = {
+  use: text,
+  config: v.nullish(map),
+  timeout: v.nullish(seconds),
+  levels: v.nullish(named(level), {}),
+};
+const analyzer = v.pipe(
+  v.unknown(),
+  v.transform((entry) => (typeof entry === 'string' ? { use: entry } : entry)),
+  v.custom<Record<string, unknown>>(isMap, 'must be a name, a path, or a map with "use"'),
+  v.strictObject(analyzerKeys, 'is required'),
+);
+const waiverKeys = {
+  rule: text,
+  address: text,
+  reason: text,
+  until: v.nullish(parsed(dateOf, 'must be a date such as 2027-06-30')),
+};
+const policyKeys = {
+  analyzers: v.nullish(v.array(analyzer, 'must be a list'), []),
+  waivers: v.nullish(
+    v.array(v.pipe(map, v.strictObject(waiverKeys, 'is required')), 'must be a list'),
+    [],
+  ),
+};
+const deploymentKeys = {
+  inputs: v.nullish(texts, []),
+  state: v.nullish(text),
+  ...placementKeys,
+  ...policyKeys,
+};
 const manifestKeys = {
   name: v.nullish(text),
   blueprint: v.nullish(text),
   state: v.nullish(text),
   sensitive_inputs: v.nullish(texts, []),
   ...placementKeys,
+  ...policyKeys,
   blueprints: v.nullish(named(text), {}),
   deployments: v.nullish(named(v.nullish(v.pipe(map, v.strictObject(deploymentKeys)), {})), {}),
 };
 const schema = v.pipe(map, v.strictObject(manifestKeys));
 
-/** To pass over these in silence would apply without the policy that was asked for. */
-const unsupportedKeys = new Set(['analyzers', 'waivers']);
-
 export type Manifest = v.InferOutput<typeof schema>;
 
 export function parseManifest(source: string): {
   manifest: Manifest;
+  /** Takes the path of the manifest's top, or of a deployment in it. */
+  policyAt(path: Path, section: Pick<Manifest, 'analyzers' | 'waivers'>): Policy;
   warnings: readonly Diagnostic[];
 } {
   const { value, locate, diagnostics } = parseYaml(source, manifestName);
@@ -80,7 +117,38 @@ export function parseManifest(source: string): {
   const result = v.safeParse(schema, asText(value) ?? {});
   if (!result.success)
     throw new TopoplanError(result.issues.map((issue) => explain(issue, locate)));
-  return { manifest: result.output, warnings: diagnostics };
+  const policyAt = (
+    path: Path,
+    { analyzers, waivers }: Pick<Manifest, 'analyzers' | 'waivers'>,
+  ): Policy => ({
+    analyzers: analyzers.map(({ use, timeout = null, levels }, index) => {
+      // A configuration has numbers and booleans, so it is taken as it was typed.
+      const config = valueAt(value, [...path, 'analyzers', index, 'config']);
+      return {
+        use,
+        timeout,
+        levels: [...levels],
+        config: isMap(config) ? mapMembers(config, asMeant) : {},
+      };
+    }),
+    waivers: waivers.map(({ until = null, ...waiver }, index) => ({
+      ...waiver,
+      until,
+      location: { ...locate([...path, 'waivers', index]) },
+    })),
+  });
+  return { manifest: result.output, policyAt, warnings: diagnostics };
+}
+
+function asMeant(value: Value): Value {
+  return mapChildren(meaningOf(value), asMeant);
+}
+
+function dateOf(source: string): string | undefined {
+  const time = /^\d{4}-\d\d-\d\d$/.test(source) ? Date.parse(source) : Number.NaN;
+  return !Number.isNaN(time) && new Date(time).toISOString().startsWith(source)
+    ? source
+    : undefined;
 }
 
 function shareOf(source: string): Share | undefined {
@@ -101,15 +169,13 @@ function explain(issue: v.BaseIssue<unknown>, locate: Locate): Diagnostic {
   const name = formatPath(path) || 'The manifest';
   if (issue.expected !== 'never')
     return error('invalid-manifest', `${name} ${issue.message}.`, location);
-  if (unsupportedKeys.has(name)) {
-    return error('unsupported', `This version of topoplan does not support "${name}".`, location);
-  }
   const known = Object.keys(keysAround(path));
   const hint = suggest(String(path.at(-1)), known) ?? `The keys here are ${known.join(', ')}.`;
   return error('invalid-manifest', `The manifest has no key ${name}.`, { ...location, hint });
 }
 
-function keysAround({ length }: Path): object {
-  if (length === 1) return manifestKeys;
-  return length === 3 ? deploymentKeys : rolloutKeys;
+function keysAround(path: Path): object {
+  if (typeof path.at(-2) === 'number') return path.at(-3) === 'waivers' ? waiverKeys : analyzerKeys;
+  if (path.length === 1) return manifestKeys;
+  return path.length === 3 ? deploymentKeys : rolloutKeys;
 }

@@ -49,7 +49,14 @@ export interface SelectionOptions extends BlueprintOptions, PlacementOptions {
   readonly parallelism?: number;
 }
 
-export interface ChangeOptions extends SelectionOptions {
+export interface AnalyzerOptions {
+  /** Analyzers to run besides the manifest's. */
+  readonly analyzer?: string | readonly string[];
+  /** The time limit of every analyzer, in seconds. */
+  readonly analyzerTimeout?: number;
+}
+
+export interface ChangeOptions extends SelectionOptions, AnalyzerOptions {
   readonly replace?: readonly string[];
   /** Whether to read each resource before planning. Default: true. */
   readonly refresh?: boolean;

@@ -1,7 +1,9 @@
 import type { SavedPlan } from '../formats/saved-plan.js';
 import { planJson } from '../formats/terraform-plan.js';
+import { denies, type Finding } from '../model/finding.js';
 import { formatJson } from '../model/json.js';
 import { hasChanges, summarize, type Summary } from '../model/plan.js';
+import { findingsText } from '../report/findings-text.js';
 import { planText } from '../report/plan-text.js';
 
 export interface PlanResult {
@@ -10,20 +12,27 @@ export interface PlanResult {
   readonly summary: Summary;
   /** The addresses that cannot be planned until the rest has been applied. */
   readonly deferred: readonly string[];
-  /** The changes, for a person to read. */
+  readonly findings: readonly Finding[];
+  /** Whether a mandatory finding that is not waived would keep it from being applied. */
+  readonly isDenied: boolean;
+  /** The changes and findings, for a person to read. */
   text(options?: { readonly color?: boolean; readonly showSensitive?: boolean }): string;
   /** Terraform's plan JSON. It is text, because its numbers may be too long for JavaScript's. */
   json(options?: { readonly showSensitive?: boolean }): string;
 }
 
 export function planResult(saved: SavedPlan): PlanResult {
-  const { plan } = saved;
+  const { plan, analysis } = saved;
+  const findings = analysis?.findings ?? [];
   return {
     hasChanges: hasChanges(plan),
     summary: summarize(plan.changes),
     deferred: plan.deferred.map(({ address }) => address),
+    findings,
+    isDenied: findings.some(denies),
     text: ({ color = false, showSensitive = false } = {}) =>
-      planText(plan, { color, showSensitive }),
+      planText(plan, { color, showSensitive }) +
+      (analysis ? `\n${findingsText(analysis, { color })}` : ''),
     json: ({ showSensitive = false } = {}) => formatJson(planJson(saved, showSensitive)),
   };
 }

@@ -1,9 +1,11 @@
 import { dirname, resolve } from 'node:path';
 import type { Connections } from '../engine/connections.js';
 import { makePlan } from '../engine/plan.js';
+import type { Reviewer } from '../engine/review.js';
 import type { SavedPlan, Sources } from '../formats/saved-plan.js';
 import { emptyConfiguration } from '../model/configuration.js';
 import { TopoplanError, warning } from '../model/diagnostic.js';
+import type { Analysis } from '../model/finding.js';
 import type { Placements } from '../model/fleet.js';
 import { summarize, type Goal } from '../model/plan.js';
 import { nothingDesired, type Desired } from '../model/resource.js';
@@ -18,6 +20,7 @@ import { readInputs } from './inputs.js';
 import type { ChangeOptions } from './options.js';
 import { loadPlacement } from './placement.js';
 import { requireUnplaced, withUsualKubeconfig } from './placed.js';
+import { policyOf, startPolicing } from './policy.js';
 import type { Project } from './project.js';
 import { findSource, missingBlueprint } from './source.js';
 import { version } from './version.js';
@@ -26,6 +29,8 @@ import { version } from './version.js';
 export interface Prepared {
   readonly saved: SavedPlan;
   readonly desired: Desired;
+  /** Present when there are analyzers. */
+  readonly reviewer: Reviewer | undefined;
 }
 
 export interface Planning {
@@ -43,8 +48,16 @@ export async function prepare(
 ): Promise<Prepared> {
   const { command, connections, project, loaded } = planning;
   const { state, entries } = loaded;
+  const policy = goal === 'inspect' ? { analyzers: [], waivers: [] } : policyOf(project, options);
+  const police = await startPolicing(
+    command,
+    project,
+    policy,
+    options.blueprint ?? project.blueprint,
+  );
   const found = await compileProject(planning, goal, options);
   const desired = found?.compiled.desired ?? nothingDesired;
+  const reviewer = police?.(found?.compiled);
   const {
     target = [],
     exclude = [],
@@ -64,6 +77,7 @@ export async function prepare(
     excludeCluster,
     refresh,
     rollout: project.rollout,
+    onChange: reviewer && ((change) => reviewer.anticipate(change)),
   });
   command.emit({ kind: 'planned', summary: summarize(plan.changes) });
 
@@ -96,8 +110,13 @@ export async function prepare(
       fetched,
     },
     sources: found ? sourcesOf(command, found.compilation, found.compiled) : null,
+    policy,
+    analysis: null as Analysis | null,
   };
-  return { saved, desired };
+  const isFiltered = [target, exclude, cluster, excludeCluster].some((names) => names?.length);
+  const isWhole = goal === 'converge' && !isFiltered && plan.deferred.length === 0;
+  saved.analysis = (await reviewer?.analyze(saved, isWhole)) ?? null;
+  return { saved, desired, reviewer };
 }
 
 /**

@@ -1,6 +1,7 @@
 import { basename, join, relative, resolve } from 'node:path';
 import { failure, warning } from '../model/diagnostic.js';
 import type { Rollout } from '../model/fleet.js';
+import type { Policy } from '../model/policy.js';
 import { suggest } from '../model/suggestion.js';
 import type { Command } from './command.js';
 import { manifestName, parseManifest, type Manifest } from './manifest.js';
@@ -21,6 +22,8 @@ export interface Project {
   readonly fleet: readonly string[] | undefined;
   readonly placement: readonly string[] | undefined;
   readonly rollout: Rollout | null;
+  /** The manifest's, and then the deployment's own. Undefined where there is no manifest. */
+  readonly policy: Policy | undefined;
 }
 
 /** Pulumi's rule for a stack's name, which also makes a safe file name. */
@@ -28,9 +31,9 @@ const deploymentName = /^(?!\.+$)[\w.-]{1,100}$/;
 
 export async function loadProject(command: Command, options: CommonOptions): Promise<Project> {
   const { directory, environment } = command;
-  const source = (await readText(join(directory, manifestName), manifestName)) ?? '';
-  command.showLinesOf(manifestName, source);
-  const { manifest, warnings } = parseManifest(source);
+  const source = await readText(join(directory, manifestName), manifestName);
+  command.showLinesOf(manifestName, source ?? '');
+  const { manifest, policyAt, warnings } = parseManifest(source ?? '');
   command.report(warnings);
 
   const { deployment = 'default' } = options;
@@ -57,6 +60,14 @@ export async function loadProject(command: Command, options: CommonOptions): Pro
       },
     );
   }
+  const policies = [
+    policyAt([], manifest),
+    ...(own ? [policyAt(['deployments', deployment], own)] : []),
+  ];
+  const policy = {
+    analyzers: policies.flatMap(({ analyzers }) => analyzers),
+    waivers: policies.flatMap(({ waivers }) => waivers),
+  };
   return {
     name: (manifest.name ?? basename(directory)).replaceAll(':', '-') || 'project',
     deployment,
@@ -67,6 +78,7 @@ export async function loadProject(command: Command, options: CommonOptions): Pro
     blueprints: manifest.blueprints,
     fleet: own?.fleet ?? manifest.fleet ?? undefined,
     placement: own?.placement ?? manifest.placement ?? undefined,
+    policy: source === undefined ? undefined : policy,
     rollout: rolloutOf(own?.rollout, manifest.rollout),
   };
 }

@@ -14,17 +14,20 @@ import {
   type Diagnostic,
 } from '../model/diagnostic.js';
 import { sameValue } from '../model/equality.js';
-import { nothingDesired, type Desired } from '../model/resource.js';
+import { nothingDesired } from '../model/resource.js';
 import { reveal } from '../model/secret.js';
 import { isMap } from '../model/value.js';
 import { Cipher } from '../state/cipher.js';
 import { embeddedFiles } from './blueprint-files.js';
 import type { Command } from './command.js';
-import { compile } from './compile.js';
+import { compile, type Compilation, type Compiled } from './compile.js';
 import { digestFiles } from './fetched-files.js';
+import type { AnalyzerOptions } from './options.js';
 import { loadStateDrivers, type Planning, type Prepared } from './planning.js';
+import { policyOf, startPolicing } from './policy.js';
+import type { Project } from './project.js';
 import { findMainFile, sourceOver } from './source.js';
-import { kindOf, readText } from './text-file.js';
+import { decodeText, kindOf, readBytes } from './text-file.js';
 
 /** A string holds no more. */
 const largestPlan = 500 * 1024 ** 2;
@@ -50,18 +53,40 @@ export async function holdsPlan({ directory }: Command, name: string): Promise<b
   }
 }
 
+export async function readPlanFile({ directory }: Command, file: string): Promise<Buffer> {
+  const bytes = await readBytes(resolve(directory, file), file, largestPlan);
+  if (!bytes) throw failure('missing-file', `There is no file ${file}.`);
+  return bytes;
+}
+
 export async function openPlan(command: Command, file: string): Promise<SavedPlan> {
-  const text = await readText(resolve(command.directory, file), file, largestPlan);
-  if (text === undefined) throw failure('missing-file', `There is no file ${file}.`);
+  const text = decodeText(await readPlanFile(command, file), file);
   const saved = readSavedPlan(text, file, (salt) => new Cipher(command.passphrase, salt));
   command.redactor.learn([saved.plan, saved.configuration, saved.basis.secrets]);
   return saved;
 }
 
 /** Works the resources out again from what the plan holds, unless the plan is stale. */
-export async function resume(planning: Planning, saved: SavedPlan): Promise<Prepared> {
+export async function resume(
+  planning: Planning,
+  saved: SavedPlan,
+  options: AnalyzerOptions,
+): Promise<Prepared> {
+  const { command, project, loaded } = planning;
   requireFresh(changedGround(planning, saved));
-  const desired = await recompile(planning, saved).catch((thrown: unknown) => {
+  await requireFetchedFiles(command, saved);
+  const policy = policyOf(project, options, saved.policy);
+  const police = await startPolicing(
+    command,
+    project,
+    policy,
+    saved.sources?.blueprint ?? project.blueprint,
+  );
+  const isStrict = saved.plan.goal === 'converge';
+  const compiled = await recompile(command, project, saved, {
+    state: loaded.state,
+    isStrict,
+  }).catch((thrown: unknown) => {
     const diagnostics = diagnosticsOf(thrown);
     if (!diagnostics.some(({ code }) => code === 'provider-mismatch')) throw thrown;
     throw new TopoplanError([
@@ -71,23 +96,16 @@ export async function resume(planning: Planning, saved: SavedPlan): Promise<Prep
   });
   requireFresh(
     Object.entries(saved.plan.drivers)
-      .filter(([name, { digest }]) => planning.command.drivers.get(name)?.origin.digest !== digest)
+      .filter(([name, { digest }]) => command.drivers.get(name)?.origin.digest !== digest)
       .map(([, { name, version }]) => `${name} is no longer the build of ${version} that made it`),
   );
-  return { saved, desired };
+  const reviewer = police?.(compiled);
+  const analysis = (await reviewer?.analyze(saved, false)) ?? null;
+  return { saved: { ...saved, analysis }, desired: compiled?.desired ?? nothingDesired, reviewer };
 }
 
-async function recompile(
-  { command, project, loaded: { state } }: Planning,
-  { plan, sources, basis }: SavedPlan,
-): Promise<Desired> {
-  if (!sources) {
-    await loadStateDrivers(command, project, state);
-    return nothingDesired;
-  }
-  const contents = reveal(sources.files).value;
-  const files = embeddedFiles(isMap(contents) ? contents : {});
-  const blueprints = new Map(Object.entries(sources.blueprints));
+async function requireFetchedFiles(command: Command, { sources, basis }: SavedPlan): Promise<void> {
+  if (!sources) return;
   const folder = dirname((await findMainFile(command, sources.blueprint)).file);
   const digests = await digestFiles(folder, Object.keys(basis.fetched));
   requireFresh(
@@ -95,18 +113,34 @@ async function recompile(
       .filter((path) => digests[path] !== basis.fetched[path])
       .map((path) => `${path}, which a script fetches, has changed or is gone`),
   );
-  const { desired } = await compile(command, {
+}
+
+/** Undefined for a plan that was made from state alone. It loads the drivers either way. */
+export async function recompile(
+  command: Command,
+  project: Project,
+  { sources, basis }: SavedPlan,
+  { state, isStrict }: Pick<Compilation, 'state' | 'isStrict'>,
+): Promise<Compiled | undefined> {
+  if (!sources) {
+    await loadStateDrivers(command, project, state);
+    return undefined;
+  }
+  const contents = reveal(sources.files).value;
+  const files = embeddedFiles(isMap(contents) ? contents : {});
+  const blueprints = new Map(Object.entries(sources.blueprints));
+  const folder = dirname((await findMainFile(command, sources.blueprint)).file);
+  return compile(command, {
     source: sourceOver(command, { path: sources.blueprint, folder, blueprints }, files),
     name: sources.name,
-    deployment: project.deployment,
+    deployment: basis.deployment,
     inputs: sources.inputs.map((input) => ({ ...input, value: reveal(input.value).value })),
     sensitiveInputs: sources.sensitiveInputs,
     placement: { apps: sources.apps },
     state,
-    isStrict: plan.goal === 'converge',
+    isStrict,
     writeLock: false,
   });
-  return desired;
 }
 
 function changedGround({ command, project, loaded }: Planning, saved: SavedPlan): string[] {

@@ -30,6 +30,7 @@ outputs:
     value: { get_attribute: [note, path] }
 `,
   ],
+  ['topoplan.yaml', '# Policy that every plan must pass.\nanalyzers: [baseline]\n'],
   [
     'scripts/create.sh',
     `#!/bin/sh

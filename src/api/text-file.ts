@@ -13,18 +13,23 @@ export async function kindOf(path: string): Promise<'file' | 'folder' | undefine
 }
 
 /** A file that a user wrote, without any byte-order mark. `shown` is its name in messages. */
-export async function readText(
+export async function readText(path: string, shown: string): Promise<string | undefined> {
+  const bytes = await readBytes(path, shown, largestFile);
+  return bytes && decodeText(bytes, shown);
+}
+
+export async function readBytes(
   path: string,
   shown: string,
-  limit = largestFile,
-): Promise<string | undefined> {
+  limit: number,
+): Promise<Buffer | undefined> {
   if ((await kindOf(path)) !== 'file') return undefined;
   if ((await stat(path)).size > limit) {
     throw failure('file-too-large', `${shown} is larger than ${limit / 1024 ** 2} MB.`, {
       file: shown,
     });
   }
-  return decodeText(await readFile(path), shown);
+  return readFile(path);
 }
 
 export function decodeText(bytes: Uint8Array, shown: string): string {

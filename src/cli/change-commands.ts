@@ -1,8 +1,16 @@
 import { Option, type Command } from 'commander';
 import type { ApplyOptions, PlanOptions, PlanResult } from '../api/index.js';
+import type { Analysis } from '../model/finding.js';
+import { findingsText } from '../report/findings-text.js';
 import { outputsText } from '../report/outputs-text.js';
 import { exitCodes } from './exit-codes.js';
-import { withLockTimeout, withRefresh, withReplace, withSelection } from './flags.js';
+import {
+  withAnalyzers,
+  withLockTimeout,
+  withRefresh,
+  withReplace,
+  withSelection,
+} from './flags.js';
 import { invoke, type Invocation } from './invocation.js';
 
 type PlanFlags = PlanOptions & { readonly detailedExitcode?: boolean; readonly format?: string };
@@ -17,11 +25,14 @@ export function addChangeCommands(program: Command): void {
     .option('--out <file>', 'save the plan, for apply')
     .option('--destroy', 'plan to delete everything')
     .option('--detailed-exitcode', 'exit 2 if there are changes');
-  withLockTimeout(withReplace(withRefresh(withSelection(plan)))).action((blueprint?: string) =>
-    invoke<PlanFlags>(plan, async (invocation) => {
-      const api = await import('../api/plan.js');
-      return present(await api.plan({ ...invocation.options, blueprint }), invocation);
-    }),
+  withLockTimeout(withReplace(withRefresh(withAnalyzers(withSelection(plan))))).action(
+    (blueprint?: string) =>
+      invoke<PlanFlags>(plan, async (invocation) => {
+        const api = await import('../api/plan.js');
+        const result = await api.plan({ ...invocation.options, blueprint });
+        const code = present(result, invocation);
+        return result.isDenied ? exitCodes.denied : code;
+      }),
   );
 
   const apply = program
@@ -54,7 +65,7 @@ export function addChangeCommands(program: Command): void {
 
   const show = program
     .command('show')
-    .description('show a saved plan')
+    .description('show a saved plan, a Terraform plan or state, or a Pulumi state')
     .argument('<file>')
     .addOption(new Option('--format <format>').choices(['text', 'json']).default('text'))
     .option('--show-sensitive', 'print sensitive values');
@@ -78,7 +89,7 @@ function present(result: PlanResult, { flags, terminal }: Invocation<PlanFlags>)
 }
 
 function addAction(command: Command, verb: 'apply' | 'destroy'): void {
-  withLockTimeout(withRefresh(withSelection(command)))
+  withLockTimeout(withRefresh(withAnalyzers(withSelection(command))))
     .option('-y, --yes', 'do not ask')
     .option('--auto-approve', 'the same as --yes')
     .action((blueprint?: string) =>
@@ -94,6 +105,11 @@ async function act(
   { flags, options, terminal }: Invocation<ApplyFlags>,
 ): Promise<number> {
   let hadChanges = false;
+  let analysis: Analysis | undefined;
+  const emit: ApplyOptions['emit'] = (event) => {
+    if (event.kind === 'analyzed') analysis = event;
+    terminal.emit(event);
+  };
   const confirm: ApplyOptions['confirm'] = (plan, isApproved) => {
     hadChanges = true;
     if (!flags.json)
@@ -109,9 +125,11 @@ async function act(
     blueprint,
     yes: flags.yes ?? flags.autoApprove,
     confirm,
+    emit,
   });
   const isDeferred = result.deferred.length > 0;
   if (!flags.json && !hadChanges && !isDeferred) terminal.print('No changes.\n');
+  if (!flags.json && !hadChanges && analysis) terminal.print(findingsText(analysis, terminal));
   if (!flags.json && Object.keys(result.outputs).length > 0) {
     terminal.print(`\nOutputs:\n${outputsText(result.outputs, '  ')}`);
   }

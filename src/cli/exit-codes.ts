@@ -1,10 +1,11 @@
 import type { Diagnostic } from '../model/diagnostic.js';
 
-export const exitCodes = { success: 0, error: 1, changes: 2, deferred: 7 } as const;
+export const exitCodes = { success: 0, error: 1, changes: 2, denied: 5, deferred: 7 } as const;
 
 const byDiagnostic = new Map([
   ['locked', 3],
   ['needs-recovery', 4],
+  ['denied', exitCodes.denied],
   ['stale-plan', 6],
 ]);
 

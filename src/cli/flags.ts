@@ -30,6 +30,12 @@ export function withSelection(command: Command): Command {
     .option('--show-sensitive', 'print sensitive values');
 }
 
+export function withAnalyzers(command: Command): Command {
+  return command
+    .addOption(repeatable('--analyzer <analyzer>', "one to run besides the manifest's"))
+    .option('--analyzer-timeout <time>', 'the time limit of each analyzer: 30s, 5m', parseSeconds);
+}
+
 export function withRefresh(command: Command): Command {
   return command.option('--no-refresh', 'trust state, and do not read resources first');
 }

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../api/version.js';
+import { addAnalyzeCommand } from './analyze-command.js';
 import { addChangeCommands } from './change-commands.js';
 import { addPlaceCommand } from './place-command.js';
 import { addProjectCommands } from './project-commands.js';
@@ -24,6 +25,7 @@ const program = new Command('topoplan')
 addProjectCommands(program);
 addPlaceCommand(program);
 addChangeCommands(program);
+addAnalyzeCommand(program);
 addStateCommands(program);
 addReferenceCommands(program);
 tuneForShortRuns();

@@ -11,6 +11,7 @@ import { Budget } from './budget.js';
 import type { Connections } from './connections.js';
 import { Executor } from './execute.js';
 import { evaluateOutputs } from './outputs.js';
+import type { Reviewer } from './review.js';
 import { about, laneOf, type Run } from './run.js';
 import type { Step, WorkStep } from './step.js';
 import { deriveSteps } from './steps.js';
@@ -33,16 +34,23 @@ export async function applyPlan(
   run: Run,
   connections: Connections,
   journal: Journal,
-  { plan, desired }: { readonly plan: Plan; readonly desired: Desired },
+  {
+    plan,
+    desired,
+    reviewer,
+  }: { readonly plan: Plan; readonly desired: Desired; readonly reviewer?: Reviewer },
 ): Promise<Applied> {
   run.redactor.learn(plan);
   connections.reopenPostponed();
   await recordPrior(journal, plan);
-  const executor = new Executor(run, connections, journal, desired);
+  const executor = new Executor(run, connections, journal, desired, reviewer);
   const problems: Diagnostic[] = [];
   const unreachable = new Set<string>();
   const begun = new Set<Step>();
-  const { steps, waves } = scheduleWaves(deriveSteps(plan, desired), plan.rollout);
+  const { steps, waves } = scheduleWaves(
+    deriveSteps(plan, desired, reviewer !== undefined),
+    plan.rollout,
+  );
   const budget = new Budget(run, waves, plan.rollout);
 
   const carryOut = async (
@@ -69,6 +77,7 @@ export async function applyPlan(
       if (diagnostic.severity === 'warning') run.emit({ kind: 'diagnostic', diagnostic });
       else if (!isDeferred) problems.push(diagnostic);
     }
+    if (step.kind === 'make' && !hasErrors(diagnostics)) executor.announce(step.change);
     if (hasErrors(diagnostics) && !isDeferred) budget.noteFailure(step);
     const outcome = isDeferred ? 'deferred' : hasErrors(diagnostics) ? 'failed' : 'done';
     if (action) run.emit({ kind: 'step-finished', address, action, outcome });
@@ -128,7 +137,8 @@ function remainingOutputs(plan: Plan): StoredOutputs {
 /** What a step does to the world. Book-keeping has no name, nor has a wait, which logs if it must. */
 function actionOf({ kind, change }: WorkStep): StepAction | undefined {
   const { action } = change;
-  if (kind === 'ready' || action === 'no-op' || !isEffective(change)) return undefined;
+  if (kind === 'ready' || kind === 'review' || action === 'no-op' || !isEffective(change))
+    return undefined;
   if (action !== 'replace') return action;
   return kind === 'unmake' ? 'delete' : 'create';
 }

@@ -24,6 +24,7 @@ export function blankChange(
     createFirst: false,
     awaits: [],
     previewed: false,
+    isPartial: false,
     mended: [],
     protect: false,
     children: [],

@@ -1,5 +1,5 @@
 import { formatAddress } from '../model/address.js';
-import { error, failure, type Diagnostic } from '../model/diagnostic.js';
+import { error, failure, hasErrors, type Diagnostic } from '../model/diagnostic.js';
 import type { ResourceObject } from '../model/driver.js';
 import { sameExpression, sameValue } from '../model/equality.js';
 import { evaluate, type Scope } from '../model/evaluation.js';
@@ -8,10 +8,12 @@ import type { Change } from '../model/plan.js';
 import type { Desired, Resource } from '../model/resource.js';
 import { objectKey, recordEntry, type StoredResource } from '../model/state.js';
 import type { Journal } from '../model/store.js';
-import { mapOf } from '../model/value.js';
+import { mapOf, type ValueMap } from '../model/value.js';
+import { withChildren } from './children.js';
 import { isOwned } from './claims.js';
 import type { Connections, Link } from './connections.js';
-import { lookUp, propose } from './proposal.js';
+import { lookUp, propose, type Case } from './proposal.js';
+import type { Reviewer } from './review.js';
 import { subjectOf, type Run } from './run.js';
 import { storedScope } from './scope.js';
 import { perform, waitContext } from './side-effect.js';
@@ -25,24 +27,47 @@ export class Executor {
   readonly #journal: Journal;
   readonly #desired: Desired;
 
-  constructor(run: Run, connections: Connections, journal: Journal, desired: Desired) {
+  readonly #reviewer: Reviewer | undefined;
+  /** The value in which policy has last seen each change that it has looked at again. */
+  readonly #reviewed = new Map<Change, ValueMap>();
+
+  constructor(
+    run: Run,
+    connections: Connections,
+    journal: Journal,
+    desired: Desired,
+    reviewer?: Reviewer,
+  ) {
     this.#run = run;
     this.#connections = connections;
     this.#journal = journal;
     this.#desired = desired;
+    this.#reviewer = reviewer;
     this.scope = storedScope(run, journal.ledger);
   }
 
+  /** Has policy look at a change now that its inputs are known. It changes nothing. */
+  async review(change: Change, idle: () => void): Promise<readonly Diagnostic[]> {
+    const it = await this.#caseOf(change);
+    const object = await this.#replan(change, it);
+    idle();
+    return this.#approve(change, object);
+  }
+
+  /** Tells policy what a change has made. */
+  announce(change: Change): void {
+    if (!this.#reviewer || change.action === 'no-op') return;
+    const planned = this.#journal.ledger.current(formatAddress(change.address))?.object;
+    if (planned) this.#reviewer.learn(withChildren(this.#run, { ...change, planned }));
+  }
+
   async make(change: Change, idle: () => void): Promise<readonly Diagnostic[]> {
-    const resource = this.#desired.resources.get(formatAddress(change.address));
-    if (!resource || !change.planned) throw new Error('The plan does not match its blueprint.');
-    const subject = subjectOf(this.#run, resource);
+    const resource = this.#resourceOf(change);
     const link = this.#connections.declared(resource.connection, this.scope);
-    const isNew = change.action === 'create' || change.action === 'replace';
-    const prior = isNew ? undefined : this.#journal.ledger.current(subject.address);
+    const prior = this.#priorOf(change);
     const recordOf = (object: ResourceObject): StoredResource =>
       this.#record(resource, link, prior, object);
-    if (change.action === 'no-op') return this.#keep(recordOf(change.planned));
+    if (change.action === 'no-op' && change.planned) return this.#keep(recordOf(change.planned));
 
     const holder = change.awaits.flatMap((key) => this.#journal.ledger.find(key) ?? [])[0];
     if (holder) {
@@ -53,32 +78,20 @@ export class Executor {
         }),
       ];
     }
-    const given = evaluate(resource.inputs, this.scope);
-    this.#run.redactor.learn(given);
-    const inputs = await link.driver.validate(subject, given, resource.lifecycle.ignoreChanges);
+    const it = await this.#caseOf(change);
+    const { subject, inputs } = it;
     if (change.action === 'read') {
       const sources = resource.dependencies.map(
         (address) => this.#journal.ledger.current(address)?.object.value ?? null,
       );
-      return this.#keep(recordOf(await lookUp({ resource, subject, link, inputs }, sources)));
+      return this.#keep(recordOf(await lookUp(it, sources)));
     }
 
-    // The values that were unknown are known now, so the driver plans again, and is held to its word.
     const before = prior?.object ?? null;
-    const { object, replacePaths } = await propose(
-      { resource, subject, link, inputs },
-      before,
-      change.awaits.length > 0,
-    );
-    if (prior && replacePaths.length > 0) {
-      return [
-        departure('The plan showed an update, but it must now be replaced for', replacePaths),
-      ];
-    }
-    const broken = change.previewed
-      ? []
-      : link.driver.brokenPromises(subject, change.planned.value, object.value);
-    if (broken.length > 0) return [departure('It would now differ from the plan in', broken)];
+    const object = await this.#replan(change, it);
+    const findings = await this.#approve(change, object);
+    if (hasErrors(findings)) return findings;
+    for (const finding of findings) subject.warn(finding);
     if (before && sameValue(before.value, object.value)) {
       return this.#keep(recordOf({ ...before, inputs: object.inputs, value: object.value }));
     }
@@ -128,6 +141,52 @@ export class Executor {
     await (await link.open()).awaitReady?.(subject, stored.object, timeout, context);
   }
 
+  #resourceOf({ address }: Change): Resource {
+    const resource = this.#desired.resources.get(formatAddress(address));
+    if (!resource) throw new Error('The plan does not match its blueprint.');
+    return resource;
+  }
+
+  #priorOf({ action, address }: Change): StoredResource | undefined {
+    const isNew = action === 'create' || action === 'replace';
+    return isNew ? undefined : this.#journal.ledger.current(formatAddress(address));
+  }
+
+  async #caseOf(change: Change): Promise<Case> {
+    const resource = this.#resourceOf(change);
+    const subject = subjectOf(this.#run, resource);
+    const link = this.#connections.declared(resource.connection, this.scope);
+    const given = evaluate(resource.inputs, this.scope);
+    this.#run.redactor.learn(given);
+    const inputs = await link.driver.validate(subject, given, resource.lifecycle.ignoreChanges);
+    this.#run.redactor.learn(inputs);
+    return { resource, subject, link, inputs };
+  }
+
+  /** The values that were unknown are known now, so the driver plans again, and is held to its word. */
+  async #replan(change: Change, it: Case): Promise<ResourceObject> {
+    const prior = this.#priorOf(change)?.object ?? null;
+    const { object, replacePaths } = await propose(it, prior, change.awaits.length > 0);
+    if (prior && replacePaths.length > 0) {
+      throw departure('The plan showed an update, but it must now be replaced for', replacePaths);
+    }
+    const promised = change.previewed ? undefined : change.planned?.value;
+    const broken = promised
+      ? it.link.driver.brokenPromises(it.subject, promised, object.value)
+      : [];
+    if (broken.length > 0) throw departure('It would now differ from the plan in', broken);
+    return object;
+  }
+
+  /** Nothing is applied in a form that policy has not seen. */
+  async #approve(change: Change, planned: ResourceObject): Promise<readonly Diagnostic[]> {
+    const seen = this.#reviewed.get(change) ?? change.planned?.value ?? null;
+    if (!this.#reviewer || sameValue(seen, planned.value)) return [];
+    this.#reviewed.set(change, planned.value);
+    this.#run.redactor.learn(planned.value);
+    return this.#reviewer.review(withChildren(this.#run, { ...change, planned }));
+  }
+
   /** Stores a record that needed no side effect, unless state has it already. */
   async #keep(record: StoredResource): Promise<readonly Diagnostic[]> {
     this.#run.redactor.learn(record.object.value);
@@ -163,8 +222,8 @@ export class Executor {
   }
 }
 
-function departure(lead: string, paths: readonly Path[]): Diagnostic {
-  return error('plan-broken', `${lead} ${paths.map(formatPath).join(', ')}. It was left alone.`, {
+function departure(lead: string, paths: readonly Path[]): Error {
+  return failure('plan-broken', `${lead} ${paths.map(formatPath).join(', ')}. It was left alone.`, {
     path: paths[0] ?? [],
     hint: 'Plan again, to see the change as it is now.',
   });

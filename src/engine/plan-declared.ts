@@ -238,10 +238,10 @@ export class DeclaredPlanner {
         ? this.#lookUp(it)
         : this.#manage(it, stored, holders));
       run.redactor.learn(change.planned?.value ?? null);
-      this.changes.set(subject.address, {
-        ...change,
-        protect: resource.lifecycle.protect ?? false,
-      });
+      const protect = resource.lifecycle.protect ?? false;
+      const decided = { ...change, protect, isPartial: !link.isKnown || !isKnown(it.inputs) };
+      this.changes.set(subject.address, decided);
+      this.#planning.onChange?.(decided);
     }
   }
 

@@ -35,6 +35,8 @@ export interface PlanRequest extends Filters {
   readonly state: State;
   readonly refresh: boolean;
   readonly rollout?: Rollout | null;
+  /** Hears of each declared resource's change as soon as it is decided. It may yet be revised. */
+  readonly onChange?: (change: Change) => void;
 }
 
 /** Works out what would change. It changes nothing, and throws every problem that it finds. */
@@ -77,6 +79,7 @@ async function planAfter(
     unreachable: new Set(),
     identities: new Map(),
     problems: [],
+    onChange: request.onChange,
   };
 
   const planner = new DeclaredPlanner(planning);

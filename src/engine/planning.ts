@@ -1,7 +1,7 @@
 import { formatAddress, type ResourceAddress } from '../model/address.js';
 import { diagnosticsOf, type Diagnostic } from '../model/diagnostic.js';
 import type { Ledger } from '../model/ledger.js';
-import type { Deferral } from '../model/plan.js';
+import type { Change, Deferral } from '../model/plan.js';
 import type { Desired } from '../model/resource.js';
 import type { ValueMap } from '../model/value.js';
 import type { Claims } from './claims.js';
@@ -27,6 +27,7 @@ export interface Planning {
   /** Where each declared resource will live, by address. */
   readonly identities: Map<string, ValueMap>;
   readonly problems: Diagnostic[];
+  readonly onChange: ((change: Change) => void) | undefined;
 }
 
 /** Leaves a resource for the next plan. The first reason stands. */

@@ -3,7 +3,7 @@ import { canonicalText } from '../model/equality.js';
 import type { App } from '../model/fleet.js';
 import { componentIndex } from '../model/graph.js';
 import { Ledger } from '../model/ledger.js';
-import type { Change, Plan } from '../model/plan.js';
+import { isEffective, type Change, type Plan } from '../model/plan.js';
 import type { Desired } from '../model/resource.js';
 import { isKnown, isNull } from '../model/secret.js';
 import { emptyState, objectKey, type StoredResource } from '../model/state.js';
@@ -17,7 +17,7 @@ interface Preference {
 }
 
 /** Turns a plan into a graph of steps. `docs/architecture.md` gives the reason for each ordering. */
-export function deriveSteps(plan: Plan, desired: Desired): Step[] {
+export function deriveSteps(plan: Plan, desired: Desired, isReviewed = false): Step[] {
   const ledger = new Ledger({ ...emptyState, resources: plan.prior });
   const makes = new Map<string, Step>();
   // Every stored object has a step here, so that deletions keep their order across kept resources.
@@ -43,6 +43,7 @@ export function deriveSteps(plan: Plan, desired: Desired): Step[] {
     else link(make, unmakes.get(change.prior.key));
   }
 
+  const { reviews, approvals } = reviewFirst(isReviewed ? [...makes.values()] : [], unmakes);
   const wanted = createdNames(plan);
   const vacancies = [...makes.values()].flatMap((make) =>
     (changeOf(make)?.awaits ?? [])
@@ -83,8 +84,8 @@ export function deriveSteps(plan: Plan, desired: Desired): Step[] {
     [...makes.values()],
     [...unmakes.values()],
   );
-  const steps = [...unmakes.values(), ...gates, ...joins, ...makes.values()];
-  for (const preferences of [vacancies, releases, departures, withdrawals, clearings]) {
+  const steps = [...unmakes.values(), ...gates, ...joins, ...reviews, ...makes.values()];
+  for (const preferences of [vacancies, releases, departures, withdrawals, approvals, clearings]) {
     prefer(steps, preferences);
   }
   return steps;
@@ -115,6 +116,27 @@ function likelyNames({ address, object }: Pick<StoredResource, 'address' | 'obje
     ([key, value]) => nameLike.test(key) && !isNull(value) && isKnown(value),
   );
   return [object.inputs, ...names].map((name) => address.type + canonicalText(name));
+}
+
+/** A change is reviewed once its dependencies are made, and before its replacement deletes anything. */
+function reviewFirst(
+  makes: readonly Step[],
+  unmakes: ReadonlyMap<string, Step>,
+): { reviews: Step[]; approvals: Preference[] } {
+  const reviews: Step[] = [];
+  const approvals: Preference[] = [];
+  for (const make of makes) {
+    const change = changeOf(make);
+    if (!change?.isPartial || change.address.mode === 'data' || !isEffective(change)) continue;
+    const review = step({ kind: 'review', change });
+    for (const dependency of make.needs)
+      if (dependency.kind === 'make') review.needs.push(dependency);
+    make.needs.push(review);
+    reviews.push(review);
+    const unmake = change.action === 'replace' ? unmakes.get(change.prior?.key ?? '') : undefined;
+    if (unmake) approvals.push({ step: unmake, edge: 'needs', earlier: review });
+  }
+  return { reviews, approvals };
 }
 
 /** An app leaves a cluster after it has come to its new ones, and only if those it chose are up. */

@@ -1,8 +1,10 @@
 import type { Configuration } from '../model/configuration.js';
 import { failure } from '../model/diagnostic.js';
+import type { Analysis } from '../model/finding.js';
 import type { App } from '../model/fleet.js';
 import { formatJson, parseJson } from '../model/json.js';
 import type { Plan } from '../model/plan.js';
+import type { Policy } from '../model/policy.js';
 import type { Decisions } from '../model/state.js';
 import { isMap, type Value, type ValueMap } from '../model/value.js';
 import { decodeProperty, encodeProperty, type Sealer } from './property-values.js';
@@ -22,6 +24,9 @@ export type SavedPlan = {
   readonly version: string;
   readonly basis: Basis;
   readonly sources: Sources | null;
+  readonly policy: Policy;
+  /** Null when there are no analyzers. Apply runs them again. */
+  readonly analysis: Analysis | null;
 };
 
 /** What a plan rests on. It is stale once any of this has changed. */

@@ -49,11 +49,12 @@ export function planJson(saved: SavedPlan, showSensitive: boolean): ValueMap {
     complete: plan.deferred.length === 0,
     ...present({ deferred: plan.deferred, waves: plan.waves }),
     errored: false,
+    ...(saved.analysis && { findings: saved.analysis.findings }),
   };
 }
 
 /** A look-up that planning has made belongs to the prior state, and is no change. */
-function isListed({ address, action }: Change): boolean {
+export function isListed({ address, action }: Change): boolean {
   return address.mode === 'managed' || action === 'read';
 }
 
@@ -212,6 +213,6 @@ const reasonNames: Record<Reason['kind'], string> = {
   'dependency-pending': 'read_because_dependency_pending',
 };
 
-function deposedKey(key: string): string {
+export function deposedKey(key: string): string {
   return sha256(key).slice(0, 8);
 }

@@ -1,5 +1,6 @@
 import type { Diagnostic } from './diagnostic.js';
 import type { LogLevel } from './driver.js';
+import type { Analysis, Finding } from './finding.js';
 import type { Summary } from './plan.js';
 
 /** Something that happened during a command. It is plain JSON, with secrets already redacted. */
@@ -9,6 +10,9 @@ export type Occurrence =
   | { readonly kind: 'diagnostic'; readonly diagnostic: Diagnostic }
   | { readonly kind: 'download'; readonly provider: string; readonly version: string }
   | { readonly kind: 'planned'; readonly summary: Summary }
+  | ({ readonly kind: 'analyzed' } & Analysis)
+  /** One that is made during an apply, once a resource's values are known. */
+  | { readonly kind: 'finding'; readonly finding: Finding }
   | {
       readonly kind: 'wave-started';
       /** From 1. */

@@ -55,6 +55,8 @@ export type Change = {
   readonly awaits: readonly string[];
   /** Whether `planned` was made without the driver's word, as its settings were not known. */
   readonly previewed: boolean;
+  /** Whether some of its inputs were unknown, so that policy has not seen all of it. */
+  readonly isPartial: boolean;
   /** The parts of a failed deletion that the blueprint has repaired since. */
   readonly mended: readonly string[];
   readonly protect: boolean;
@@ -107,7 +109,7 @@ export interface Summary {
   readonly delete: number;
 }
 
-export function summarize(changes: readonly Change[]): Summary {
+export function summarize(changes: readonly Pick<Change, 'action'>[]): Summary {
   const count = (action: Action): number => changes.filter((c) => c.action === action).length;
   return {
     create: count('create'),

@@ -27,6 +27,8 @@ export function eventText(event: Event, paint: Paint): string {
     case 'download':
       return `Downloading ${printable(`${event.provider} ${event.version}`)}\n`;
     case 'planned':
+    case 'analyzed':
+    case 'finding':
       return '';
     case 'wave-started':
       return `${paint('bold', `Wave ${event.wave} of ${event.waves}`)}: ${briefList(event.clusters)}\n`;

@@ -60,7 +60,6 @@ it('works from another folder with -C, before or after the command', async () =>
 });
 
 it.each([
-  ['analyzers: [baseline]', 'does not support "analyzers"'],
   ['sensitive_input: [greeting]', 'Did you mean "sensitive_inputs"?'],
   ['sensitive_inputs: [greting]', 'Did you mean "greeting"?'],
   ['deployments: { default: { input: [a] } }', 'Did you mean "inputs"?'],

@@ -2,6 +2,7 @@ import { applyPlan, type Applied } from '../../src/engine/apply.js';
 import { Connections } from '../../src/engine/connections.js';
 import { makePlan, type PlanRequest } from '../../src/engine/plan.js';
 import { settlePending, type Verdict } from '../../src/engine/recovery.js';
+import type { Reviewer } from '../../src/engine/review.js';
 import type { Run } from '../../src/engine/run.js';
 import { formatAddress, formatInstance, type InstanceAddress } from '../../src/model/address.js';
 import type { Occurrence } from '../../src/model/event.js';
@@ -115,6 +116,7 @@ export class Bench {
   /** After this many more writes, the store fails for the rest of the run, as if it were killed. */
   writesLeft = Infinity;
   parallelism = 10;
+  reviewer: Reviewer | undefined;
   stop = new AbortController();
 
   get state(): State {
@@ -144,7 +146,11 @@ export class Bench {
 
   carryOut(plan: Plan, sketches: Sketches): Promise<Applied> {
     return this.#record((run, journal) =>
-      applyPlan(run, new Connections(run), journal, { plan, desired: desire(sketches) }),
+      applyPlan(run, new Connections(run), journal, {
+        plan,
+        desired: desire(sketches),
+        reviewer: this.reviewer,
+      }),
     );
   }
 

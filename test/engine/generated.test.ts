@@ -75,6 +75,8 @@ it('keeps state valid, deletes in order and converges, over generated edits and 
     fc.array(rounds, { minLength: 2, maxLength: 5 }),
     async (script) => {
       const bench = new Bench();
+      // Policy adds steps and orderings, which must break none of the others.
+      if (script.length % 2 === 0) bench.reviewer = { review: async () => [], learn: () => {} };
       for (const round of script) await play(bench, round, seen);
 
       const last = script.at(-1)?.blueprint ?? {};

@@ -1,0 +1,139 @@
+import type { Diagnostic } from '../model/diagnostic.js';
+import { compareText } from '../model/equality.js';
+import { failureRule, type Analysis, type Finding } from '../model/finding.js';
+import { groupBy } from '../model/grouping.js';
+import type { AnalyzerChoice, Policy } from '../model/policy.js';
+import type { Redactor } from '../model/redaction.js';
+import type { Survey, SurveyedResource, Written } from '../model/survey.js';
+import type { Remark, Surroundings, Verdict } from './analyzer.js';
+import { propertyText, readProperty } from './kit/property-path.js';
+import { launchOf } from './launch.js';
+import { matches } from './pattern.js';
+import { Runner } from './runner.js';
+import { Waivers } from './waivers.js';
+
+export interface GateOptions extends Omit<Surroundings, 'config' | 'signal' | 'log'> {
+  readonly redactor: Redactor;
+  readonly abort: AbortSignal;
+  /** A date such as `2027-06-30`. */
+  readonly today: string;
+  log(analyzer: string, line: string, level: 'info' | 'warning'): void;
+}
+
+interface Member {
+  readonly choice: AnalyzerChoice;
+  readonly runner: Runner;
+}
+
+/** The analyzers of one command. They start at once, so that they are ready when the plan is. */
+export class Gate {
+  readonly #members: readonly Member[];
+  readonly #waivers: Waivers;
+  readonly #redactor: Redactor;
+  /** The findings about no one resource that have been given so far. */
+  readonly #general = new Set<string>();
+  readonly #sorted = new WeakMap<Verdict, ReadonlyMap<string, Finding[]>>();
+
+  constructor({ analyzers, waivers }: Policy, options: GateOptions) {
+    const { redactor, abort, today, log, ...surroundings } = options;
+    this.#redactor = redactor;
+    this.#waivers = new Waivers(waivers, today);
+    this.#members = analyzers.map((choice) => {
+      const launch = launchOf(choice, {
+        ...surroundings,
+        log: (...said) => log(choice.use, ...said),
+      });
+      return { choice, runner: new Runner(launch, abort) };
+    });
+  }
+
+  /** The warnings about waivers that have expired and, if the whole deployment was seen, are unused. */
+  idleWaivers(isWhole: boolean): Diagnostic[] {
+    return [...this.#waivers.expired, ...(isWhole ? this.#waivers.unused : [])];
+  }
+
+  anticipate(resource: SurveyedResource): void {
+    for (const { runner } of this.#members) runner.anticipate(resource);
+  }
+
+  async analyze(survey: Survey): Promise<Analysis> {
+    const results = await Promise.all(
+      this.#members.map(async (member) => {
+        const { remarks, unseen = 0 } = await member.runner.analyze(survey);
+        const findings = remarks.flatMap((remark) => this.#finding(member, remark, survey));
+        return { name: member.runner.name, unseen, findings };
+      }),
+    );
+    const findings = results.flatMap((result) => result.findings);
+    for (const finding of findings) if (finding.address === '') this.#general.add(keyOf(finding));
+    return {
+      resources: survey.resources.size,
+      findings: inOrder(findings),
+      analyzers: results.map(({ name, unseen }) => ({ name, unseen })),
+    };
+  }
+
+  /** The findings about resources that have changed in the survey, and any new general ones. */
+  async review(survey: Survey, resources: readonly SurveyedResource[]): Promise<Finding[]> {
+    const addresses = ['', ...resources.map(({ address }) => address)];
+    const findings = await Promise.all(
+      this.#members.map(async (member) => {
+        const byAddress = this.#sort(member, await member.runner.review(survey, resources), survey);
+        return addresses.flatMap((address) => byAddress.get(address) ?? []);
+      }),
+    );
+    return inOrder(findings.flat().filter((it) => !this.#general.has(keyOf(it))));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#members.map(({ runner }) => runner.close()));
+  }
+
+  /** A whole batch shares one verdict, so it is gone through once. */
+  #sort(member: Member, verdict: Verdict, survey: Survey): ReadonlyMap<string, Finding[]> {
+    const sorted =
+      this.#sorted.get(verdict) ??
+      groupBy(
+        verdict.remarks.flatMap((remark) => this.#finding(member, remark, survey)),
+        ({ address }) => address,
+      );
+    this.#sorted.set(verdict, sorted);
+    return sorted;
+  }
+
+  #finding({ choice, runner }: Member, remark: Remark, survey: Survey): Finding[] {
+    const { rule, address, property, reason } = remark;
+    const set =
+      rule === failureRule ? undefined : choice.levels.findLast(([it]) => matches(it, rule));
+    const [, level = remark.level] = set ?? [];
+    if (level === 'disabled') return [];
+    const resource = survey.resources.get(address);
+    const written: Written | undefined =
+      resource ??
+      (address === '' ? undefined : survey.providers().find((it) => it.address === address));
+    const path = readProperty(property);
+    const redact = (text: string): string => this.#redactor.redact(text);
+    const finding = {
+      analyzer: redact(runner.name),
+      rule: rule === failureRule ? rule : redact(rule),
+      level,
+      address,
+      property: redact(propertyText(property)),
+      reason: redact(reason),
+      ...written?.locate(typeof path === 'string' ? [] : path),
+    };
+    return [this.#waivers.apply(finding, resource)];
+  }
+}
+
+function keyOf({ address, analyzer, rule, property, reason }: Finding): string {
+  return [address, analyzer, rule, property, reason].join('\n');
+}
+
+/** Each once, and in an order that does not depend on which answer came first. */
+function inOrder(findings: readonly Finding[]): Finding[] {
+  const keyed = new Map(
+    findings.map((finding) => [`${keyOf(finding)}\n${finding.level}`, finding]),
+  );
+  return [...keyed].toSorted(([a], [b]) => compareText(a, b)).map(([, finding]) => finding);
+}

@@ -1,0 +1,93 @@
+import { constants } from 'node:fs';
+import { access, open, stat } from 'node:fs/promises';
+import { delimiter, resolve } from 'node:path';
+import { unlessAbsent } from '../model/absence.js';
+import { failure } from '../model/diagnostic.js';
+import type { AnalyzerChoice } from '../model/policy.js';
+import { suggest } from '../model/suggestion.js';
+import type { Analyzer, Surroundings } from './analyzer.js';
+import type { Launch } from './runner.js';
+
+type Start = (surroundings: Surroundings) => Promise<Analyzer>;
+
+const builtIn = new Map<string, Start>([
+  [
+    'baseline',
+    async (it) => {
+      const { baseline } = await import('./baseline/index.js');
+      return (await import('./kit/in-process.js')).runInProcess(baseline, it);
+    },
+  ],
+  ['checkov', async (it) => (await import('./tools/checkov.js')).startCheckov(it)],
+  ['trivy', async (it) => (await import('./tools/trivy.js')).startTrivy(it)],
+]);
+
+const conftest = 'conftest:';
+
+/** How to start what the user has named. Its code is loaded only then. */
+export function launchOf(
+  { use, config, timeout }: AnalyzerChoice,
+  surroundings: Omit<Surroundings, 'config' | 'signal'>,
+): Launch {
+  const isScanner = use === 'checkov' || use === 'trivy' || use.startsWith(conftest);
+  return {
+    name: use,
+    limit: (resources) => timeout ?? (isScanner ? 120 + resources / 5 : 30 + resources / 20),
+    start: (signal) => start(use, { ...surroundings, config, signal }),
+  };
+}
+
+async function start(use: string, surroundings: Surroundings): Promise<Analyzer> {
+  const { directory, environment } = surroundings;
+  const known = builtIn.get(use);
+  if (known) return known(surroundings);
+  if (use.startsWith(conftest)) {
+    const folder = resolve(directory, use.slice(conftest.length));
+    return (await import('./tools/conftest.js')).startConftest(folder, surroundings);
+  }
+
+  const isPath = /^\.{0,2}\//.test(use);
+  const name = `analyzer-${use.replaceAll('/', '_')}`;
+  const folders = isPath ? [] : (environment['PATH'] ?? '').split(delimiter).filter(Boolean);
+  for (const candidate of folders.map((folder) => resolve(directory, folder, name))) {
+    if (await isExecutable(candidate)) return startExecutable(candidate, surroundings);
+  }
+  const path = resolve(directory, use);
+  const status = await unlessAbsent(stat(path));
+  if (!status) {
+    const near = suggest(use, [...builtIn.keys(), `${conftest}DIR`]) ?? '';
+    const elsewhere = isPath ? '' : `, and no ${name} on PATH`;
+    throw failure(
+      'missing-analyzer',
+      `There is no file or folder ${use}${elsewhere}. ${near}`.trim(),
+    );
+  }
+  if (status.isDirectory())
+    return (await import('./pulumi/host.js')).startPolicyPack(path, surroundings);
+  const isScript = /\.[cm]?[jt]s$/.test(path);
+  if ((await isExecutable(path)) && (!isScript || (await hasShebang(path)))) {
+    return startExecutable(path, surroundings);
+  }
+  if (isScript) return (await import('./module/host.js')).startModule(path, surroundings);
+  throw failure('missing-analyzer', `${use} is neither a JavaScript module nor executable.`);
+}
+
+async function startExecutable(path: string, surroundings: Surroundings): Promise<Analyzer> {
+  return (await import('./cocorpc/host.js')).startExecutable(path, surroundings);
+}
+
+function isExecutable(path: string): Promise<boolean> {
+  return access(path, constants.X_OK).then(
+    () => true,
+    () => false,
+  );
+}
+
+async function hasShebang(path: string): Promise<boolean> {
+  const file = await open(path);
+  try {
+    return (await file.read(Buffer.alloc(2))).buffer.toString() === '#!';
+  } finally {
+    await file.close();
+  }
+}
