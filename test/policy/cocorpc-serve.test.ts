@@ -39,10 +39,9 @@ async function served(rules: string) {
   const options = { 'grpc.enable_http_proxy': 0 };
   const client = new Client(`127.0.0.1:${port}`, credentials.createInsecure(), options);
   onTestFinished(() => client.close());
-  return (method: string, request: object): Promise<unknown> =>
+  return (method: keyof typeof service, request: object): Promise<unknown> =>
     new Promise((resolve) => {
-      const { path, requestSerialize, responseDeserialize } =
-        service[method] ?? expect.unreachable();
+      const { path, requestSerialize, responseDeserialize } = service[method];
       client.makeUnaryRequest(
         path,
         requestSerialize,

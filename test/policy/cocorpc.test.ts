@@ -13,7 +13,7 @@ interface Entry {
   readonly childPid: number;
   readonly method?: string;
   readonly type?: string;
-  readonly inFlight: number;
+  readonly inFlight?: number;
 }
 
 const program = join(import.meta.dirname, '..', 'support', 'grpc-analyzer.mjs');

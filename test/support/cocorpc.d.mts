@@ -1,4 +1,4 @@
-import type { ServiceDefinition } from '@grpc/grpc-js';
+import type { MethodDefinition } from '@grpc/grpc-js';
 
-export const service: ServiceDefinition;
+export const service: Record<'Analyze' | 'AnalyzeResource', MethodDefinition<object, object>>;
 export function fromStruct(struct: object): Record<string, unknown>;

@@ -72,7 +72,7 @@ class Gaps {
     for (const name of lacking.filter((lacked) => !(lacked in known))) {
       const get = (): never => {
         this.#touched = new Error(
-          `"${name}" was read, which the analyzer protocol does not carry. Run the file as a module.`,
+          `"${name}" was read, which the analyzer protocol does not carry. A module that is not executable is shown it.`,
         );
         throw this.#touched;
       };

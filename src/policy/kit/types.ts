@@ -54,11 +54,11 @@ export interface DeploymentObjection extends Objection {
 /** What is known of where a value comes from. Each takes a path into `after` or `settings`. */
 export interface Origins {
   /** Whether the value there is a secret, lies within one, or holds one. */
-  isSensitive(path: PropertyPath): boolean;
+  readonly isSensitive: (path: PropertyPath) => boolean;
   /** Whether it is typed into the source, and comes from no input, secret or resource. */
-  isLiteral(path: PropertyPath): boolean;
+  readonly isLiteral: (path: PropertyPath) => boolean;
   /** The addresses of the resources that it is made from, also while it is unknown. */
-  sourcesOf(path: PropertyPath): readonly string[];
+  readonly sourcesOf: (path: PropertyPath) => readonly string[];
 }
 
 export interface Resource extends Origins {
@@ -86,8 +86,8 @@ export interface Provider extends Origins {
 export interface Context {
   /** Every resource, the one in question included. */
   readonly resources: readonly Resource[];
-  ofType(type: string): readonly Resource[];
-  byAddress(address: string): Resource | undefined;
+  readonly ofType: (type: string) => readonly Resource[];
+  readonly byAddress: (address: string) => Resource | undefined;
   readonly providers: readonly Provider[];
   /** The `config` of the analyzer's entry in the manifest. */
   readonly config: JsonObject;
