@@ -1,0 +1,582 @@
+/**
+ * Pulumi's tokens. A row is a Pulumi module, a pattern of Terraform types, and the words that fill
+ * the pattern. The class is the word in Pascal case, unless `=Class` or `=file:Class` follows.
+ *
+ * Each token is in one of these SDKs: @pulumi/aws 7.48, azure 6.40, docker 5.2, gcp 10.1,
+ * openstack 3.15, random 4.21 and tls 5.6. For aws, random and tls, it is the class with the type's
+ * name and a property for each attribute in the provider's schema (aws 6.46, random 3.9, tls 4.3).
+ * For the others, the provider's bridge-metadata.json names it.
+ */
+export const tokenTable = `
+aws:accessanalyzer aws_accessanalyzer_* analyzer archive_rule
+aws:account aws_account_* primary_contact region
+aws:acm aws_acm_* certificate certificate_validation
+aws:acmpca aws_acmpca_* certificate certificate_authority certificate_authority_certificate
+  permission policy
+aws:alb aws_* alb=LoadBalancer
+aws:alb aws_alb_* listener listener_certificate listener_rule target_group target_group_attachment
+aws:amp aws_prometheus_* alert_manager_definition query_logging_configuration resource_policy
+  rule_group_namespace scraper workspace workspace_configuration
+aws:amplify aws_amplify_* app backend_environment branch domain_association webhook
+aws:apigateway aws_api_gateway_* account api_key authorizer base_path_mapping client_certificate
+  deployment documentation_part documentation_version domain_name domain_name_access_association
+  integration integration_response method method_response method_settings model request_validator
+  resource rest_api rest_api_policy rest_api_put stage usage_plan usage_plan_key vpc_link
+aws:apigateway aws_api_gateway_gateway_* response
+aws:apigatewayv2 aws_apigatewayv2_* api api_mapping authorizer deployment domain_name integration
+  integration_response model route route_response routing_rule stage vpc_link
+aws:appautoscaling aws_appautoscaling_* policy scheduled_action target
+aws:appconfig aws_appconfig_* application configuration_profile deployment deployment_strategy
+  environment extension extension_association hosted_configuration_version
+aws:appconfig aws_appintegrations_* event_integration
+aws:appfabric aws_appfabric_* app_authorization app_authorization_connection app_bundle ingestion
+  ingestion_destination
+aws:appflow aws_appflow_* connector_profile flow
+aws:appintegrations aws_appintegrations_* data_integration
+aws:applicationinsights aws_applicationinsights_* application
+aws:appmesh aws_appmesh_* gateway_route mesh route virtual_gateway virtual_node virtual_router
+  virtual_service
+aws:apprunner aws_apprunner_* auto_scaling_configuration_version connection
+  custom_domain_association default_auto_scaling_configuration_version deployment
+  observability_configuration service vpc_connector vpc_ingress_connection
+aws:appstream aws_appstream_* directory_config fleet fleet_stack_association image_builder stack
+  user user_stack_association
+aws:appsync aws_appsync_* api api_cache api_key channel_namespace datasource=DataSource domain_name
+  domain_name_api_association function graphql_api=GraphQLApi resolver source_api_association type
+aws:arcregionswitch aws_arcregionswitch_* plan
+aws:arczonalshift aws_arczonalshift_* autoshift_observer_notification_status
+  zonal_autoshift_configuration
+aws:athena aws_athena_* capacity_reservation data_catalog database named_query prepared_statement
+  workgroup
+aws:auditmanager aws_auditmanager_* account_registration assessment assessment_delegation
+  assessment_report control framework framework_share organization_admin_account_registration
+aws:autoscaling aws_autoscaling_* attachment group lifecycle_hook notification policy schedule
+  traffic_source_attachment
+aws:autoscaling aws_autoscaling_group_* tag
+aws:autoscalingplans aws_autoscalingplans_* scaling_plan
+aws:backup aws_backup_* framework global_settings logically_air_gapped_vault plan region_settings
+  report_plan restore_testing_plan restore_testing_selection selection vault
+  vault_lock_configuration vault_notifications vault_policy
+aws:batch aws_batch_* compute_environment job_definition job_queue scheduling_policy
+aws:bcmdata aws_bcmdataexports_* export
+aws:bedrock aws_* bedrockagent_agent=AgentAgent
+  bedrockagent_agent_action_group=AgentAgentActionGroup bedrockagent_agent_alias=AgentAgentAlias
+  bedrockagent_agent_collaborator=AgentAgentCollaborator
+  bedrockagent_agent_knowledge_base_association=AgentAgentKnowledgeBaseAssociation
+  bedrockagent_data_source=AgentDataSource bedrockagent_knowledge_base=AgentKnowledgeBase
+  bedrockagent_prompt=AgentPrompt bedrockagentcore_agent_runtime=AgentcoreAgentRuntime
+  bedrockagentcore_agent_runtime_endpoint=AgentcoreAgentRuntimeEndpoint
+  bedrockagentcore_api_key_credential_provider=AgentcoreApiKeyCredentialProvider
+  bedrockagentcore_browser=AgentcoreBrowser
+  bedrockagentcore_code_interpreter=AgentcoreCodeInterpreter
+  bedrockagentcore_gateway=AgentcoreGateway bedrockagentcore_gateway_target=AgentcoreGatewayTarget
+  bedrockagentcore_harness=AgentcoreHarness bedrockagentcore_memory=AgentcoreMemory
+  bedrockagentcore_memory_strategy=AgentcoreMemoryStrategy
+  bedrockagentcore_oauth2_credential_provider=AgentcoreOauth2CredentialProvider
+  bedrockagentcore_token_vault_cmk=AgentcoreTokenVaultCmk
+  bedrockagentcore_workload_identity=AgentcoreWorkloadIdentity
+aws:bedrock aws_bedrock_* custom_model guardrail guardrail_version inference_profile
+  provisioned_model_throughput
+aws:bedrockmodel aws_bedrock_model_* invocation_logging_configuration
+aws:billing aws_billing_* view
+aws:budgets aws_budgets_* budget budget_action
+aws:cfg aws_config_* aggregate_authorization configuration_aggregator conformance_pack
+  delivery_channel organization_conformance_pack organization_custom_policy_rule
+  organization_custom_rule organization_managed_rule remediation_configuration
+  retention_configuration
+aws:cfg aws_config_config_* rule
+aws:cfg aws_config_configuration_* recorder recorder_status
+aws:chatbot aws_chatbot_* slack_channel_configuration teams_channel_configuration
+aws:chime aws_* chimesdkvoice_global_settings=SdkvoiceGlobalSettings
+  chimesdkvoice_sip_media_application=SdkvoiceSipMediaApplication
+  chimesdkvoice_sip_rule=SdkvoiceSipRule
+  chimesdkvoice_voice_profile_domain=SdkvoiceVoiceProfileDomain
+aws:chime aws_chime_* voice_connector voice_connector_group voice_connector_logging
+  voice_connector_origination voice_connector_streaming voice_connector_termination
+  voice_connector_termination_credentials
+aws:chimesdkmediapipelines aws_chimesdkmediapipelines_* media_insights_pipeline_configuration
+aws:cleanrooms aws_cleanrooms_* collaboration configured_table membership
+aws:cloud9 aws_cloud9_* environment_ec2=EnvironmentEC2 environment_membership
+aws:cloudcontrol aws_cloudcontrolapi_* resource
+aws:cloudformation aws_* cloudformation_type=CloudFormationType
+aws:cloudformation aws_cloudformation_* stack stack_instances stack_set stack_set_instance
+aws:cloudfront aws_* cloudfrontkeyvaluestore_key=KeyvaluestoreKey
+  cloudfrontkeyvaluestore_keys_exclusive=KeyvaluestoreKeysExclusive
+aws:cloudfront aws_cloudfront_* anycast_ip_list cache_policy connection_function connection_group
+  continuous_deployment_policy distribution distribution_tenant field_level_encryption_config
+  field_level_encryption_profile function key_group key_value_store monitoring_subscription
+  multitenant_distribution origin_access_control origin_access_identity origin_request_policy
+  public_key realtime_log_config response_headers_policy trust_store vpc_origin
+aws:cloudhsmv2 aws_cloudhsm_v2_* cluster hsm
+aws:cloudsearch aws_cloudsearch_* domain domain_service_access_policy
+aws:cloudtrail aws_* cloudtrail=Trail
+aws:cloudtrail aws_cloudtrail_* event_data_store organization_delegated_admin_account
+aws:cloudwatch aws_cloudwatch_* alarm_mute_rule composite_alarm contributor_insight_rule
+  contributor_managed_insight_rule dashboard event_api_destination event_archive event_bus
+  event_bus_policy event_connection event_endpoint event_permission event_rule event_target
+  log_account_policy log_anomaly_detector log_data_protection_policy log_delivery
+  log_delivery_destination log_delivery_destination_policy log_delivery_source log_destination
+  log_destination_policy log_group log_index_policy log_metric_filter log_resource_policy
+  log_stream log_subscription_filter log_transformer metric_alarm metric_stream otel_enrichment
+  query_definition
+aws:codeartifact aws_codeartifact_* domain repository repository_permissions_policy
+aws:codebuild aws_codebuild_* fleet project report_group resource_policy source_credential webhook
+aws:codecatalyst aws_codecatalyst_* dev_environment project source_repository
+aws:codecommit aws_codecommit_* approval_rule_template approval_rule_template_association
+  repository trigger
+aws:codeconnections aws_codeconnections_* connection host
+aws:codedeploy aws_* codedeploy_app=Application
+aws:codedeploy aws_codedeploy_* deployment_config deployment_group
+aws:codeguruprofiler aws_codeguruprofiler_* profiling_group
+aws:codegurureviewer aws_codegurureviewer_* repository_association
+aws:codepipeline aws_* codepipeline=Pipeline
+aws:codepipeline aws_codepipeline_* custom_action_type webhook
+aws:codestarconnections aws_codestarconnections_* connection host
+aws:codestarnotifications aws_codestarnotifications_* notification_rule
+aws:cognito aws_cognito_* identity_pool identity_pool_provider_principal_tag identity_provider
+  log_delivery_configuration managed_login_branding managed_user_pool_client resource_server
+  risk_configuration user user_group user_in_group user_pool user_pool_client user_pool_domain
+  user_pool_ui_customization=UserPoolUICustomization
+aws:comprehend aws_comprehend_* document_classifier entity_recognizer
+aws:computeoptimizer aws_computeoptimizer_* enrollment_status recommendation_preferences
+aws:connect aws_connect_* bot_association contact_flow contact_flow_module hours_of_operation
+  instance instance_storage_config lambda_function_association phone_number
+  phone_number_contact_flow_association queue quick_connect routing_profile security_profile user
+  user_hierarchy_group user_hierarchy_structure vocabulary
+aws:controltower aws_* controltower_control=ControlTowerControl
+aws:controltower aws_controltower_* baseline landing_zone
+aws:costexplorer aws_ce_* anomaly_monitor anomaly_subscription cost_allocation_tag cost_category
+aws:costoptimizationhub aws_costoptimizationhub_* enrollment_status preferences
+aws:cur aws_cur_* report_definition
+aws:customerprofiles aws_customerprofiles_* domain profile
+aws:dataexchange aws_dataexchange_* data_set event_action revision revision_assets
+aws:datapipeline aws_datapipeline_* pipeline pipeline_definition
+aws:datasync aws_datasync_* agent location_azure_blob location_fsx_ontap_file_system location_hdfs
+  location_object_storage location_smb task
+aws:datasync aws_datasync_location_* fsx_openzfs_file_system=FsxOpenZfsFileSystem
+aws:datazone aws_datazone_* asset_type domain environment environment_blueprint_configuration
+  environment_profile form_type glossary glossary_term project user_profile
+aws:dax aws_dax_* cluster parameter_group subnet_group
+aws:detective aws_detective_* graph invitation_accepter member organization_admin_account
+  organization_configuration
+aws:devicefarm aws_devicefarm_* device_pool instance_profile network_profile project
+  test_grid_project upload
+aws:devopsguru aws_devopsguru_* event_sources_config notification_channel resource_collection
+  service_integration
+aws:directconnect aws_dx_* bgp_peer connection connection_association connection_confirmation
+  gateway gateway_association gateway_association_proposal hosted_connection
+  hosted_private_virtual_interface hosted_private_virtual_interface_accepter
+  hosted_public_virtual_interface hosted_public_virtual_interface_accepter
+  hosted_transit_virtual_interface macsec_key_association private_virtual_interface
+  public_virtual_interface transit_virtual_interface
+aws:directoryservice aws_directory_* service_region
+aws:directoryservice aws_directory_service_* conditional_forwarder directory log_subscription
+  radius_settings shared_directory shared_directory_accepter trust
+aws:dlm aws_dlm_* lifecycle_policy
+aws:dms aws_dms_* certificate endpoint event_subscription replication_config replication_instance
+  replication_subnet_group replication_task s3_endpoint
+aws:docdb aws_* docdbelastic_cluster=ElasticCluster
+aws:docdb aws_docdb_* cluster cluster_instance cluster_parameter_group cluster_snapshot
+  event_subscription global_cluster subnet_group
+aws:drs aws_drs_* replication_configuration_template
+aws:dsql aws_dsql_* cluster cluster_peering
+aws:dynamodb aws_dynamodb_* contributor_insights global_secondary_index global_table
+  kinesis_streaming_destination resource_policy table table_export table_item table_replica tag
+aws:ebs aws_ebs_* default_kms_key encryption_by_default fast_snapshot_restore snapshot
+  snapshot_block_public_access snapshot_copy snapshot_import volume volume_copy
+aws:ec2 aws_* ami ami_copy ami_from_instance ami_launch_permission customer_gateway
+  default_network_acl default_route_table default_security_group default_subnet default_vpc
+  default_vpc_dhcp_options ec2_host=DedicatedHost egress_only_internet_gateway eip eip_association
+  eip_domain_name flow_log instance internet_gateway internet_gateway_attachment key_pair
+  launch_configuration launch_template main_route_table_association nat_gateway
+  nat_gateway_eip_association network_acl network_acl_association network_acl_rule
+  network_interface network_interface_attachment network_interface_permission
+  network_interface_sg_attachment=NetworkInterfaceSecurityGroupAttachment placement_group
+  proxy_protocol_policy route route_table route_table_association security_group
+  security_group_rule snapshot_create_volume_permission spot_datafeed_subscription
+  spot_fleet_request spot_instance_request subnet volume_attachment vpc
+  vpc_block_public_access_exclusion vpc_block_public_access_options vpc_dhcp_options
+  vpc_dhcp_options_association vpc_encryption_control vpc_endpoint vpc_endpoint_connection_accepter
+  vpc_endpoint_connection_notification vpc_endpoint_policy vpc_endpoint_route_table_association
+  vpc_endpoint_service vpc_endpoint_subnet_association vpc_ipam vpc_ipam_organization_admin_account
+  vpc_ipam_pool vpc_ipam_pool_cidr vpc_ipam_pool_cidr_allocation vpc_ipam_preview_next_cidr
+  vpc_ipam_resource_discovery vpc_ipam_resource_discovery_association vpc_ipam_scope
+  vpc_ipv4_cidr_block_association vpc_ipv6_cidr_block_association
+  vpc_network_performance_metric_subscription vpc_peering_connection
+  vpc_peering_connection_accepter vpc_security_group_rules_exclusive vpn_concentrator
+  vpn_connection vpn_connection_route vpn_gateway vpn_gateway_attachment
+  vpn_gateway_route_propagation
+aws:ec2 aws_ec2_* allowed_images_settings availability_zone_group capacity_block_reservation
+  capacity_reservation carrier_gateway default_credit_specification fleet image_block_public_access
+  instance_metadata_defaults local_gateway_route local_gateway_route_table_vpc_association
+  managed_prefix_list managed_prefix_list_entry network_insights_access_scope
+  network_insights_analysis network_insights_path secondary_network secondary_subnet
+  serial_console_access subnet_cidr_reservation tag traffic_mirror_filter
+  traffic_mirror_filter_rule traffic_mirror_session traffic_mirror_target
+aws:ec2 aws_vpc_* peering_connection_options
+aws:ec2 aws_vpc_endpoint_* security_group_association
+aws:ec2clientvpn aws_ec2_client_vpn_* authorization_rule endpoint network_association route
+aws:ec2transitgateway aws_ec2_* instance_connect_endpoint instance_state transit_gateway
+aws:ec2transitgateway aws_ec2_transit_gateway_* connect connect_peer
+  default_route_table_association default_route_table_propagation metering_policy
+  metering_policy_entry multicast_domain multicast_domain_association multicast_group_member
+  multicast_group_source peering_attachment peering_attachment_accepter policy_table
+  policy_table_association prefix_list_reference route route_table route_table_association
+  route_table_propagation vpc_attachment vpc_attachment_accepter
+aws:ecr aws_ecr_* account_setting lifecycle_policy pull_through_cache_rule
+  pull_time_update_exclusion registry_policy registry_scanning_configuration
+  replication_configuration repository repository_creation_template repository_policy
+aws:ecrpublic aws_ecrpublic_* repository repository_policy
+aws:ecs aws_ecs_* account_setting_default capacity_provider cluster cluster_capacity_providers
+  express_gateway_service service tag task_definition task_set
+aws:efs aws_efs_* access_point backup_policy file_system file_system_policy mount_target
+  replication_configuration
+aws:eks aws_eks_* access_entry access_policy_association addon capability cluster fargate_profile
+  identity_provider_config node_group pod_identity_association
+aws:elasticache aws_elasticache_* cluster global_replication_group parameter_group
+  replication_group reserved_cache_node serverless_cache subnet_group user user_group
+  user_group_association
+aws:elasticbeanstalk aws_elastic_beanstalk_* application application_version configuration_template
+aws:elasticsearch aws_elasticsearch_* domain domain_policy domain_saml_options vpc_endpoint
+aws:elastictranscoder aws_elastictranscoder_* pipeline preset
+aws:elb aws_* app_cookie_stickiness_policy elb=LoadBalancer
+  lb_cookie_stickiness_policy=LoadBalancerCookieStickinessPolicy
+  load_balancer_backend_server_policy load_balancer_policy
+aws:elb aws_elb_* attachment
+aws:elb aws_lb_* ssl_negotiation_policy
+aws:elb aws_load_balancer_* listener_policy
+aws:emr aws_emr_* block_public_access_configuration cluster instance_fleet instance_group
+  managed_scaling_policy security_configuration studio studio_session_mapping
+aws:emrcontainers aws_emrcontainers_* job_template virtual_cluster
+aws:emrserverless aws_emrserverless_* application
+aws:evidently aws_evidently_* feature launch project segment
+aws:finspace aws_finspace_* kx_cluster kx_database kx_dataview kx_environment kx_scaling_group
+  kx_user kx_volume
+aws:fis aws_fis_* experiment_template target_account_configuration
+aws:fms aws_fms_* admin_account policy resource_set
+aws:fsx aws_fsx_* backup data_repository_association file_cache lustre_file_system
+  ontap_file_system ontap_storage_virtual_machine ontap_volume
+  openzfs_file_system=OpenZfsFileSystem openzfs_snapshot=OpenZfsSnapshot
+  openzfs_volume=OpenZfsVolume s3_access_point_attachment windows_file_system
+aws:gamelift aws_gamelift_* alias build fleet game_server_group game_session_queue script
+aws:glacier aws_glacier_* vault vault_lock
+aws:globalaccelerator aws_globalaccelerator_* accelerator cross_account_attachment
+  custom_routing_accelerator custom_routing_endpoint_group custom_routing_listener endpoint_group
+  listener
+aws:glue aws_glue_* catalog catalog_database catalog_table_optimizer classifier connection crawler
+  data_catalog_encryption_settings data_quality_ruleset dev_endpoint job ml_transform=MLTransform
+  partition partition_index registry resource_policy schema security_configuration trigger
+  user_defined_function workflow
+aws:grafana aws_grafana_* license_association role_association workspace workspace_api_key
+  workspace_saml_configuration workspace_service_account workspace_service_account_token
+aws:guardduty aws_guardduty_* detector detector_feature filter invite_accepter ipset=IPSet
+  malware_protection_plan member member_detector_feature organization_admin_account
+  organization_configuration organization_configuration_feature publishing_destination
+  threatintelset=ThreatIntelSet
+aws:iam aws_iam_* access_key account_alias account_password_policy group group_membership
+  group_policies_exclusive group_policy group_policy_attachment group_policy_attachments_exclusive
+  instance_profile openid_connect_provider=OpenIdConnectProvider organizations_features
+  outbound_web_identity_federation policy policy_attachment role role_policies_exclusive
+  role_policy role_policy_attachment role_policy_attachments_exclusive saml_provider
+  security_token_service_preferences server_certificate service_linked_role
+  service_specific_credential signing_certificate user user_group_membership user_login_profile
+  user_policies_exclusive user_policy user_policy_attachment user_policy_attachments_exclusive
+  virtual_mfa_device
+aws:iam aws_iam_user_* ssh_key
+aws:identitystore aws_identitystore_* group group_membership user
+aws:imagebuilder aws_imagebuilder_* component container_recipe distribution_configuration image
+  image_pipeline image_recipe infrastructure_configuration lifecycle_policy workflow
+aws:inspector aws_inspector_* assessment_target assessment_template resource_group
+aws:inspector2 aws_inspector2_* delegated_admin_account enabler filter member_association
+  organization_configuration
+aws:invoicing aws_invoicing_* invoice_unit
+aws:iot aws_iot_* authorizer billing_group ca_certificate certificate domain_configuration
+  event_configurations indexing_configuration logging_options policy policy_attachment
+  provisioning_template role_alias thing thing_group thing_group_membership
+  thing_principal_attachment thing_type topic_rule_destination
+aws:ivs aws_ivs_* channel playback_key_pair recording_configuration
+aws:ivschat aws_ivschat_* logging_configuration room
+aws:kendra aws_kendra_* data_source experience faq index query_suggestions_block_list thesaurus
+aws:keyspaces aws_keyspaces_* keyspace table
+aws:kinesis aws_kinesis_* analytics_application firehose_delivery_stream resource_policy stream
+  stream_consumer video_stream
+aws:kinesisanalyticsv2 aws_kinesisanalyticsv2_* application application_snapshot
+aws:kms aws_kms_* alias ciphertext custom_key_store external_key grant key key_policy
+  replica_external_key replica_key
+aws:lakeformation aws_lakeformation_* data_cells_filter data_lake_settings
+  identity_center_configuration lf_tag lf_tag_expression opt_in permissions resource
+  resource_lf_tag resource_lf_tags
+aws:lambda aws_lambda_* alias capacity_provider code_signing_config event_source_mapping function
+  function_event_invoke_config function_recursion_config function_url invocation layer_version
+  layer_version_permission permission provisioned_concurrency_config runtime_management_config
+aws:lb aws_* lb=LoadBalancer
+aws:lb aws_lb_* listener listener_certificate listener_rule target_group target_group_attachment
+  trust_store trust_store_revocation
+aws:lex aws_* lexv2models_bot=V2modelsBot lexv2models_bot_locale=V2modelsBotLocale
+  lexv2models_bot_version=V2modelsBotVersion lexv2models_slot_type=V2modelsSlotType
+aws:lex aws_lex_* bot bot_alias intent slot_type
+aws:licensemanager aws_licensemanager_* association license_configuration
+aws:lightsail aws_lightsail_* bucket bucket_access_key bucket_resource_access certificate
+  container_service container_service_deployment_version database disk
+  disk_attachment=Disk_attachment distribution domain domain_entry instance instance_public_ports
+  key_pair lb lb_attachment lb_certificate lb_certificate_attachment lb_https_redirection_policy
+  lb_stickiness_policy static_ip static_ip_attachment
+aws:location aws_location_* geofence_collection map place_index tracker tracker_association
+aws:m2 aws_m2_* application deployment environment
+aws:macie aws_macie2_* custom_data_identifier findings_filter
+aws:macie2 aws_macie2_* account classification_export_configuration classification_job
+  invitation_accepter member organization_admin_account organization_configuration
+aws:mediaconvert aws_media_convert_* queue
+aws:medialive aws_medialive_* channel input input_security_group multiplex multiplex_program
+aws:mediapackage aws_media_package_* channel
+aws:mediapackagev2 aws_media_packagev2_* channel_group
+aws:mediastore aws_media_store_* container container_policy
+aws:memorydb aws_memorydb_* acl cluster multi_region_cluster parameter_group snapshot subnet_group
+  user
+aws:mq aws_mq_* broker configuration
+aws:msk aws_msk_* cluster cluster_policy configuration replicator scram_secret_association
+  serverless_cluster single_scram_secret_association topic vpc_connection
+aws:mskconnect aws_mskconnect_* connector custom_plugin worker_configuration
+aws:mwaa aws_mwaa_* environment
+aws:neptune aws_neptune_* cluster cluster_endpoint cluster_instance cluster_parameter_group
+  cluster_snapshot event_subscription global_cluster parameter_group subnet_group
+aws:neptunegraph aws_neptunegraph_* graph
+aws:networkfirewall aws_networkfirewall_* firewall firewall_policy
+  firewall_transit_gateway_attachment_accepter logging_configuration resource_policy rule_group
+  tls_inspection_configuration vpc_endpoint_association
+aws:networkflowmonitor aws_networkflowmonitor_* monitor scope
+aws:networkmanager aws_networkmanager_* attachment_accepter attachment_routing_policy_label
+  connect_attachment connect_peer connection core_network core_network_policy_attachment
+  customer_gateway_association device dx_gateway_attachment global_network link link_association
+  prefix_list_association site site_to_site_vpn_attachment transit_gateway_connect_peer_association
+  transit_gateway_peering transit_gateway_registration transit_gateway_route_table_attachment
+  vpc_attachment
+aws:networkmonitor aws_networkmonitor_* monitor probe
+aws:notifications aws_* notificationscontacts_email_contact=ContactsEmailContact
+aws:notifications aws_notifications_* channel_association event_rule
+  managed_notification_account_contact_association
+  managed_notification_additional_channel_association notification_configuration notification_hub
+  organizational_unit_association organizations_access
+aws:oam aws_oam_* link sink sink_policy
+aws:observabilityadmin aws_observabilityadmin_* centralization_rule_for_organization
+  telemetry_enrichment telemetry_evaluation telemetry_evaluation_for_organization
+  telemetry_pipeline telemetry_rule telemetry_rule_for_organization
+aws:odb aws_odb_* cloud_autonomous_vm_cluster cloud_exadata_infrastructure cloud_vm_cluster network
+  network_peering_connection
+aws:opensearch aws_* opensearchserverless_access_policy=ServerlessAccessPolicy
+  opensearchserverless_collection=ServerlessCollection
+  opensearchserverless_collection_group=ServerlessCollectionGroup
+  opensearchserverless_lifecycle_policy=ServerlessLifecyclePolicy
+  opensearchserverless_security_config=ServerlessSecurityConfig
+  opensearchserverless_security_policy=ServerlessSecurityPolicy
+  opensearchserverless_vpc_endpoint=ServerlessVpcEndpoint
+aws:opensearch aws_opensearch_* application authorize_vpc_endpoint_access domain domain_policy
+  domain_saml_options inbound_connection_accepter outbound_connection package package_association
+  vpc_endpoint
+aws:opensearchingest aws_osis_* pipeline
+aws:organizations aws_organizations_* account aws_service_access delegated_administrator
+  organization organizational_unit policy policy_attachment resource_policy tag
+aws:outposts aws_outposts_* capacity_task
+aws:paymentcryptography aws_paymentcryptography_* key key_alias
+aws:pinpoint aws_* pinpointsmsvoicev2_configuration_set=Smsvoicev2ConfigurationSet
+  pinpointsmsvoicev2_opt_out_list=Smsvoicev2OptOutList
+  pinpointsmsvoicev2_phone_number=Smsvoicev2PhoneNumber
+aws:pinpoint aws_pinpoint_* adm_channel apns_channel apns_sandbox_channel apns_voip_channel
+  apns_voip_sandbox_channel app baidu_channel email_channel email_template event_stream gcm_channel
+  sms_channel
+aws:pipes aws_pipes_* pipe
+aws:qbusiness aws_qbusiness_* application
+aws:qldb aws_qldb_* ledger stream
+aws:quicksight aws_quicksight_* account_settings account_subscription custom_permissions data_set
+  data_source folder folder_membership group group_membership iam_policy_assignment ingestion
+  ip_restriction key_registration namespace refresh_schedule role_custom_permission role_membership
+  template_alias theme user user_custom_permission vpc_connection
+aws:ram aws_ram_* permission principal_association resource_association resource_share
+  resource_share_accepter resource_share_associations_exclusive
+aws:rbin aws_rbin_* rule
+aws:rds aws_db_* cluster_snapshot event_subscription instance
+  instance_automated_backups_replication option_group parameter_group proxy
+  proxy_default_target_group proxy_endpoint proxy_target snapshot snapshot_copy subnet_group
+aws:rds aws_db_instance_* role_association
+aws:rds aws_rds_* certificate cluster cluster_activity_stream cluster_endpoint cluster_instance
+  cluster_parameter_group cluster_role_association cluster_snapshot_copy custom_db_engine_version
+  export_task global_cluster integration reserved_instance shard_group
+aws:redshift aws_redshift_* authentication_profile cluster cluster_iam_roles cluster_snapshot
+  data_share_authorization data_share_consumer_association endpoint_access endpoint_authorization
+  event_subscription hsm_client_certificate hsm_configuration idc_application integration logging
+  namespace_registration parameter_group partner resource_policy scheduled_action snapshot_copy
+  snapshot_copy_grant snapshot_schedule snapshot_schedule_association subnet_group usage_limit
+aws:redshiftdata aws_redshiftdata_* statement
+aws:redshiftserverless aws_redshiftserverless_* custom_domain_association endpoint_access namespace
+  resource_policy snapshot usage_limit workgroup
+aws:rekognition aws_rekognition_* collection project stream_processor
+aws:resiliencehub aws_resiliencehub_* resiliency_policy
+aws:resourceexplorer aws_resourceexplorer2_* index view
+aws:resourcegroups aws_resourcegroups_* group resource
+aws:rolesanywhere aws_rolesanywhere_* profile trust_anchor
+aws:route53 aws_* route53profiles_association=ProfilesAssociation
+  route53profiles_profile=ProfilesProfile
+  route53profiles_resource_association=ProfilesResourceAssociation
+aws:route53 aws_route53_* cidr_collection cidr_location delegation_set health_check
+  hosted_zone_dnssec=HostedZoneDnsSec key_signing_key query_log record records_exclusive
+  resolver_config resolver_dnssec_config=ResolverDnsSecConfig resolver_endpoint
+  resolver_firewall_config resolver_firewall_domain_list resolver_firewall_rule
+  resolver_firewall_rule_group resolver_firewall_rule_group_association resolver_query_log_config
+  resolver_query_log_config_association resolver_rule resolver_rule_association traffic_policy
+  traffic_policy_instance vpc_association_authorization zone zone_association
+aws:route53domains aws_route53domains_* delegation_signer_record domain registered_domain
+aws:route53recoverycontrol aws_route53recoverycontrolconfig_* cluster control_panel routing_control
+  safety_rule
+aws:route53recoveryreadiness aws_route53recoveryreadiness_* cell readiness_check recovery_group
+  resource_set
+aws:rum aws_rum_* app_monitor metrics_destination
+aws:s3 aws_* s3_bucket_replication_configuration=BucketReplicationConfig s3_object=BucketObjectv2
+  s3files_access_point=FilesAccessPoint s3files_file_system=FilesFileSystem
+  s3files_file_system_policy=FilesFileSystemPolicy s3files_mount_target=FilesMountTarget
+  s3files_synchronization_configuration=FilesSynchronizationConfiguration
+  s3vectors_index=VectorsIndex s3vectors_vector_bucket=VectorsVectorBucket
+  s3vectors_vector_bucket_policy=VectorsVectorBucketPolicy
+aws:s3 aws_s3_* access_point account_public_access_block bucket bucket_abac
+  bucket_accelerate_configuration bucket_acl bucket_cors_configuration
+  bucket_intelligent_tiering_configuration bucket_lifecycle_configuration bucket_logging
+  bucket_metadata_configuration bucket_metric bucket_notification bucket_object
+  bucket_object_lock_configuration bucket_ownership_controls bucket_policy
+  bucket_public_access_block bucket_request_payment_configuration
+  bucket_server_side_encryption_configuration bucket_versioning directory_bucket object_copy
+aws:s3 aws_s3_bucket_* analytics_configuration inventory
+aws:s3control aws_s3control_* access_grant access_grants_instance
+  access_grants_instance_resource_policy access_grants_location access_point_policy bucket
+  bucket_lifecycle_configuration bucket_policy directory_bucket_access_point_scope
+  multi_region_access_point multi_region_access_point_policy object_lambda_access_point
+  object_lambda_access_point_policy storage_lens_configuration
+aws:s3outposts aws_s3outposts_* endpoint
+aws:s3tables aws_s3tables_* namespace table table_bucket table_bucket_policy
+  table_bucket_replication table_policy table_replication
+aws:sagemaker aws_sagemaker_* algorithm app app_image_config code_repository
+  data_quality_job_definition device device_fleet domain endpoint endpoint_configuration
+  feature_group flow_definition hub human_task_ui=HumanTaskUI hyper_parameter_tuning_job image
+  image_version labeling_job mlflow_app mlflow_tracking_server model model_card
+  model_card_export_job model_package_group model_package_group_policy monitoring_schedule
+  notebook_instance notebook_instance_lifecycle_configuration pipeline project
+  servicecatalog_portfolio_status space studio_lifecycle_config training_job user_profile workforce
+  workteam
+aws:savingsplans aws_savingsplans_* savings_plan
+aws:scheduler aws_scheduler_* schedule schedule_group
+aws:schemas aws_schemas_* discoverer registry registry_policy schema
+aws:secretsmanager aws_secretsmanager_* secret secret_policy secret_rotation secret_version tag
+aws:securityhub aws_securityhub_* account account_v2 action_target aggregator_v2 automation_rule
+  automation_rule_v2 configuration_policy configuration_policy_association connector_v2
+  finding_aggregator insight invite_accepter member organization_admin_account
+  organization_configuration product_subscription standards_control standards_control_association
+  standards_subscription
+aws:securitylake aws_securitylake_* aws_log_source custom_log_source data_lake subscriber
+  subscriber_notification
+aws:serverlessrepository aws_serverlessapplicationrepository_*
+  cloudformation_stack=CloudFormationStack
+aws:servicecatalog aws_* servicecatalogappregistry_application=AppregistryApplication
+  servicecatalogappregistry_attribute_group=AppregistryAttributeGroup
+  servicecatalogappregistry_attribute_group_association=AppregistryAttributeGroupAssociation
+aws:servicecatalog aws_servicecatalog_* budget_resource_association constraint organizations_access
+  portfolio portfolio_share principal_portfolio_association product product_portfolio_association
+  provisioned_product provisioning_artifact service_action tag_option
+  tag_option_resource_association
+aws:servicediscovery aws_service_discovery_* http_namespace instance private_dns_namespace
+  public_dns_namespace service
+aws:servicequotas aws_servicequotas_* auto_management service_quota template template_association
+aws:ses aws_ses_* active_receipt_rule_set configuration_set domain_dkim domain_identity
+  domain_identity_verification email_identity event_destination identity_notification_topic
+  identity_policy receipt_filter receipt_rule receipt_rule_set template
+aws:ses aws_ses_domain_* mail_from
+aws:sesv2 aws_sesv2_* account_suppression_attributes account_vdm_attributes configuration_set
+  configuration_set_event_destination contact_list dedicated_ip_assignment dedicated_ip_pool
+  email_identity email_identity_feedback_attributes email_identity_mail_from_attributes
+  email_identity_policy tenant tenant_resource_association
+aws:sfn aws_sfn_* activity alias state_machine
+aws:shield aws_shield_* application_layer_automatic_response drt_access_log_bucket_association
+  drt_access_role_arn_association proactive_engagement protection protection_group
+  protection_health_check_association subscription
+aws:signer aws_signer_* signing_job signing_profile signing_profile_permission
+aws:sns aws_sns_* platform_application sms_preferences topic topic_policy topic_subscription
+aws:sns aws_sns_topic_* data_protection_policy
+aws:sqs aws_sqs_* queue queue_policy
+aws:sqs aws_sqs_queue_* redrive_allow_policy redrive_policy
+aws:ssm aws_* ssmcontacts_rotation=ContactsRotation
+  ssmquicksetup_configuration_manager=QuicksetupConfigurationManager
+aws:ssm aws_ssm_* activation association default_patch_baseline document maintenance_window
+  maintenance_window_target maintenance_window_task parameter patch_baseline patch_group
+  resource_data_sync service_setting
+aws:ssmcontacts aws_ssmcontacts_* contact contact_channel plan
+aws:ssmincidents aws_ssmincidents_* replication_set response_plan
+aws:ssoadmin aws_ssoadmin_* account_assignment application application_access_scope
+  application_assignment application_assignment_configuration customer_managed_policy_attachment
+  customer_managed_policy_attachments_exclusive instance_access_control_attributes
+  managed_policy_attachment managed_policy_attachments_exclusive permission_set
+  permission_set_inline_policy permissions_boundary_attachment trusted_token_issuer
+aws:storagegateway aws_storagegateway_* cache file_system_association gateway nfs_file_share
+  smb_file_share stored_iscsi_volume tape_pool upload_buffer working_storage
+aws:swf aws_swf_* domain
+aws:synthetics aws_synthetics_* canary group group_association
+aws:timestreaminfluxdb aws_timestreaminfluxdb_* db_cluster db_instance
+aws:timestreamquery aws_timestreamquery_* scheduled_query
+aws:timestreamwrite aws_timestreamwrite_* database table
+aws:transcribe aws_transcribe_* language_model medical_vocabulary vocabulary vocabulary_filter
+aws:transfer aws_transfer_* access agreement certificate connector host_key profile server ssh_key
+  tag user web_app web_app_customization workflow
+aws:uxc aws_uxc_* account_customizations
+aws:verifiedaccess aws_verifiedaccess_* endpoint group instance instance_logging_configuration
+  instance_trust_provider_attachment trust_provider
+aws:verifiedpermissions aws_verifiedpermissions_* identity_source policy policy_store
+  policy_template schema
+aws:vpc aws_vpc_* endpoint_private_dns endpoint_service_private_dns_verification route_server
+  route_server_endpoint route_server_peer route_server_propagation route_server_vpc_association
+  security_group_egress_rule security_group_ingress_rule security_group_vpc_association
+aws:vpclattice aws_vpclattice_* access_log_subscription auth_policy domain_verification listener
+  listener_rule resource_configuration resource_gateway resource_policy service service_network
+  service_network_resource_association service_network_service_association
+  service_network_vpc_association target_group target_group_attachment
+aws:waf aws_waf_* byte_match_set geo_match_set ipset=IpSet rate_based_rule regex_match_set
+  regex_pattern_set rule rule_group size_constraint_set sql_injection_match_set web_acl
+  xss_match_set
+aws:wafregional aws_wafregional_* byte_match_set geo_match_set ipset=IpSet rate_based_rule
+  regex_match_set regex_pattern_set rule rule_group size_constraint_set sql_injection_match_set
+  web_acl web_acl_association xss_match_set
+aws:wafv2 aws_wafv2_* api_key ip_set regex_pattern_set web_acl_association
+  web_acl_logging_configuration web_acl_rule_group_association
+aws:workmail aws_workmail_* default_domain domain group organization user
+aws:workspaces aws_workspaces_* connection_alias directory ip_group workspace
+aws:workspacesweb aws_workspacesweb_* browser_settings browser_settings_association
+  data_protection_settings data_protection_settings_association identity_provider
+  ip_access_settings ip_access_settings_association network_settings network_settings_association
+  portal session_logger session_logger_association trust_store trust_store_association
+  user_access_logging_settings user_access_logging_settings_association user_settings
+  user_settings_association
+aws:xray aws_xray_* encryption_config group indexing_rule resource_policy sampling_rule
+  trace_segment_destination
+azure:authorization azurerm_role_* assignment
+azure:compute azurerm_* linux_virtual_machine managed_disk windows_virtual_machine
+azure:core azurerm_* resource_group
+azure:keyvault azurerm_* key_vault
+azure:mssql azurerm_mssql_* server
+azure:network azurerm_* network_interface network_security_group network_security_rule public_ip
+  subnet virtual_network
+azure:storage azurerm_storage_* account container
+docker:index docker_* container image=RemoteImage network volume
+gcp:compute google_compute_* address disk firewall instance network route router subnetwork
+gcp:kms google_kms_* crypto_key
+gcp:projects google_project_* iam_member=IAMMember
+gcp:pubsub google_pubsub_* subscription topic
+gcp:serviceaccount google_service_* account
+gcp:sql google_sql_* database_instance
+gcp:storage google_storage_* bucket bucket_iam_binding=BucketIAMBinding
+  bucket_iam_member=BucketIAMMember
+openstack:blockstorage openstack_* blockstorage_volume_v3=Volume
+openstack:compute openstack_* compute_instance_v2=Instance compute_keypair_v2=Keypair
+openstack:networking openstack_* networking_floatingip_v2=FloatingIp networking_network_v2=Network
+  networking_port_v2=Port networking_router_v2=Router
+  networking_router_interface_v2=RouterInterface networking_secgroup_v2=SecGroup
+  networking_secgroup_rule_v2=SecGroupRule networking_subnet_v2=Subnet
+openstack:objectstorage openstack_* objectstorage_container_v1=Container
+random:index * random_bytes random_id random_integer random_password random_pet random_shuffle
+  random_string random_uuid random_uuid4 random_uuid7
+tls:index tls_* cert_request locally_signed_cert private_key self_signed_cert
+`;
