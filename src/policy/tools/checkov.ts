@@ -129,7 +129,9 @@ function objectionOf(check: v.InferOutput<typeof checkSchema>, survey: Survey): 
 
 /** What keys such as `ingress/[0]/from_port` and `ingress/[0]/to_port` have in common. */
 function commonPath(keys: readonly string[]): Path {
-  const [first = [], ...others] = keys.map((key) => key.split('/'));
+  // A check that spans resources lists its filter on the type as a key.
+  const properties = keys.filter((key) => key !== 'resource_type');
+  const [first = [], ...others] = properties.map((key) => key.split('/'));
   const end = first.findIndex(
     (step, index) => step === '' || step.includes('*') || others.some((it) => it[index] !== step),
   );
