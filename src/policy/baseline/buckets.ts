@@ -117,7 +117,8 @@ const blocksByBucket = perContext((context) => {
 /** What tells which bucket is meant: its name and, as that may be unknown, its address. */
 function bucketKeysOf(owner: Field, context: Context): string[] {
   const name = owner.get('bucket');
-  const buckets = [owner.resource.address, ...name.sources].flatMap((address) => {
+  const sources = name.isUnknown ? name.sources : [];
+  const buckets = [owner.resource.address, ...sources].flatMap((address) => {
     const resource = context.byAddress(address);
     return resource?.type === 'aws_s3_bucket' ? [resource] : [];
   });
