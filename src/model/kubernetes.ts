@@ -94,7 +94,10 @@ export type ReleaseValue<V> = {
   /** Each rendered object's manifest, by `Kind/name` or `Kind/namespace/name`. */
   readonly objects: V;
   readonly preexisting: V;
-  /** What `helm status --output json` prints, without the chart. A change in it is no drift. */
+  /**
+   * What `helm status --output json` prints, without the chart and without the manifests of the
+   * release and its hooks. A change in it is no drift.
+   */
   readonly status: V;
   /** Each live object, by the keys of `objects`. A change in it is no drift. */
   readonly live: V;

@@ -5,7 +5,7 @@ import { conceal, withoutUnknowns } from '../../src/model/secret.js';
 import { Secret, Unknown, unknown, type ValueMap } from '../../src/model/value.js';
 import { describeWith } from '../support/programs.js';
 import { refusal } from '../support/refusal.js';
-import { configMap, local, Release, useFolders } from './helm/harness.js';
+import { configMap, definition, local, Release, useFolders } from './helm/harness.js';
 import { useCluster } from './objects-harness.js';
 
 const deployment = `apiVersion: apps/v1
@@ -24,15 +24,6 @@ const secret = (data: string): string =>
   `apiVersion: v1\nkind: Secret\nmetadata: {name: "{{ .Release.Name }}"}\n${data}\n`;
 const hook = (events: string): string =>
   configMap(`-${events}`, 'a: b', `annotations: {helm.sh/hook: ${events}}`);
-const definition = `apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: widgets.example.test}
-spec:
-  group: example.test
-  scope: Namespaced
-  names: {kind: Widget, plural: widgets}
-  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
-`;
 const plain = { 'templates/a.yaml': configMap('', 'a: "{{ .Values.a }}"') };
 const setA = (value: string): ValueMap => ({ set: [{ name: 'a', value }] });
 const keysOf = (value: ValueMap): string[] => Object.keys(value['objects'] ?? {}).toSorted();

@@ -52,6 +52,16 @@ export function configMap(suffix: string, data: string, metadata = ''): string {
   return `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  ${name}\n  ${metadata}\ndata:\n  ${data}\n`;
 }
 
+export const definition = `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.test}
+spec:
+  group: example.test
+  scope: Namespaced
+  names: {kind: Widget, plural: widgets}
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+`;
+
 /** One release, driven as the engine drives it. Each call is a command with a driver of its own. */
 export class Release {
   state: ResourceObject | null = null;

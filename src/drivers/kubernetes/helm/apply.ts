@@ -13,6 +13,7 @@ import { recordOf, surprises } from './outcome.js';
 import { effectiveInputs } from './plan.js';
 import { chosenSource } from './sameness.js';
 import { readRevision, wayOut, type Revision } from './storage.js';
+import { isSupplanted, supplantedWarning } from './succession.js';
 import { readValues } from './values.js';
 import { awaitMembers, mustHelmWait, patienceOf } from './waiting.js';
 
@@ -35,6 +36,7 @@ export async function applyRelease(
   let hasRun = false;
   try {
     before = await readRevision(cluster.server, release);
+    if (prior && before && isSupplanted(prior, before)) subject.warn(supplantedWarning(prior));
     const [stuck, hint] = (before && wayOut(before, release)) ?? [];
     if (stuck) throw failure('release-pending', stuck, { hint });
     const caller = { inputs, warn: subject.warn, signal: context.signal };
@@ -78,7 +80,10 @@ export async function applyRelease(
     operation,
     isDone: diagnostics.length === 0,
   });
-  const object = observe(made, after, members);
+  // Someone may have installed it since the plan.
+  const isAnothers = before && (!prior || isSupplanted(prior, before));
+  const value = isAnothers ? { ...made.value, preexisting: true } : made.value;
+  const object = observe({ ...made, value }, after, members);
   if (diagnostics.length === 0) diagnostics.push(...surprises(planned, object));
   return { object, diagnostics };
 }

@@ -7,7 +7,7 @@ import type { Chart } from './chart.js';
 import type { Charts } from './charts.js';
 import type { Caller, Helm, Version } from './helm.js';
 import { releaseNameOf } from './inputs.js';
-import type { Values } from './values.js';
+import type { ValueArguments } from './values.js';
 import type { Environment, Workspace } from './workspace.js';
 
 /** What releases in one cluster are made with. */
@@ -40,7 +40,11 @@ export async function withHelm<T>(
 }
 
 /** Writes a chart and its values, and gives the arguments that name them. */
-export async function stage(workspace: Workspace, chart: Chart, values: Values): Promise<string[]> {
+export async function stage(
+  workspace: Workspace,
+  chart: Chart,
+  values: ValueArguments,
+): Promise<string[]> {
   const root = chart.files.has('') ? 'chart.tgz' : 'chart';
   for (const [path, content] of chart.files) await workspace.write(join(root, path), content);
   const args = [`./${root}`];

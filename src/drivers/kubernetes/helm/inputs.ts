@@ -1,4 +1,4 @@
-import { mapOf, member, type ValueMap } from '../../../model/value.js';
+import { member, type ValueMap } from '../../../model/value.js';
 import { numberAt, plainAt, textAt } from '../objects/fields.js';
 import { readFlags, type Flags } from './flags.js';
 
@@ -34,10 +34,4 @@ export function isLocal(inputs: ValueMap): boolean {
 /** An import knows no more than the name, until the next apply. */
 export function isImported(inputs: ValueMap): boolean {
   return !Object.hasOwn(inputs, 'chart');
-}
-
-/** The inputs without the chart's files, for which the value's digest stands. */
-export function storedInputs(inputs: ValueMap): ValueMap {
-  const others = Object.entries(inputs).filter(([key]) => key !== 'chart_files');
-  return mapOf([...others, ['is_local', isLocal(inputs)]]);
 }

@@ -1,17 +1,21 @@
 import type { ResourceObject } from '../../../model/driver.js';
 import { sameValue } from '../../../model/equality.js';
 import { valueAt } from '../../../model/path.js';
-import { concealAt, holdsSecret, reveal } from '../../../model/secret.js';
-import { mapOf, member, type Value } from '../../../model/value.js';
+import { secretTexts } from '../../../model/redaction.js';
+import { conceal, concealAt, holdsSecret, reveal } from '../../../model/secret.js';
+import { mapOf, member, Secret, type Value } from '../../../model/value.js';
 import { mapAt, plainAt } from '../objects/fields.js';
 import { groupKindOf } from '../objects/object-name.js';
-import { concealSecretData, decodedTexts } from '../objects/secret-data.js';
+import { concealLike, decodedTexts } from '../objects/secret-data.js';
+import { concealUnlike } from './derivation.js';
 import { viewOf, withDrift } from './drift.js';
+import { concealHeld, tellingTest } from './held-values.js';
 import { releaseNameOf } from './inputs.js';
 import type { Member } from './members.js';
-import { contentOf, readMemo, writeMemo } from './memo.js';
+import { contentOf, readMemo, writeMemo, type Derived } from './memo.js';
 import { hiderOf, statusOf } from './status.js';
-import type { Revision } from './storage.js';
+import { objectsOf, type Revision } from './storage.js';
+import { isSupplanted } from './succession.js';
 
 /** What has become of `last`, given Helm's last revision and its members. */
 export function observe(
@@ -22,6 +26,8 @@ export function observe(
   const memo = readMemo(last.memo);
   const own = memo.installed?.content === contentOf(revision) ? memo.installed : null;
   let isSettled = own !== null && revision.status === 'deployed';
+  const lastValues = valueAt(last.value, ['values']) ?? null;
+  const derived = holdsSecret(lastValues) ? derivedIn(revision, members, last) : null;
   const objects = new Map<string, Value>();
   const live = new Map<string, Value>();
   for (const key of memo.unwatched) {
@@ -36,27 +42,48 @@ export function observe(
     const now = viewOf(found, manifest);
     const before = own ? mapAt(member(own.views, key) ?? manifest) : now;
     if (!sameValue(before, now)) isSettled = false;
-    objects.set(key, concealSecretData(withDrift(manifest, before, now)));
+    const model = concealAt(manifest, member(derived?.paths ?? {}, key) ?? []);
+    objects.set(key, concealLike(withDrift(manifest, before, now), model));
     const { managedFields: _, ...metadata } = mapAt(found, 'metadata');
-    live.set(key, concealSecretData({ ...found, metadata }));
+    // The server copies some fields into others, as a port into `targetPort`.
+    live.set(key, hiderOf(secretTexts(model))(concealLike({ ...found, metadata }, model)));
   }
 
-  const hide = hiderOf(members.flatMap(({ live: found }) => decodedTexts(found)));
-  const secretPaths = reveal(valueAt(last.value, ['values']) ?? null).paths;
-  const values = concealAt(own?.values ?? hide(mapAt(revision.record, 'config')), secretPaths);
+  const release = releaseNameOf(last.inputs);
+  const manifests = objectsOf(revision.record).map(({ manifest }) => manifest);
+  const liveTexts = members.flatMap(({ live: found }) => decodedTexts(found));
+  const hide = hiderOf(liveTexts.filter(tellingTest(manifests, release)));
+  const given =
+    own?.values ?? hide(concealHeld(mapAt(revision.record, 'config'), manifests, release));
+  const values = concealAt(given, reveal(lastValues).paths);
+  const hideValues = hiderOf(own ? [] : secretTexts(values));
+  const hasSecretKeys = valueAt(last.value, ['objects']) instanceof Secret;
+  const guard = (named: Value): Value => (hasSecretKeys ? conceal(named) : hideValues(named));
+  const status = statusOf(revision, hide, holdsSecret(values));
   const [name, version] = ['name', 'version'].map((key) =>
     plainAt(revision.record, 'chart', 'metadata', key),
   );
   const isSensitive =
     holdsSecret(values) || members.some(({ manifest }) => groupKindOf(manifest) === 'Secret');
   const value = {
-    ...releaseNameOf(last.inputs),
+    ...release,
     chart: own?.chart ?? { name: name ?? null, version: version ?? null, digest: null },
     values,
-    objects: mapOf(objects),
-    preexisting: plainAt(last.value, 'preexisting') === true,
-    status: { ...statusOf(revision, hide), config: values },
-    live: mapOf(live),
+    objects: guard(mapOf(objects)),
+    preexisting: plainAt(last.value, 'preexisting') === true || isSupplanted(last, revision),
+    status: { ...status, hooks: guard(status['hooks'] ?? []), config: values },
+    live: guard(mapOf(live)),
   };
-  return { ...last, value, memo: writeMemo({ ...memo, isSettled }, isSensitive) };
+  return { ...last, value, memo: writeMemo({ ...memo, derived, isSettled }, isSensitive) };
+}
+
+/** Of a revision that is new to it, only what the plan or the last reading showed openly is open. */
+function derivedIn(revision: Revision, members: readonly Member[], last: ResourceObject): Derived {
+  const [noted, content] = [readMemo(last.memo).derived, contentOf(revision)];
+  if (noted?.content === content) return noted;
+  const paths = members.map(({ key, manifest }) => {
+    const concealed = concealUnlike(manifest, valueAt(last.value, ['objects', key]));
+    return [key, reveal(concealed).paths] as const;
+  });
+  return { content, paths: mapOf(paths) };
 }

@@ -2,10 +2,11 @@ import { warning, type Diagnostic } from '../../../model/diagnostic.js';
 import type { ResourceObject } from '../../../model/driver.js';
 import { brokenPromises, sameValue } from '../../../model/equality.js';
 import { valueAt } from '../../../model/path.js';
-import { withoutUnknowns } from '../../../model/secret.js';
-import { mapOf } from '../../../model/value.js';
+import { conceal, holdsSecret, withoutUnknowns } from '../../../model/secret.js';
+import { isMap, mapOf, Secret, type ValueMap } from '../../../model/value.js';
 import { mapAt, plainAt } from '../objects/fields.js';
 import { concealSecretData } from '../objects/secret-data.js';
+import { concealUnlike } from './derivation.js';
 import { byKey, willRun } from './documents.js';
 import { viewOf } from './drift.js';
 import { isOn } from './flags.js';
@@ -29,12 +30,16 @@ export function recordOf(
   const keyed = byKey(objectsOf(revision.record), releaseNameOf(planned.inputs).namespace);
   const runsHooks = !isOn(flagsOf(planned.inputs), 'no-hooks');
   const hooks = [...keyed].filter(([, it]) => runsHooks && willRun(it, operation));
-  const objects = mapOf([
+  const promised = valueAt(planned.value, ['objects']) ?? null;
+  const hasSecrets = holdsSecret(valueAt(planned.value, ['values']) ?? null);
+  const guarded = (key: string, manifest: ValueMap): ValueMap =>
+    concealSecretData(hasSecrets ? concealUnlike(manifest, valueAt(promised, [key])) : manifest);
+  const unwatched = mapOf([
     ...readMemo(planned.memo).unwatched.flatMap((key) => {
       const carried = withoutUnknowns(valueAt(planned.value, ['objects', key]) ?? null);
       return carried === null ? [] : [[key, carried] as const];
     }),
-    ...hooks.map(([key, { manifest }]) => [key, concealSecretData(manifest)] as const),
+    ...hooks.map(([key, { manifest }]) => [key, guarded(key, manifest)] as const),
   ]);
   const views = members.flatMap(({ key, manifest, live }) => {
     const view = live && viewOf(live, manifest);
@@ -44,9 +49,14 @@ export function recordOf(
   const installed = { content: contentOf(revision), chart, values, views: mapOf(views) };
   const memo = {
     installed: isDone ? installed : null,
-    unwatched: Object.keys(objects),
+    derived: null,
+    unwatched: Object.keys(unwatched),
     isSettled: false,
   };
+  const objects =
+    promised instanceof Secret
+      ? conceal({ ...mapAt(promised), ...unwatched })
+      : { ...(isMap(promised) && promised), ...unwatched };
   return { ...planned, value: { ...planned.value, objects }, memo: writeMemo(memo) };
 }
 
@@ -56,6 +66,8 @@ export function surprises(planned: ResourceObject, made: ResourceObject): Diagno
   if (Object.keys(mapAt(promised)).some((key) => key.includes('*'))) return [];
   const keys = new Set(brokenPromises(promised, actual).map(([key]) => key));
   if (keys.size === 0) return [];
-  const message = `Helm installed other than the plan showed for ${[...keys].join(', ')}.`;
+  const areSecret = valueAt(made.value, ['objects']) instanceof Secret;
+  const names = areSecret ? 'some objects' : [...keys].join(', ');
+  const message = `Helm installed other than the plan showed for ${names}.`;
   return [warning('rendered-differently', message)];
 }

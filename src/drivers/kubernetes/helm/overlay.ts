@@ -31,9 +31,9 @@ export function assign(
 }
 
 /** Helm merges files map by map, so a list in which an item is set is written whole. */
-export function overlayOf(merged: ValueMap, assigned: readonly Assignment[]): string {
+export function overlayOf(merged: Value, assigned: readonly Path[]): string {
   let overlay: Value = {};
-  for (const { path } of assigned) {
+  for (const path of assigned) {
     const firstIndex = path.findIndex((step) => typeof step === 'number');
     const whole = firstIndex < 0 ? path : path.slice(0, firstIndex);
     const value = valueAt(merged, whole);

@@ -2,29 +2,29 @@ import { failure, warning } from '../../../model/diagnostic.js';
 import type { Planned, PlanRequest, Subject } from '../../../model/driver.js';
 import { sameValue } from '../../../model/equality.js';
 import { keepPrior } from '../../../model/ignored-changes.js';
-import type { Path } from '../../../model/path.js';
+import { valueAt, type Path } from '../../../model/path.js';
 import { isKnown } from '../../../model/secret.js';
 import { unknown, Unknown, type ValueMap } from '../../../model/value.js';
 import { plainAt, textAt } from '../objects/fields.js';
 import type { Cluster } from './cluster.js';
-import { isImported, isLocal, releaseNameOf, storedInputs } from './inputs.js';
+import { isImported, isLocal, releaseNameOf } from './inputs.js';
 import { readMemo, writeMemo } from './memo.js';
 import { objectsAfter } from './planned-objects.js';
 import { render, type Rendering } from './render.js';
 import { chosenSource, hasSameChart, isCurrent } from './sameness.js';
 import { readRevision, wayOut } from './storage.js';
+import { storedInputs, uncovered, unrenderedInputs } from './stored-inputs.js';
 import { readValues } from './values.js';
 
-export function previewRelease(subject: Subject, inputs: ValueMap): ValueMap {
+/** Even the values are left out, since only a rendering tells which of them a Secret holds. */
+export function previewRelease(inputs: ValueMap): ValueMap {
   const [name = unknown, namespace = unknown] = [inputs['name'], inputs['namespace']];
   const map = new Unknown('map');
-  const givesValues = ['values', 'set', 'flags'].every((key) => isKnown(inputs[key] ?? null));
-  const values = subject.mode === 'managed' && givesValues ? readValues(inputs).merged : map;
   return {
     name,
     namespace,
     chart: map,
-    values,
+    values: map,
     objects: map,
     preexisting: unknown,
     status: map,
@@ -37,7 +37,7 @@ export function effectiveInputs({ inputs, prior, ignoreChanges }: PlanRequest): 
   if (!prior || isImported(prior.inputs)) return inputs;
   const isStored = ([key]: Path) =>
     key !== undefined && !(key === 'chart_files' && isLocal(prior.inputs));
-  return keepPrior(inputs, prior.inputs, ignoreChanges.filter(isStored));
+  return keepPrior(inputs, uncovered(prior.inputs), ignoreChanges.filter(isStored));
 }
 
 export async function planRelease(
@@ -53,25 +53,26 @@ export async function planRelease(
   const replacePaths = ['name', 'namespace']
     .filter((key) => prior && !sameValue(inputs[key] ?? null, prior.inputs[key] ?? null))
     .map((key) => [key]);
-  const planned = (known: ValueMap, unwatched: readonly string[] = []): Planned => {
-    const value = { ...previewRelease(subject, inputs), ...known };
-    const memo = writeMemo({ installed: null, unwatched, isSettled: false });
+  const planned = (
+    known: ValueMap,
+    stored: ValueMap,
+    unwatched: readonly string[] = [],
+  ): Planned => {
+    const value = { ...previewRelease(inputs), ...known };
+    const memo = writeMemo({ installed: null, derived: null, unwatched, isSettled: false });
     return {
-      object: { inputs: storedInputs(inputs), value, memo, schemaVersion: 0 },
+      object: { inputs: stored, value, memo, schemaVersion: 0 },
       replacePaths,
     };
   };
   const inherited: ValueMap = prior ? { preexisting: plainAt(prior.value, 'preexisting') } : {};
-  if (replacePaths.length > 0 || !isKnown(inputs)) return planned(inherited);
+  if (replacePaths.length > 0 || !isKnown(inputs))
+    return planned(inherited, unrenderedInputs(inputs));
 
   const values = readValues(inputs);
   const unchanged = prior &&
     isCurrent(prior, inputs, values.merged) && {
-      object: {
-        ...prior,
-        inputs: storedInputs(inputs),
-        value: { ...prior.value, values: values.merged },
-      },
+      object: { ...prior, inputs: storedInputs(inputs, valueAt(prior.value, ['values']) ?? null) },
       replacePaths,
     };
   const keepsFiles =
@@ -104,7 +105,11 @@ export async function planRelease(
     followsUninstall: found !== undefined && isVacated,
   };
   const rendered = await render(cluster, caller, rendering);
-  if (!rendered) return planned(known, prior ? readMemo(prior.memo).unwatched : []);
-  const { objects, carried } = objectsAfter(subject, inputs, prior, rendered, rendering);
-  return planned({ ...known, objects }, carried);
+  const stored = storedInputs(inputs, rendered.values);
+  if (!rendered.objects) {
+    const unwatched = prior ? readMemo(prior.memo).unwatched : [];
+    return planned({ ...known, values: rendered.values }, stored, unwatched);
+  }
+  const { objects, carried } = objectsAfter(subject, inputs, prior, rendered.objects, rendering);
+  return planned({ ...known, values: rendered.values, objects }, stored, carried);
 }

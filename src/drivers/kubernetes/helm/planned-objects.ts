@@ -2,8 +2,10 @@ import { warning } from '../../../model/diagnostic.js';
 import type { ResourceObject, Subject } from '../../../model/driver.js';
 import { sameValue } from '../../../model/equality.js';
 import { valueAt } from '../../../model/path.js';
+import { conceal } from '../../../model/secret.js';
 import { mapOf, type Value, type ValueMap } from '../../../model/value.js';
 import { concealSecretData } from '../objects/secret-data.js';
+import { hasSecretName } from './derivation.js';
 import { byKey, willRun, type ChartObject } from './documents.js';
 import { isOn } from './flags.js';
 import { flagsOf, releaseNameOf } from './inputs.js';
@@ -20,7 +22,7 @@ export function objectsAfter(
   prior: ResourceObject | null,
   rendered: readonly ChartObject[],
   { operation }: Rendering,
-): { objects: ValueMap; carried: string[] } {
+): { objects: Value; carried: string[] } {
   const runsHooks = !isOn(flagsOf(inputs), 'no-hooks');
   const keyed = byKey(rendered, releaseNameOf(inputs).namespace);
   const objects = new Map<string, Value>();
@@ -45,5 +47,6 @@ export function objectsAfter(
     objects.set(key, before);
     carried.push(key);
   }
-  return { objects: mapOf(objects), carried };
+  const shown = mapOf(objects);
+  return { objects: rendered.some(hasSecretName) ? conceal(shown) : shown, carried };
 }

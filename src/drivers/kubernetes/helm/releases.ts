@@ -1,11 +1,11 @@
-import type { Driver, Session } from '../../../model/driver.js';
-import { brokenPromises } from '../../../model/equality.js';
+import type { Child, Driver, Session } from '../../../model/driver.js';
+import { brokenPromises, compareText } from '../../../model/equality.js';
 import { manifestType, releaseType } from '../../../model/kubernetes.js';
 import { valueAt } from '../../../model/path.js';
 import { isKnown } from '../../../model/secret.js';
-import type { ValueMap } from '../../../model/value.js';
+import { Secret, type Value, type ValueMap } from '../../../model/value.js';
 import type { ApiServer } from '../connection/api-server.js';
-import { mapAt } from '../objects/fields.js';
+import { mapAt, textAt } from '../objects/fields.js';
 import type { LiveObjects } from '../objects/live-objects.js';
 import { Charts } from './charts.js';
 import { Helm } from './helm.js';
@@ -26,23 +26,31 @@ export interface Releases extends Required<
   open(server: ApiServer, objects: LiveObjects): Required<Session>;
 }
 
+/** Where the keys are secret too, each object goes by its kind and a number. */
+function childrenOf(objects: Value): Map<string, Child> {
+  const children = new Map<string, Child>();
+  const counts = new Map<string, number>();
+  for (const key of Object.keys(mapAt(objects)).toSorted(compareText)) {
+    const manifest = valueAt(objects, [key]) ?? null;
+    const kind = textAt(manifest, 'kind') ?? '';
+    counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    const part = objects instanceof Secret ? `${kind}/*#${counts.get(kind)}` : key;
+    children.set(part, { type: manifestType, value: { manifest } });
+  }
+  return children;
+}
+
 export function createReleases(options: ReleaseOptions): Releases {
   const helm = new Helm(options);
   const charts = new Charts(helm, options);
   return {
     validate: async (subject, inputs) => validateRelease(subject, inputs),
-    preview: previewRelease,
+    preview: (_, inputs) => previewRelease(inputs),
     brokenPromises: (_, promised, planned) => {
       const unobserved = { status: null, live: null };
       return brokenPromises({ ...promised, ...unobserved }, { ...planned, ...unobserved });
     },
-    children: (_, value) =>
-      new Map(
-        Object.keys(mapAt(value, 'objects')).map((key) => {
-          const manifest = valueAt(value, ['objects', key]) ?? null;
-          return [key, { type: manifestType, value: { manifest } }];
-        }),
-      ),
+    children: (_, value) => childrenOf(valueAt(value, ['objects']) ?? null),
     claim: (_, inputs) => {
       if (!isKnown([inputs['name'] ?? null, inputs['namespace'] ?? null])) return undefined;
       const { namespace, name } = releaseNameOf(inputs);

@@ -4,12 +4,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, warning } from '../../../model/diagnostic.js';
 import { compareText } from '../../../model/equality.js';
 import { parseJson } from '../../../model/json.js';
+import type { ValueMap } from '../../../model/value.js';
 import type { ApiServer } from '../connection/api-server.js';
 import { listAt, textAt } from '../objects/fields.js';
 import { usesClock, type Chart } from './chart.js';
 import { stage, withHelm, type AimedHelm, type Cluster } from './cluster.js';
+import { withDecoys } from './decoys.js';
+import { concealDerived } from './derivation.js';
 import { parseObjects, type ChartObject } from './documents.js';
 import { argumentsOf, flagsFor, isOn } from './flags.js';
+import { concealHeld } from './held-values.js';
 import type { Caller } from './helm.js';
 import { flagsOf, releaseNameOf } from './inputs.js';
 import { objectsOf } from './storage.js';
@@ -29,17 +33,24 @@ const [westernZone, easternZone] = ['Etc/GMT+12', 'Etc/GMT-14'];
 
 const definitionFile = /^[^/]+(\/charts\/[^/]+)*\/crds\//;
 
-/**
- * The chart's objects, with unknowns for whatever differs between two renderings. Undefined if even
- * their number does. It changes nothing in the cluster.
- */
+export interface Rendered {
+  /**
+   * With unknowns for whatever differs between two renderings, and undefined if even their number
+   * does. What depends on a secret value is concealed.
+   */
+  readonly objects: ChartObject[] | undefined;
+  /** The merged values, in which those that a Secret holds are concealed too. */
+  readonly values: ValueMap;
+}
+
+/** It changes nothing in the cluster. */
 export async function render(
   cluster: Cluster,
   caller: Caller,
   rendering: Rendering,
-): Promise<ChartObject[] | undefined> {
+): Promise<Rendered> {
   const { chart, values, followsUninstall } = rendering;
-  const work = async (helm: AimedHelm): Promise<ChartObject[] | undefined> => {
+  const work = async (helm: AimedHelm): Promise<Rendered> => {
     const { major, minor } = helm.version;
     const canLookUp = major > 3 || minor >= 13;
     if (chart.uses.lookup && !canLookUp) {
@@ -52,13 +63,25 @@ export async function render(
     const seeing = [canLookUp ? '--dry-run=server' : '--dry-run'];
     const first = await once(seeing, westernZone);
     if (chart.uses.clock || values.files.some(usesClock)) await sleep(1010 - (Date.now() % 1000));
-    if (!followsUninstall || !chart.uses.lookup) {
-      return withoutChance(first, await once(seeing, easternZone));
-    }
     // What a look-up finds now may be uninstalled by then, so nothing that depends on it is promised.
-    const blind = major < 4 ? ['--dry-run'] : await clientArguments(cluster.server);
-    const second = await once(blind, easternZone).catch(() => undefined);
-    return second && withoutChance(first, second);
+    const blindly = async () => {
+      const blind = major < 4 ? ['--dry-run'] : await clientArguments(cluster.server);
+      return once(blind, easternZone).catch(() => undefined);
+    };
+    const second = await (followsUninstall && chart.uses.lookup
+      ? blindly()
+      : once(seeing, easternZone));
+    const objects = second && withoutChance(first, second);
+
+    const manifests = [...first, ...(second ?? [])].map(({ manifest }) => manifest);
+    const merged = concealHeld(values.merged, manifests, releaseNameOf(caller.inputs));
+    const decoys = withDecoys({ ...values, merged });
+    if (!objects || !decoys) return { objects, values: merged };
+    const args = [...(await stage(helm.workspace, chart, decoys)), ...seeing];
+    const third = await renderOnce(helm, caller, rendering, args, westernZone).catch(
+      () => undefined,
+    );
+    return { objects: concealDerived(objects, third), values: merged };
   };
   try {
     return await withHelm(cluster, caller, work);

@@ -1,5 +1,7 @@
 import type { ResourceObject } from '../../../model/driver.js';
 import { sameValue } from '../../../model/equality.js';
+import { valueAt } from '../../../model/path.js';
+import { isMarked, reveal } from '../../../model/secret.js';
 import { member, type Value, type ValueMap } from '../../../model/value.js';
 import { mapAt, textAt } from '../objects/fields.js';
 import { digestOfFiles } from './chart.js';
@@ -9,14 +11,23 @@ import { readMemo } from './memo.js';
 import { identityOf, sourceOf, type Source } from './source.js';
 import type { Revision } from './storage.js';
 
-/** Whether a release needs no upgrade, its chart aside. */
+/**
+ * Whether a release needs no upgrade, its chart aside. A value that has become a secret needs one,
+ * since only a rendering tells what the chart makes of it.
+ */
 export function isCurrent(prior: ResourceObject, inputs: ValueMap, values: Value): boolean {
   const [before, now] = [flagsOf(prior.inputs), flagsOf(inputs)];
   return (
     readMemo(prior.memo).isSettled &&
     sameValue(values, member(prior.value, 'values') ?? null) &&
+    reveal(values).paths.every((path) => isConcealed(valueAt(prior.value, ['values', ...path]))) &&
     shapingFlags.every((name) => sameValue(before.get(name) ?? null, now.get(name) ?? null))
   );
+}
+
+/** State gives a concealed null back as a plain one. */
+function isConcealed(value: Value = null): boolean {
+  return value === null || isMarked(value);
 }
 
 /** A remote chart is taken to be the same for as long as the inputs ask for the same. */

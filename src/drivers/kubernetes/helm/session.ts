@@ -1,5 +1,5 @@
 import { failure } from '../../../model/diagnostic.js';
-import type { ResourceObject, Session } from '../../../model/driver.js';
+import type { ResourceObject, Session, Warn } from '../../../model/driver.js';
 import type { ValueMap } from '../../../model/value.js';
 import { applyRelease } from './apply.js';
 import type { Cluster } from './cluster.js';
@@ -8,15 +8,17 @@ import { readMembers } from './members.js';
 import { observe } from './observation.js';
 import { planRelease } from './plan.js';
 import { readRevision, wayOut } from './storage.js';
+import { isSupplanted, supplantedWarning } from './succession.js';
 import { uninstallRelease } from './uninstall.js';
 import { validateRelease } from './validation.js';
 import { awaitMembers } from './waiting.js';
 
 export function openSession(cluster: Cluster): Required<Session> {
-  const read = async (last: ResourceObject): Promise<ResourceObject | null> => {
+  const read = async (last: ResourceObject, warn?: Warn): Promise<ResourceObject | null> => {
     const release = releaseNameOf(last.inputs);
     const revision = await readRevision(cluster.server, release);
     if (!revision) return null;
+    if (isSupplanted(last, revision)) warn?.(supplantedWarning(last));
     return observe(last, revision, await readMembers(cluster.objects, revision, release.namespace));
   };
   const find = async (inputs: ValueMap, preexisting: boolean): Promise<ResourceObject> => {
@@ -26,7 +28,7 @@ export function openSession(cluster: Cluster): Required<Session> {
   };
   return {
     upgrade: async (_, stored) => stored,
-    read: (_, prior) => read(prior),
+    read: ({ warn }, prior) => read(prior, warn),
     lookUp: (_, inputs) => find(inputs, true),
     import: async (subject, id) => {
       const [, namespace, name] = /^([^/]+)\/([^/]+)$/.exec(id) ?? [];

@@ -6,11 +6,18 @@ import type { Revision } from './storage.js';
 
 type Hide = (value: Value) => Value;
 
-/** What `helm status` prints, but for the chart, the values and the manifests, which hold Secrets. */
-export function statusOf({ record }: Revision, hide: Hide): ValueMap {
+/**
+ * What `helm status` prints, but for the chart, the values and the manifests, which hold Secrets.
+ * No plan renders the notes or foresees a failure's text, so any secret value may be in them.
+ */
+export function statusOf({ record, status }: Revision, hide: Hide, hasSecrets: boolean): ValueMap {
   const hooks = listAt(record, 'hooks').map((hook) => without(mapAt(hook), 'manifest'));
   const { notes = null, description = null, ...others } = mapAt(record, 'info');
-  const info = { ...others, notes: hide(notes), description: hide(description) };
+  const info = {
+    ...others,
+    notes: hasSecrets && notes ? conceal(notes) : hide(notes),
+    description: hasSecrets && status === 'failed' ? conceal(description) : hide(description),
+  };
   return { ...without(record, 'chart', 'config', 'manifest'), hooks, info };
 }
 

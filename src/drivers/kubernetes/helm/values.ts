@@ -18,9 +18,12 @@ import { parseDocuments } from './documents.js';
 import { valueFlags } from './flags.js';
 import { assign, overlayOf, retype } from './overlay.js';
 
-export interface Values {
+export interface Values extends ValueArguments {
   /** What the chart is given, each leaf concealed that came from a secret. */
   readonly merged: ValueMap;
+}
+
+export interface ValueArguments {
   /** The texts of the values files: the user's own, and then one with what is set. */
   readonly files: readonly string[];
   /** Integers are set again, since a file gives a template only floats. They hold no secret. */
@@ -66,7 +69,11 @@ export function readValues(inputs: ValueMap): Values {
   const args = assigned
     .filter(({ syntax }) => syntax === 'set')
     .flatMap((it) => retype(values, it));
-  return { merged: values, files: [...texts, overlayOf(values, assigned)], args };
+  const overlay = overlayOf(
+    values,
+    assigned.map(({ path }) => path),
+  );
+  return { merged: values, files: [...texts, overlay], args };
 }
 
 function invalid(message: string, path: Path): Diagnostic {
