@@ -1,4 +1,5 @@
 import type { ForeignDocument } from '../model/document.js';
+import { isMap } from '../model/value.js';
 import { parseDocument } from './foreign/parsing.js';
 import { readPulumiState } from './foreign/pulumi-state.js';
 import type { SealerFor } from './foreign/pulumi-values.js';
@@ -6,7 +7,6 @@ import { Source, wayToJson } from './foreign/source.js';
 import { readStateFile } from './foreign/state-file.js';
 import { readTerraformPlan } from './foreign/terraform-plan.js';
 import { readTerraformState } from './foreign/terraform-state.js';
-import { isMap } from '../model/value.js';
 
 export interface ForeignOptions {
   /** Asked at most once, and only if a Pulumi state has secrets that a passphrase has sealed. */

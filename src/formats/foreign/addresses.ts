@@ -1,6 +1,8 @@
 const key = String.raw`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`;
 const moduleStep = new RegExp(String.raw`module\.([^.[]+)(${key})?(?:\.|$)`, 'gy');
-const resourceStep = new RegExp(String.raw`^((?:data\.)?[^.[]+\.[^.[]+)(${key})?(?:\.([^.[]+))?`);
+const resourceStep = new RegExp(
+  String.raw`^((?:data\.|ephemeral\.)?[^.[]+\.[^.[]+)(${key})?(?:\.([^.[]+))?`,
+);
 
 /** A name, and the instance key that follows it with its brackets, or nothing. */
 export interface Step {

@@ -140,7 +140,7 @@ function notesOf(entry: Value): string[] {
 function sealedWarnings(count: number, isPassphrase: boolean, { file }: Source): Diagnostic[] {
   if (count === 0) return [];
   const subject = count === 1 ? '1 encrypted secret' : `${count} encrypted secrets`;
-  const passphrase = isPassphrase ? 'Set TOPOPLAN_PASSPHRASE to the passphrase, or write' : 'Write';
+  const passphrase = isPassphrase ? 'Set PULUMI_CONFIG_PASSPHRASE, or write' : 'Write';
   return [
     warning('sealed-secrets', `${file} has ${subject}, which analyzers see as unknown.`, {
       hint: `${passphrase} the file with "pulumi stack export --show-secrets".`,

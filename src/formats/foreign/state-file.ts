@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { ForeignDocument, ForeignResource } from '../../model/document.js';
+import { groupBy } from '../../model/grouping.js';
 import { conceal } from '../../model/secret.js';
 import {
   isList,
@@ -9,7 +10,6 @@ import {
   type Value,
   type ValueMap,
 } from '../../model/value.js';
-import { groupBy } from '../../model/grouping.js';
 import { keyText, objectAddress } from './addresses.js';
 import { assemble, concealedWhole, storedOutputs } from './assembly.js';
 import { at, each, edited, listAt, type Edit } from './editing.js';

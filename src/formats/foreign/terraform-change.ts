@@ -15,6 +15,7 @@ const actions = new Map<string, Action>([
   ['no-op', 'no-op'],
   ['create', 'create'],
   ['read', 'read'],
+  ['open', 'no-op'],
   ['update', 'update'],
   ['delete', 'delete'],
   ['forget', 'forget'],

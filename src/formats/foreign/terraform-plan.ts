@@ -43,7 +43,7 @@ export function readTerraformPlan(json: ValueMap, source: Source): ForeignDocume
   requireFormatVersion(json, source);
   const concealed = concealShown(json);
   const plan = source.checked(planSchema, concealed);
-  const changes = plan.resource_changes;
+  const changes = withDeposedParts(plan.resource_changes);
   if (changes.length === 0) requireNothingPlanned(plan.planned_values.root_module, source);
 
   const configuration = new Configuration(concealed, changes);
@@ -77,6 +77,15 @@ export function readTerraformPlan(json: ValueMap, source: Source): ForeignDocume
     },
     source,
   );
+}
+
+/** In our own plans a release's objects follow it, and an old release's may have the same names. */
+function withDeposedParts(changes: readonly ChangeEntry[]): ChangeEntry[] {
+  let deposed: string | undefined;
+  return changes.map((entry) => {
+    if (entry.parent_address === undefined) deposed = entry.deposed;
+    return { ...entry, deposed };
+  });
 }
 
 /** Whatever is planned has a change, be it only `no-op`. */

@@ -1,10 +1,15 @@
 import { appendTo } from '../../model/graph.js';
 import { conceal } from '../../model/secret.js';
-import { isList, isMap, mapChildren, type Value, type ValueMap } from '../../model/value.js';
+import { isList, isMap, type Value, type ValueMap } from '../../model/value.js';
 import { declarationOf } from './addresses.js';
+import {
+  concealConfiguration,
+  isSensitiveVariable,
+  type MarkedNames,
+} from './configuration-secrets.js';
 import { at, each, edited, listAt, mapAt, textAt, type Edit } from './editing.js';
 import { concealAttributes, marksAnything } from './masks.js';
-import { concealCredentials, copyConcealer } from './secrecy.js';
+import { copyConcealer } from './secrecy.js';
 
 /**
  * What `show -json` printed, with a `Secret` for each sensitive value. Terraform writes them all in
@@ -19,8 +24,7 @@ export function concealShown(json: ValueMap): ValueMap {
 interface Marks {
   /** Every mask that the file has for an address, whichever side and part it is given for. */
   readonly masks: ReadonlyMap<string, readonly Value[]>;
-  /** The marked attributes of each block that has instances, as `.name.name` without indexes. */
-  readonly attributes: ReadonlyMap<string, ReadonlySet<string>>;
+  readonly attributes: ReadonlyMap<string, MarkedNames>;
   readonly outputs: ReadonlySet<string>;
 }
 
@@ -81,8 +85,7 @@ function concealMarked(json: Value, marks: Marks, rest: Edit): Value {
   const outputEdit = (name: string): Edit => (marks.outputs.has(name) ? conceal : rest);
   const change: Edit = (entry) => {
     const side = attributesOf(entry);
-    // Generated configuration is text that may spell out any attribute.
-    const extras = { importing: rest, generated_config: rest };
+    const extras = { importing: rest, generated_config: rest, replace_paths: rest };
     const identities = { before_identity: rest, after_identity: rest };
     return edited(entry, {
       change: (it) => edited(it, { before: side, after: side, ...extras, ...identities }),
@@ -117,58 +120,6 @@ function concealMarked(json: Value, marks: Marks, rest: Edit): Value {
     variables: each((variable, name) =>
       edited(variable, { value: isSensitiveVariable(root, name) ? conceal : rest }),
     ),
-    configuration: (configuration) => concealConfiguration(configuration, marks, rest),
-  });
-}
-
-function isSensitiveVariable(module: Value, name: string): boolean {
-  return at(module, 'variables', name, 'sensitive') === true;
-}
-
-function concealConfiguration(configuration: Value, marks: Marks, rest: Edit): Value {
-  const constants = (expression: Value, names: ReadonlySet<string>, name = ''): Value =>
-    mapChildren(expression, (child, step) => {
-      if (step === 'constant_value') return rest(constant(child, names, name));
-      const inner = typeof step === 'number' ? name : `${name}.${step}`;
-      return names.has(name) ? constants(child, names, name) : constants(child, names, inner);
-    });
-  const constant = (value: Value, names: ReadonlySet<string>, name: string): Value =>
-    names.has(name)
-      ? conceal(value)
-      : mapChildren(value, (child, step) =>
-          constant(child, names, typeof step === 'number' ? name : `${name}.${step}`),
-        );
-  const wholeIf = (isSensitive: boolean): Edit => {
-    return (expression) => constants(expression, new Set(isSensitive ? [''] : []));
-  };
-  // No mask tells which settings of a provider or provisioner are sensitive.
-  const unmasked: Edit = (expressions) => wholeIf(false)(concealCredentials(expressions));
-  const settings = each((holder) => edited(holder, { expressions: unmasked }));
-
-  const module = (value: Value, prefix: string): Value =>
-    edited(value, {
-      resources: each((block) => {
-        const names = marks.attributes.get(prefix + textAt(block, 'address'));
-        const expressions: Edit = names ? (found) => constants(found, names) : unmasked;
-        return edited(block, { expressions, provisioners: settings });
-      }),
-      variables: each((variable, name) =>
-        edited(variable, { default: isSensitiveVariable(value, name) ? conceal : rest }),
-      ),
-      outputs: each((output) =>
-        edited(output, { expression: wholeIf(at(output, 'sensitive') === true) }),
-      ),
-      module_calls: each((call, callName) =>
-        edited(call, {
-          module: (child) => module(child, `${prefix}module.${callName}.`),
-          expressions: each((argument, name) =>
-            wholeIf(isSensitiveVariable(at(call, 'module'), name))(argument),
-          ),
-        }),
-      ),
-    });
-  return edited(configuration, {
-    provider_config: settings,
-    root_module: (root) => module(root, ''),
+    configuration: (configuration) => concealConfiguration(configuration, marks.attributes, rest),
   });
 }

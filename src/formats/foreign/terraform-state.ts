@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { Mode } from '../../model/address.js';
 import type { ForeignDocument, ForeignResource } from '../../model/document.js';
 import type { Path } from '../../model/path.js';
 import { mapMembers, type Value, type ValueMap } from '../../model/value.js';
@@ -10,7 +11,11 @@ import { concealShown } from './terraform-secrets.js';
 
 export const identitySchema = v.object({
   address: nameSchema,
-  mode: v.picklist(['managed', 'data']),
+  // OpenTofu 1.11 lists ephemeral resources too. Like data sources, they own nothing.
+  mode: v.pipe(
+    v.picklist(['managed', 'data', 'ephemeral']),
+    v.transform((mode): Mode => (mode === 'managed' ? mode : 'data')),
+  ),
   type: nameSchema,
   name: nameSchema,
   provider_name: v.optional(v.string(), ''),
