@@ -1,5 +1,6 @@
 import type { Objection } from '../kit/index.js';
 import type { Field } from './field.js';
+import { objectsOf, type KubernetesObject } from './kubernetes-objects.js';
 import { ruleOf } from './rule.js';
 
 /** The built-in roles that can read Secrets and run pods. */
@@ -15,15 +16,17 @@ const everyone = new Set([
 export const clusterAdmin = ruleOf({
   level: 'mandatory',
   description: 'No binding makes everyone an administrator.',
-  checkObject: ({ kind, body }) => {
-    if (kind !== 'ClusterRoleBinding' && kind !== 'RoleBinding') return [];
-    const reference = body.get('roleRef');
-    const role = reference.get('name').text ?? '';
-    if (reference.get('kind').text !== 'ClusterRole' || !powerfulRoles.has(role)) return [];
-    const subjects = body.get('subjects').items();
-    return subjects.flatMap((subject) => broadSubject(subject, role));
-  },
+  checkKubernetes: (resource) => objectsOf(resource, 'after').flatMap(broadBinding),
 });
+
+function broadBinding({ kind, body }: KubernetesObject): Objection[] {
+  if (kind !== 'ClusterRoleBinding' && kind !== 'RoleBinding') return [];
+  const reference = body.get('roleRef');
+  const role = reference.get('name').text ?? '';
+  if (reference.get('kind').text !== 'ClusterRole' || !powerfulRoles.has(role)) return [];
+  const subjects = body.get('subjects').items();
+  return subjects.flatMap((subject) => broadSubject(subject, role));
+}
 
 function broadSubject(subject: Field, role: string): Objection[] {
   const name = subject.get('name');

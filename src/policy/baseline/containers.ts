@@ -1,6 +1,6 @@
-import type { JsonObject, Objection } from '../kit/index.js';
+import type { JsonObject, Objection, Resource } from '../kit/index.js';
 import { isList, isObject, type Field } from './field.js';
-import { containersOf, podSpecOf } from './kubernetes-objects.js';
+import { podsOf, type Pod } from './kubernetes-objects.js';
 import { ruleOf, type Check } from './rule.js';
 
 const privileged =
@@ -16,35 +16,34 @@ export const privilegedContainer = ruleOf({
       privileged,
     ),
   },
-  checkObject: (object) =>
-    containersOf(podSpecOf(object))
+  checkKubernetes: eachPod(({ containers }) =>
+    containers
       .map((container) => container.get('securityContext').get('privileged'))
       .filter((flag) => flag.isTrue)
       .map((flag) => flag.objection(privileged)),
+  ),
 });
 
 export const hostPath = ruleOf({
   level: 'mandatory',
   description: "No pod mounts its host's files.",
-  checkObject: (object) => {
-    const pod = podSpecOf(object);
-    const volumes = pod.get('volumes').items();
+  checkKubernetes: eachPod((pod) => {
+    const volumes = pod.spec.get('volumes').items();
     return volumes.flatMap((volume) => hostVolume(volume, pod));
-  },
+  }),
 });
 
 export const hostNamespace = ruleOf({
   level: 'advisory',
   description: "No pod shares its host's network, processes or memory.",
-  checkObject: (object) => {
-    const pod = podSpecOf(object);
+  checkKubernetes: eachPod(({ spec }) => {
     const reason =
       'The pod is not kept apart from its host. Remove this, unless it is a node agent.';
     return ['hostNetwork', 'hostPID', 'hostIPC']
-      .map((name) => pod.get(name))
+      .map((name) => spec.get(name))
       .filter((flag) => flag.isTrue)
       .map((flag) => flag.objection(reason));
-  },
+  }),
 });
 
 export const unpinnedImage = ruleOf({
@@ -56,12 +55,17 @@ export const unpinnedImage = ruleOf({
       unpinned,
     ),
   },
-  checkObject: (object) =>
-    containersOf(podSpecOf(object))
+  checkKubernetes: eachPod(({ containers }) =>
+    containers
       .map((container) => container.get('image'))
       .filter(({ text }) => text !== undefined && isUnpinned(text))
       .map((image) => image.objection(unpinned)),
+  ),
 });
+
+function eachPod(check: (pod: Pod) => Objection[]): (resource: Resource) => Objection[] {
+  return (resource) => podsOf(resource).flatMap(check);
+}
 
 /** A colon before the last slash is that of a registry's port. */
 function isUnpinned(image: string): boolean {
@@ -75,7 +79,7 @@ function isUnpinned(image: string): boolean {
 const runtimeSocket = /\/(?:docker|dockershim|cri-dockerd|containerd|crio|podman)\.sock$/;
 const systemFolder = /^\/(?:|etc|etc\/kubernetes|root|proc|run|var|var\/run|var\/lib\/kubelet)\/?$/;
 
-function hostVolume(volume: Field, pod: Field): Objection[] {
+function hostVolume(volume: Field, pod: Pod): Objection[] {
   const path = volume.get('hostPath').get('path');
   const { text } = path;
   if (text === undefined) return [];
@@ -88,9 +92,9 @@ function hostVolume(volume: Field, pod: Field): Objection[] {
   return [path.objection(reason, 'advisory')];
 }
 
-function isWritten(volume: Field, pod: Field): boolean {
+function isWritten(volume: Field, pod: Pod): boolean {
   const name = volume.get('name').text;
-  return containersOf(pod)
+  return pod.containers
     .flatMap((container) => container.get('volumeMounts').items())
     .filter((mount) => name !== undefined && mount.get('name').text === name)
     .map((mount) => mount.get('readOnly'))

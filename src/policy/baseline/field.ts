@@ -7,10 +7,12 @@ import {
   type Resource,
 } from '../kit/index.js';
 
-/** The keys that a name in a rule may have in a resource, the usual one first. */
-export type Spelling = (name: string) => readonly string[];
+/** The key that a name in a rule has in this object, or would have. */
+export type Spelling = (name: string, object: JsonObject) => string;
 
-export const asWritten: Spelling = (name) => [name];
+export const asWritten: Spelling = (name) => name;
+
+type Step = string | number;
 
 export function isObject(value: Json | undefined): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -27,23 +29,30 @@ export function isList(value: Json | undefined): value is readonly Json[] {
 export class Field {
   readonly resource: Resource;
   readonly value: Json;
-  readonly path: readonly (string | number)[];
   readonly #spelling: Spelling;
+  readonly #parent: Field | undefined;
+  readonly #step: Step | undefined;
 
-  constructor(resource: Resource, value: Json, spelling: Spelling, path: Field['path'] = []) {
+  constructor(resource: Resource, value: Json, spelling: Spelling, parent?: Field, step?: Step) {
     this.resource = resource;
     this.value = value;
-    this.path = path;
     this.#spelling = spelling;
+    this.#parent = parent;
+    this.#step = step;
+  }
+
+  get path(): readonly Step[] {
+    const start = this.#parent?.path ?? [];
+    return this.#step === undefined ? start : [...start, this.#step];
   }
 
   /** Looks through a list of one, which is how Terraform holds a single block. */
   get(name: string): Field {
     const { value } = this;
-    if (isList(value)) return this.items()[0]?.get(name) ?? this.#nothing();
-    if (!isObject(value)) return isUnknown(value) ? this : this.#nothing();
-    const keys = this.#spelling(name);
-    const key = keys.find((each) => Object.hasOwn(value, each)) ?? keys[0] ?? name;
+    if (value === null || isUnknown(value)) return this;
+    if (isList(value) && value[0] !== undefined) return this.#child(0, value[0]).get(name);
+    if (!isObject(value)) return this.#child(undefined, null);
+    const key = this.#spelling(name, value);
     return this.#child(key, value[key] ?? null);
   }
 
@@ -101,9 +110,10 @@ export class Field {
 
   /** What its text holds as JSON, or null. The provider refuses text that is not JSON. */
   parse(): Json {
-    if (typeof this.value !== 'string') return this.value;
+    const { text } = this;
+    if (text === undefined) return null;
     try {
-      return JSON.parse(this.value) as Json;
+      return JSON.parse(text) as Json;
     } catch {
       return null;
     }
@@ -113,11 +123,7 @@ export class Field {
     return { property: this.path, reason, ...(level && { level }) };
   }
 
-  #child(step: string | number, value: Json): Field {
-    return new Field(this.resource, value, this.#spelling, [...this.path, step]);
-  }
-
-  #nothing(): Field {
-    return new Field(this.resource, null, this.#spelling, this.path);
+  #child(step: Step | undefined, value: Json): Field {
+    return new Field(this.resource, value, this.#spelling, this, step);
   }
 }

@@ -2,6 +2,12 @@ import type { Resource } from '../kit/index.js';
 import { asWritten, Field } from './field.js';
 import { kubernetesProviderSpelling, terraformType } from './translation.js';
 
+export interface Pod {
+  readonly spec: Field;
+  /** With its init and ephemeral containers. */
+  readonly containers: readonly Field[];
+}
+
 export interface KubernetesObject {
   readonly kind: string;
   /** To be read by the API's names. */
@@ -30,6 +36,11 @@ export const providerKinds = new Map(
   .set('kubernetes_daemonset', 'DaemonSet')
   .set('kubernetes_daemon_set_v1', 'DaemonSet');
 
+export function holdsObjects(type: string): boolean {
+  const isOurs = type === 'kubernetes_manifest' || type === 'helm_release';
+  return isOurs || providerKinds.has(type) || type.startsWith('kubernetes:');
+}
+
 /** The objects that a resource stands for: none, one, or all those of a release. */
 export function objectsOf(resource: Resource, side: 'before' | 'after'): KubernetesObject[] {
   const type = terraformType(resource.type);
@@ -48,16 +59,32 @@ function objectAt(body: Field): KubernetesObject[] {
   return kind === undefined ? [] : [{ kind, body }];
 }
 
+const pods = new WeakMap<Resource, readonly Pod[]>();
+
+/** The pods and templates of pods that a resource will have. Several rules ask for them. */
+export function podsOf(resource: Resource): readonly Pod[] {
+  let found = pods.get(resource);
+  if (!found) {
+    const specs = objectsOf(resource, 'after').map(podSpecOf);
+    found = specs.filter(({ value }) => value !== null).map(podOf);
+    pods.set(resource, found);
+  }
+  return found;
+}
+
 /** Custom workloads, such as Argo's rollouts, keep their pods where a Deployment does. */
-export function podSpecOf({ kind, body }: KubernetesObject): Field {
+function podSpecOf({ kind, body }: KubernetesObject): Field {
   if (kind === 'Pod') return body.get('spec');
   if (kind === 'PodTemplate') return body.get('template').get('spec');
   const owner = kind === 'CronJob' ? body.get('spec').get('jobTemplate') : body;
   return owner.get('spec').get('template').get('spec');
 }
 
-export function containersOf(pod: Field): Field[] {
-  if (pod.value === null) return [];
-  const lists = ['containers', 'initContainers', 'ephemeralContainers'];
-  return lists.flatMap((name) => pod.get(name).items());
+function podOf(spec: Field): Pod {
+  const containers = [
+    ...spec.get('containers').items(),
+    ...spec.get('initContainers').items(),
+    ...spec.get('ephemeralContainers').items(),
+  ];
+  return { spec, containers };
 }

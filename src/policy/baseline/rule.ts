@@ -1,7 +1,7 @@
 import type { Context, Level, Objection, Resource, ResourceRule } from '../kit/index.js';
 import type { Field } from './field.js';
-import { objectsOf, type KubernetesObject } from './kubernetes-objects.js';
-import { fieldsOf, terraformType } from './translation.js';
+import { holdsObjects } from './kubernetes-objects.js';
+import { fieldsOf, remembered, terraformType } from './translation.js';
 
 export type Check = (values: Field, context: Context) => readonly Objection[];
 
@@ -10,22 +10,27 @@ interface Outline {
   readonly description: string;
   /** By Terraform type. */
   readonly checks?: Readonly<Record<string, Check>>;
-  readonly checkObject?: (object: KubernetesObject) => readonly Objection[];
+  /** For each resource that stands for Kubernetes objects. */
+  readonly checkKubernetes?: (resource: Resource) => readonly Objection[];
 }
 
 /** A rule about what is there once the plan is applied, whichever tool spells it. */
-export function ruleOf({ level, description, checks = {}, checkObject }: Outline): ResourceRule {
-  const byType = new Map(Object.entries(checks));
+export function ruleOf({ level, description, checks, checkKubernetes }: Outline): ResourceRule {
+  const checkOf = remembered((ownType) => {
+    const type = terraformType(ownType);
+    const check = checks && Object.hasOwn(checks, type) ? checks[type] : undefined;
+    if (!check) return (holdsObjects(type) && checkKubernetes) || null;
+    return (resource: Resource, context: Context) =>
+      check(fieldsOf(resource, resource.after), context);
+  });
   return {
     level,
     description,
     check(resource, context) {
-      if (!remains(resource)) return undefined;
-      const check = byType.get(terraformType(resource.type));
-      const objections = check
-        ? check(fieldsOf(resource, resource.after), context)
-        : checkObject && objectsOf(resource, 'after').flatMap(checkObject);
-      return objections?.length ? objections : undefined;
+      const check = checkOf(resource.type);
+      if (!check || !remains(resource)) return undefined;
+      const objections = check(resource, context);
+      return objections.length > 0 ? objections : undefined;
     },
   };
 }

@@ -24,13 +24,13 @@ export const terraformType = remembered((type: string): string => {
 });
 
 /** Pulumi writes names in camel case, and makes those of most lists plural. */
-const pulumiSpelling: Spelling = remembered((name) => {
+const pulumiSpelling = spellingOf((name) => {
   const camel = name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
   return [camel, `${camel}s`, camel.replace(/y$/, 'ies')];
 });
 
 /** The Kubernetes provider writes the API's names in snake case, and its blocks in the singular. */
-export const kubernetesProviderSpelling: Spelling = remembered((name) => {
+export const kubernetesProviderSpelling = spellingOf((name) => {
   const snake = snakeCase(name);
   return [snake, snake.replace(/s$/, '')];
 });
@@ -41,12 +41,21 @@ export function fieldsOf(resource: Resource, values: Json): Field {
   return new Field(resource, values, isBridged ? pulumiSpelling : asWritten);
 }
 
+/** From the keys that a name may have, the usual one first. */
+function spellingOf(keysOf: (name: string) => readonly [string, ...string[]]): Spelling {
+  const candidatesOf = remembered(keysOf);
+  return (name, object) => {
+    const keys = candidatesOf(name);
+    return keys.find((key) => Object.hasOwn(object, key)) ?? keys[0];
+  };
+}
+
 function snakeCase(name: string): string {
   return name.replace(/[A-Z]+/g, (capitals) => `_${capitals.toLowerCase()}`);
 }
 
 /** There are few names, and each is asked for once a rule and resource. */
-function remembered<T>(translate: (name: string) => T): (name: string) => T {
+export function remembered<T>(translate: (name: string) => T): (name: string) => T {
   const results = new Map<string, T>();
   return (name) => {
     let result = results.get(name);
