@@ -109,7 +109,7 @@ export type Manifest = v.InferOutput<typeof schema>;
 export function parseManifest(source: string): {
   manifest: Manifest;
   /** Takes the path of the manifest's top, or of a deployment in it. */
-  policyAt(path: Path, section: Pick<Manifest, 'analyzers' | 'waivers'>): Policy;
+  policyAt: (path: Path, section: Pick<Manifest, 'analyzers' | 'waivers'>) => Policy;
   warnings: readonly Diagnostic[];
 } {
   const { value, locate, diagnostics } = parseYaml(source, manifestName);

@@ -59,21 +59,27 @@ export class Policing implements Reviewer {
 
   async review(change: Change): Promise<Diagnostic[]> {
     if (!this.#survey) throw new Error('A plan is applied that was not analyzed.');
-    const findings = await this.#gate.review(this.#survey, this.#survey.update(change));
-    const news = findings.filter((it) => denies(it) || !this.#told.has(JSON.stringify(it)));
-    for (const finding of news) this.#command.emit({ kind: 'finding', finding });
-    return news.map(diagnosticOf);
+    const { own, others } = await this.#gate.review(this.#survey, this.#survey.update(change));
+    const news = [...own, ...others].filter((it) => !this.#told.has(JSON.stringify(it)));
+    for (const finding of news) {
+      this.#told.add(JSON.stringify(finding));
+      this.#command.emit({ kind: 'finding', finding });
+    }
+    const denials = own.filter(denies);
+    const warnings = news.filter((it) => !denials.includes(it));
+    this.#command.report(warnings.map((it) => diagnosticOf(it, false)));
+    return denials.map((it) => diagnosticOf(it, true));
   }
 
   learn(change: Change): void {
-    this.#survey?.update(change);
+    this.#gate.learn(this.#survey?.update(change) ?? []);
   }
 }
 
-export function diagnosticOf(finding: Finding): Diagnostic {
+export function diagnosticOf(finding: Finding, isDenial: boolean): Diagnostic {
   const { analyzer, rule, address, property, reason, file, line, column, waiver } = finding;
   const waived = waiver ? ` (waived: ${waiver.reason})` : '';
   const message = `${analyzer}/${rule}${property && ` at ${property}`}: ${reason}${waived}`;
   const details = { ...(address !== '' && { address }), file, line, column };
-  return denies(finding) ? error('denied', message, details) : warning('finding', message, details);
+  return isDenial ? error('denied', message, details) : warning('finding', message, details);
 }

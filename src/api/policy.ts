@@ -20,7 +20,7 @@ export function policyOf(project: Project, options: AnalyzerOptions, saved?: Pol
   const analyzers = [...new Map(listed.map((it) => [canonicalText(it), it])).values()];
   const isListed = (choice: AnalyzerChoice): boolean =>
     listed.some(({ use }) => use === choice.use);
-  const more = [...(saved?.analyzers ?? []).filter((it) => !isListed(it))];
+  const more = (saved?.analyzers ?? []).filter((it) => !isListed(it));
   for (const choice of asked) {
     if (![...analyzers, ...more].some(({ use }) => use === choice.use)) more.push(choice);
   }

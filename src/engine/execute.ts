@@ -1,5 +1,5 @@
 import { formatAddress } from '../model/address.js';
-import { error, failure, hasErrors, type Diagnostic } from '../model/diagnostic.js';
+import { error, failure, type Diagnostic } from '../model/diagnostic.js';
 import type { ResourceObject } from '../model/driver.js';
 import { sameExpression, sameValue } from '../model/equality.js';
 import { evaluate, type Scope } from '../model/evaluation.js';
@@ -89,9 +89,8 @@ export class Executor {
 
     const before = prior?.object ?? null;
     const object = await this.#replan(change, it);
-    const findings = await this.#approve(change, object);
-    if (hasErrors(findings)) return findings;
-    for (const finding of findings) subject.warn(finding);
+    const denials = await this.#approve(change, object);
+    if (denials.length > 0) return denials;
     if (before && sameValue(before.value, object.value)) {
       return this.#keep(recordOf({ ...before, inputs: object.inputs, value: object.value }));
     }

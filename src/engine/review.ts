@@ -3,7 +3,7 @@ import type { Change } from '../model/plan.js';
 
 /** Policy, as an apply meets it. */
 export interface Reviewer {
-  /** Looks at a change of which more is known than the plan showed. An error denies it. */
+  /** Looks at a change of which more is known than the plan showed, and gives its denials. */
   review(change: Change): Promise<readonly Diagnostic[]>;
   /** Hears of a change that is done, with the value that it gave. */
   learn(change: Change): void;

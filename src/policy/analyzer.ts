@@ -19,9 +19,14 @@ export interface Analyzer {
   /**
    * The first call has no `focus`, and is about everything. Each later one is about the resources
    * whose values have since become known, and should cost no more than those, where it can. Calls
-   * do not overlap. Remarks on other resources are then passed over.
+   * do not overlap. `made` are those that have been applied since the last call, for an analyzer
+   * that keeps a copy of the survey.
    */
-  analyze(survey: Survey, focus?: readonly SurveyedResource[]): Promise<Verdict>;
+  analyze(
+    survey: Survey,
+    focus?: readonly SurveyedResource[],
+    made?: readonly SurveyedResource[],
+  ): Promise<Verdict>;
   /** Ends every process and thread that it started, also in mid-call. Never throws. */
   close(): Promise<void>;
 }

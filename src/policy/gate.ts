@@ -17,7 +17,7 @@ export interface GateOptions extends Omit<Surroundings, 'config' | 'signal' | 'l
   readonly abort: AbortSignal;
   /** A date such as `2027-06-30`. */
   readonly today: string;
-  log(analyzer: string, line: string, level: 'info' | 'warning'): void;
+  readonly log: (analyzer: string, line: string, level: 'info' | 'warning') => void;
 }
 
 interface Member {
@@ -32,6 +32,7 @@ export class Gate {
   readonly #redactor: Redactor;
   /** The findings about no one resource that have been given so far. */
   readonly #general = new Set<string>();
+  /** A whole batch shares one verdict, which is gone through once. */
   readonly #sorted = new WeakMap<Verdict, ReadonlyMap<string, Finding[]>>();
 
   constructor({ analyzers, waivers }: Policy, options: GateOptions) {
@@ -73,32 +74,42 @@ export class Gate {
     };
   }
 
-  /** The findings about resources that have changed in the survey, and any new general ones. */
-  async review(survey: Survey, resources: readonly SurveyedResource[]): Promise<Finding[]> {
+  learn(resources: readonly SurveyedResource[]): void {
+    for (const { runner } of this.#members) runner.learn(resources);
+  }
+
+  /**
+   * `own` are the findings about resources that have changed in the survey, and new ones about the
+   * whole deployment. `others` are those about any other resource, given to one caller of a batch.
+   */
+  async review(
+    survey: Survey,
+    resources: readonly SurveyedResource[],
+  ): Promise<{ own: Finding[]; others: Finding[] }> {
     const addresses = ['', ...resources.map(({ address }) => address)];
-    const findings = await Promise.all(
+    const others: Finding[][] = [];
+    const own = await Promise.all(
       this.#members.map(async (member) => {
-        const byAddress = this.#sort(member, await member.runner.review(survey, resources), survey);
+        const { verdict, focus } = await member.runner.review(survey, resources);
+        let byAddress = this.#sorted.get(verdict);
+        if (!byAddress) {
+          const findings = verdict.remarks.flatMap((it) => this.#finding(member, it, survey));
+          const inFocus = new Set(['', ...focus.map(({ address }) => address)]);
+          others.push(findings.filter(({ address }) => !inFocus.has(address)));
+          byAddress = groupBy(findings, ({ address }) => address);
+          this.#sorted.set(verdict, byAddress);
+        }
         return addresses.flatMap((address) => byAddress.get(address) ?? []);
       }),
     );
-    return inOrder(findings.flat().filter((it) => !this.#general.has(keyOf(it))));
+    return {
+      own: inOrder(own.flat().filter((it) => !this.#general.has(keyOf(it)))),
+      others: inOrder(others.flat()),
+    };
   }
 
   async close(): Promise<void> {
     await Promise.all(this.#members.map(({ runner }) => runner.close()));
-  }
-
-  /** A whole batch shares one verdict, so it is gone through once. */
-  #sort(member: Member, verdict: Verdict, survey: Survey): ReadonlyMap<string, Finding[]> {
-    const sorted =
-      this.#sorted.get(verdict) ??
-      groupBy(
-        verdict.remarks.flatMap((remark) => this.#finding(member, remark, survey)),
-        ({ address }) => address,
-      );
-    this.#sorted.set(verdict, sorted);
-    return sorted;
   }
 
   #finding({ choice, runner }: Member, remark: Remark, survey: Survey): Finding[] {

@@ -11,7 +11,13 @@ function runnerOf(
   seconds = 60,
 ): { runner: Runner; closes: () => number } {
   let closes = 0;
-  const analyzer = { name: 'own', analyze, close: async () => void closes++ };
+  const analyzer = {
+    name: 'own',
+    analyze,
+    close: async () => {
+      closes++;
+    },
+  };
   const launch = { name: 'given', limit: () => seconds, start: async () => analyzer };
   return { runner: new Runner(launch, new AbortController().signal), closes: () => closes };
 }
@@ -37,8 +43,11 @@ describe('a runner', () => {
 
   it('ends an analyzer that hangs, and denies from then on without asking it', async () => {
     let calls = 0;
-    const { runner, closes } = runnerOf(() => new Promise(() => void calls++), 0.01);
-    for (const verdict of [await runner.analyze(survey), await runner.review(survey, [])]) {
+    const { runner, closes } = runnerOf(() => new Promise(() => calls++), 0.01);
+    for (const verdict of [
+      await runner.analyze(survey),
+      (await runner.review(survey, [])).verdict,
+    ]) {
       expect(verdict.remarks).toMatchObject([
         {
           rule: 'analyzer-failed',

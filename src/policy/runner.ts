@@ -21,6 +21,7 @@ export class Runner {
   readonly #ending = new AbortController();
   readonly #started: Promise<Analyzer>;
   readonly #ready: Promise<Analyzer | undefined>;
+  readonly #made: SurveyedResource[] = [];
   #failure: string | undefined;
   #turn: Promise<unknown> = Promise.resolve();
   #batch: { resources: SurveyedResource[]; verdict: Promise<Verdict> } | undefined;
@@ -43,12 +44,19 @@ export class Runner {
     void this.#ready.then((analyzer) => this.#failure ?? analyzer?.anticipate?.(resource));
   }
 
+  learn(resources: readonly SurveyedResource[]): void {
+    for (const resource of resources) this.#made.push(resource);
+  }
+
   analyze(survey: Survey): Promise<Verdict> {
     return this.#ask(survey, undefined);
   }
 
   /** The resources that come while the analyzer is busy share its next look. */
-  review(survey: Survey, resources: readonly SurveyedResource[]): Promise<Verdict> {
+  async review(
+    survey: Survey,
+    resources: readonly SurveyedResource[],
+  ): Promise<{ verdict: Verdict; focus: readonly SurveyedResource[] }> {
     if (!this.#batch) {
       const focus: SurveyedResource[] = [];
       const verdict = this.#turn.then(async () => {
@@ -59,8 +67,9 @@ export class Runner {
       this.#turn = verdict;
       this.#batch = { resources: focus, verdict };
     }
-    for (const resource of resources) this.#batch.resources.push(resource);
-    return this.#batch.verdict;
+    const { resources: focus, verdict } = this.#batch;
+    for (const resource of resources) focus.push(resource);
+    return { verdict: await verdict, focus };
   }
 
   async close(): Promise<void> {
@@ -73,7 +82,10 @@ export class Runner {
     this.#name = analyzer?.name ?? this.#name;
     const verdict =
       analyzer && this.#failure === undefined
-        ? await this.#within(survey.resources.size, analyzer.analyze(survey, focus))
+        ? await this.#within(
+            survey.resources.size,
+            analyzer.analyze(survey, focus, this.#made.splice(0)),
+          )
         : undefined;
     if (verdict) return verdict;
     const reason = `The analyzer "${this.#name}" failed, so nothing is approved. ${this.#failure}`;

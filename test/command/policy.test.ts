@@ -92,6 +92,20 @@ describeWith(['local', 'random'], 'the gate', () => {
     expect(await shop.addresses()).toEqual(['local_file.plain', 'random_id.suffix']);
   });
 
+  it('shows a late look the other resources as they have been made', async () => {
+    const shop = project();
+    shop.write('blueprint.yaml', files + late);
+    shop.edit(
+      'words.mjs',
+      'rules: {',
+      `rules: { twin: { level: 'advisory', check: ({ address, after }, { byAddress }) =>
+      address === 'local_file.late' && after.content === byAddress('random_id.suffix').after.hex ? 'Both say ' + after.content : undefined },`,
+    );
+    expect((await shop.run('apply', '--yes')).stderr).toContain(
+      `Both say ${shop.read('late.txt')}`,
+    );
+  });
+
   it('keeps the old object when its replacement is denied late', async () => {
     const shop = project();
     shop.write('blueprint.yaml', files + late);

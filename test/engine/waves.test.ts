@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import type { Rollout } from '../../src/model/fleet.js';
 import { actionsOf, Bench, type Sketch, type Sketches } from './bench.js';
 
-const clusters = [...'abcdefgh'];
+const clusters = 'abcdefgh'.split('');
 
 function web(loose: number): Sketches {
   return Object.fromEntries(clusters.map((id) => [`web@${id}`, { inputs: { loose } }]));

@@ -2,6 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
 import { failure } from '../../model/diagnostic.js';
 import type { Survey, SurveyedResource } from '../../model/survey.js';
+import { Slots } from '../../plugin/slots.js';
 import type { Analyzer, Remark, Surroundings, Verdict } from '../analyzer.js';
 import { plainMap } from '../kit/plain.js';
 import { readProperty } from '../kit/property-path.js';
@@ -49,12 +50,10 @@ class ExecutableAnalyzer implements Analyzer {
   readonly name: string;
   readonly #surroundings: Surroundings;
   readonly #connection: Connection;
-  /** The last call in each lane. The next one in that lane waits for it. */
-  readonly #lanes: Promise<unknown>[] = [];
+  readonly #slots = new Slots(callsInFlight);
   readonly #answers = new WeakMap<SurveyedResource, Answer>();
   readonly #abort = (): void => void this.close();
   #overall: Answer | undefined;
-  #calls = 0;
   #checksResources = false;
 
   constructor(file: string, surroundings: Surroundings) {
@@ -103,12 +102,10 @@ class ExecutableAnalyzer implements Analyzer {
   #answerOn(resource: SurveyedResource): Answer {
     let answer = this.#answers.get(resource);
     if (!answer) {
-      const lane = this.#calls++ % callsInFlight;
-      const failures = Promise.allSettled([this.#lanes[lane]]).then(() => {
+      const failures = this.#slots.run(() => {
         const request = encodeResource(resource.type, plainMap(resource.after ?? {}));
         return this.#connection.call('AnalyzeResource', resource.address, request);
       });
-      this.#lanes[lane] = failures;
       answer = remarksOf(failures, 'resource', resource.address);
       this.#answers.set(resource, answer);
     }

@@ -12,8 +12,9 @@ export function runInProcess(
   let review: Review | undefined;
   return {
     name: definition.name,
-    async analyze(survey, focus) {
-      if (review && focus) return { remarks: await review.check(focus.map(subjectOf)) };
+    async analyze(survey, focus, made = []) {
+      if (review && focus)
+        return { remarks: await review.check([...made, ...focus].map(subjectOf)) };
       review = new Review(definition, {
         config: plainMap(config),
         url,

@@ -27,8 +27,11 @@ export async function startModule(path: string, surroundings: Surroundings): Pro
   signal.addEventListener('abort', abort);
   try {
     const { name } = await thread.report('loaded');
-    const analyze: Analyzer['analyze'] = async (survey, focus) => {
-      const { remarks } = await thread.report('checked', briefer.jobFor(survey, focus));
+    const analyze: Analyzer['analyze'] = async (survey, focus, made = []) => {
+      const { remarks } = await thread.report(
+        'checked',
+        briefer.jobFor(survey, focus && [...made, ...focus]),
+      );
       return { remarks };
     };
     return { name, analyze, close };

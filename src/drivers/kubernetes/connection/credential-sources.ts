@@ -11,7 +11,7 @@ import type { ExecEntry, UserEntry } from './kubeconfig.js';
 import type { Limits } from './limits.js';
 import { Obstacle } from './obstacle.js';
 import { certificateOf, readCredentialFile } from './pem.js';
-import { Slots } from './slots.js';
+import { Slots } from '../../../plugin/slots.js';
 
 const mostPlugins = 8;
 /** Files are read again this often, in milliseconds, as another program may rotate them. */

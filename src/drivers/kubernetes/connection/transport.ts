@@ -7,7 +7,7 @@ import { openHttp2 } from './http2-channel.js';
 import type { Limits } from './limits.js';
 import { isFinal, Obstacle } from './obstacle.js';
 import { SharedAttempt } from './shared-attempt.js';
-import { Slots } from './slots.js';
+import { Slots } from '../../../plugin/slots.js';
 
 export interface Outgoing extends HttpRequest {
   readonly certificate?: ClientCertificate | undefined;
