@@ -40,6 +40,7 @@ export function concealConfiguration(
         const expressions: Edit = names ? (found) => constants(found, names) : unmasked;
         return edited(block, { expressions, provisioners: settings, for_each_expression: plain });
       }),
+      actions: settings,
       variables: each((variable, name) =>
         edited(variable, { default: isSensitiveVariable(value, name) ? conceal : rest }),
       ),

@@ -108,3 +108,10 @@ it('warns of what a plan leaves out', () => {
   expect(document.deferred).toEqual([{ address: 't.b', reason: 'instance count unknown' }]);
   expect(document.json(false)).not.toContain('x1');
 });
+
+it('hides the secrets of actions, and says that the plan has some', () => {
+  const action = { config_values: { key: 'x1' }, config_sensitive: { key: true } };
+  const document = readJson(planOf([], { action_invocations: [action] }));
+  expect(document.json(false)).not.toContain('x1');
+  expect(document.warnings).toMatchObject([{ code: 'unread-actions' }]);
+});

@@ -5,6 +5,7 @@ import { secretTexts } from '../../model/redaction.js';
 import { redactedText, type ValueMap } from '../../model/value.js';
 import { assemble, concealedWhole } from './assembly.js';
 import { Configuration } from './configuration.js';
+import { listAt } from './editing.js';
 import { concealMasked, withUnknowns } from './masks.js';
 import { mapSchema, nameSchema, valueSchema, type Source } from './source.js';
 import { changedResource, changeSchema, type ChangeEntry } from './terraform-change.js';
@@ -118,6 +119,10 @@ function gapsOf(
   if (deferred > 0) {
     const message = `${file} leaves ${deferred} of its resources to a later plan.`;
     gaps.push(warning('incomplete-plan', message));
+  }
+  if (listAt(plan, 'action_invocations').length > 0) {
+    const message = `${file} also invokes Terraform actions, which are not resources and are left out.`;
+    gaps.push(warning('unread-actions', message));
   }
   if (secretTexts(plan).includes(redactedText)) {
     gaps.push(

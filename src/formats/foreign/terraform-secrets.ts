@@ -104,6 +104,10 @@ function concealMarked(json: Value, marks: Marks, rest: Edit): Value {
   const checks = each((check) =>
     edited(check, { instances: each((it) => edited(it, { problems: rest })), error_message: rest }),
   );
+  const action: Edit = (entry) =>
+    edited(entry, {
+      config_values: (it) => rest(concealAttributes(it, at(entry, 'config_sensitive'))),
+    });
   const root = at(json, 'configuration', 'root_module');
   return edited(json, {
     values,
@@ -114,6 +118,8 @@ function concealMarked(json: Value, marks: Marks, rest: Edit): Value {
     resource_changes: each(change),
     resource_drift: each(change),
     deferred_changes: each((deferred) => edited(deferred, { resource_change: change })),
+    action_invocations: each(action),
+    deferred_action_invocations: each((it) => edited(it, { action_invocation: action })),
     output_changes: each((output, name) =>
       edited(output, { before: outputEdit(name), after: outputEdit(name) }),
     ),
