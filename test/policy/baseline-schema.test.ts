@@ -62,8 +62,9 @@ async function reads(shapes: ReadonlyMap<string, Shape>) {
     });
     await testAnalyzer(baseline, resources);
   }
+  const answers: unknown[] = get.mock.results.map(({ value }) => value);
   for (const [index, owner] of (get.mock.contexts as Field[]).entries()) {
-    const { path, resource } = get.mock.results[index]?.value as Field;
+    const { path, resource } = answers[index] as Field;
     if (!isObject(owner.value)) continue;
     const isThere = Object.hasOwn(owner.value, String(path.at(-1)));
     const name = path.filter((step) => typeof step === 'string').join('.');

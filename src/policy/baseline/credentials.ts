@@ -70,7 +70,7 @@ function credentialsIn(
   const judge = (text: string, name: string, isSensitive: boolean): void => {
     const sign = signOf(name, text, isSensitive);
     if (!sign || !origins.isLiteral([...path])) return;
-    const reason = `This is ${sign.what}, written into the source. Take it from get_secret or an input, and change it if the file was shared.`;
+    const reason = `This is ${sign.what}, written into the source. Take it from get_secret or an input with no default, and change it if the file was shared.`;
     objections.push({ property: [...path], reason, level: sign.level });
   };
 
