@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { cacheDirectory, packages, prefixOf } from './program-cache.mjs';
 
 function findInstaller() {
@@ -46,4 +46,11 @@ for (const name of missing) {
     if (process.env.CI === 'true') process.exitCode = 1;
     else console.error('The suites that need these programs will be skipped.');
   }
+}
+
+// Pulumi cannot run beside this project's TypeScript, so the tests' policy pack has its own packages.
+const pack = join(import.meta.dirname, '..', 'test', 'fixtures', 'policy-pack');
+if (!existsSync(join(pack, 'node_modules', '.package-lock.json'))) {
+  const { status } = spawnSync('npm', ['ci', '--ignore-scripts'], { cwd: pack, stdio: 'inherit' });
+  if (status !== 0 && process.env.CI === 'true') process.exitCode = 1;
 }

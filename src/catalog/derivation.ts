@@ -11,6 +11,7 @@ import {
   type ExpressionMap,
 } from '../model/expression.js';
 import { appendTo } from '../model/graph.js';
+import { kubernetesDriver } from '../model/kubernetes.js';
 import { providerDriver, type Desired, type Resource } from '../model/resource.js';
 import type { Shape, Shapes } from '../model/shape.js';
 import type { Topology } from '../model/topology.js';
@@ -52,6 +53,14 @@ export function describeConfiguration(
     return { kind: 'computed', inputs, references };
   };
 
+  // Which of their values are secret shows only when they are planned, so none is repeated here.
+  const withoutValues = (map: ExpressionMap): Derivations =>
+    mapMembers(deriveAll(map, undefined), (it) =>
+      it.kind === 'constant' ? { kind: 'computed', inputs: [], references: [] } : it,
+    );
+  const deriveFor = (driver: string, map: ExpressionMap, shape: Shape | undefined): Derivations =>
+    driver === kubernetesDriver ? withoutValues(map) : deriveAll(map, shape);
+
   const declarations = new Map<string, Resource[]>();
   for (const resource of desired.resources.values()) {
     if (resource.address.part === '')
@@ -71,7 +80,7 @@ export function describeConfiguration(
       name,
       constraint:
         topology.providers.find(({ source }) => providerDriver(source) === driver)?.version ?? null,
-      settings: deriveAll(settings, shapes.get(driver)?.settings),
+      settings: deriveFor(driver, settings, shapes.get(driver)?.settings),
     })),
     resources: [...declarations.values()].flatMap((instances) =>
       instances.slice(0, 1).map((first) => {
@@ -85,7 +94,8 @@ export function describeConfiguration(
           address,
           driver: connection.driver,
           connection: connection.name,
-          inputs: deriveAll(
+          inputs: deriveFor(
+            connection.driver,
             inputs,
             shapes.get(connection.driver)?.find(address.mode, address.type),
           ),

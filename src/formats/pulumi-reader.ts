@@ -60,18 +60,20 @@ const connectionSchema = v.object({
   identity: map<Value>(),
 });
 
-const ownSchema = v.object({
-  address: v.object({
-    mode: v.picklist(['managed', 'data']),
-    type: v.string(),
-    instance: v.object({
-      node: v.string(),
-      cluster: v.optional(v.string()),
-      indexes: counts,
-      slot: counts,
-    }),
-    part: v.string(),
+export const addressSchema = v.object({
+  mode: v.picklist(['managed', 'data']),
+  type: v.string(),
+  instance: v.object({
+    node: v.string(),
+    cluster: v.optional(v.string()),
+    indexes: counts,
+    slot: counts,
   }),
+  part: v.string(),
+});
+
+const ownSchema = v.object({
+  address: addressSchema,
   born: v.number(),
   late: map<ExpressionMap[string]>(),
   dependencies: map<number>(),

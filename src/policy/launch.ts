@@ -1,10 +1,10 @@
-import { constants } from 'node:fs';
-import { access, open, stat } from 'node:fs/promises';
-import { delimiter, resolve } from 'node:path';
+import { open, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { unlessAbsent } from '../model/absence.js';
 import { failure } from '../model/diagnostic.js';
 import type { AnalyzerChoice } from '../model/policy.js';
 import { suggest } from '../model/suggestion.js';
+import { findOnPath } from '../plugin/search-path.js';
 import type { Analyzer, Surroundings } from './analyzer.js';
 import type { Launch } from './runner.js';
 
@@ -48,10 +48,8 @@ async function start(use: string, surroundings: Surroundings): Promise<Analyzer>
 
   const isPath = /^\.{0,2}\//.test(use);
   const name = `analyzer-${use.replaceAll('/', '_')}`;
-  const folders = isPath ? [] : (environment['PATH'] ?? '').split(delimiter).filter(Boolean);
-  for (const candidate of folders.map((folder) => resolve(directory, folder, name))) {
-    if (await isExecutable(candidate)) return startExecutable(candidate, surroundings);
-  }
+  const installed = isPath ? undefined : await findOnPath(name, environment, directory);
+  if (installed !== undefined) return startExecutable(installed, surroundings);
   const path = resolve(directory, use);
   const status = await unlessAbsent(stat(path));
   if (!status) {
@@ -65,7 +63,7 @@ async function start(use: string, surroundings: Surroundings): Promise<Analyzer>
   if (status.isDirectory())
     return (await import('./pulumi/host.js')).startPolicyPack(path, surroundings);
   const isScript = /\.[cm]?[jt]s$/.test(path);
-  if ((await isExecutable(path)) && (!isScript || (await hasShebang(path)))) {
+  if ((status.mode & 0o111) !== 0 && (!isScript || (await hasShebang(path)))) {
     return startExecutable(path, surroundings);
   }
   if (isScript) return (await import('./module/host.js')).startModule(path, surroundings);
@@ -74,13 +72,6 @@ async function start(use: string, surroundings: Surroundings): Promise<Analyzer>
 
 async function startExecutable(path: string, surroundings: Surroundings): Promise<Analyzer> {
   return (await import('./cocorpc/host.js')).startExecutable(path, surroundings);
-}
-
-function isExecutable(path: string): Promise<boolean> {
-  return access(path, constants.X_OK).then(
-    () => true,
-    () => false,
-  );
 }
 
 async function hasShebang(path: string): Promise<boolean> {

@@ -51,7 +51,7 @@ it('says which objects exist already, are deleted and are left in place', () => 
   const changes = [
     changeOf(placedAt('p+a'), 'create', null, { ...value, preexisting: true }),
     changeOf(placedAt('p+b'), 'delete', value, null),
-    changeOf(placedAt('p+c'), 'forget', value, null),
+    changeOf(placedAt('p+c'), 'forget', { ...value, preexisting: true }, null),
     changeOf(placedAt('p+d'), 'update', value, deployment('nginx', 'b')),
   ];
   expect(textOf({ changes })).toMatchInlineSnapshot(`

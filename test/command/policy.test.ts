@@ -136,6 +136,16 @@ waivers:
     ]);
   });
 
+  it('checks an exported state under the addresses and names of a plan', async () => {
+    const shop = project();
+    await shop.apply('-i', 'text=poor');
+    shop.write('state.json', await shop.must('state', 'export'));
+    expect(await findings(shop, 'analyze', 'state.json')).toMatchObject([
+      0,
+      [{ rule: 'poor', address: 'local_file.plain' }],
+    ]);
+  });
+
   it('takes levels from the manifest', async () => {
     const shop = project(
       "analyzers: [{use: ./words.mjs, levels: {'*': advisory, poor: disabled}}]",

@@ -115,6 +115,43 @@ describeWith(['kubernetes'], 'a deployment with no fleet', () => {
     expect(await refusal(project)).toContain('would also delete kubernetes_manifest.tenant');
   });
 
+  it('shows and stores no Secret data or credential that is typed into its files', async () => {
+    const { server, token, caFile } = fleet.cluster(1);
+    const access = `client_config: {configuration: {api_options: {host: '${server}', api_key: ${token}, ssl_ca_cert: ${caFile}}}}`;
+    const project = fleet.project({
+      'blueprint.yaml': kubernetesBlueprint(`  - plugin:cloudify-helm-plugin
+node_templates:
+  inline:
+    type: ${resources}.Secret
+    properties: {${access}, definition: {metadata: {name: inline}, stringData: {key: marker-inline}}}
+    interfaces: {cloudify.interfaces.lifecycle: {start: start.sh}}
+  filed: {type: ${resources}.FileDefinedResource, properties: {file: {resource_path: secret.yaml}}}
+  charted:
+    type: cloudify.nodes.helm.Release
+    properties:
+      client_config: {configuration: {}}
+      resource_config: {name: charted, chart: ./chart, values_file: values.yaml}`),
+      'start.sh': 'true',
+      'secret.yaml':
+        '{apiVersion: v1, kind: Secret, metadata: {name: filed}, stringData: {key: marker-filed}}',
+      'values.yaml': 'key: marker-charted',
+      'chart/Chart.yaml': 'apiVersion: v2\nname: chart\nversion: 1.0.0\n',
+      'chart/templates/secret.yaml':
+        'apiVersion: v1\nkind: Secret\nmetadata: {name: charted}\nstringData: {key: {{ .Values.key }}}',
+    });
+    const texts = [
+      await project.must('plan', '--out', 'saved'),
+      await project.must('plan', '--json'),
+      await project.apply('saved'),
+      await project.must('plan', '--destroy', '--json'),
+      project.read('saved'),
+      project.storedText(),
+    ];
+    expect(
+      texts.map((text) => text.match(new RegExp(`marker-\\w+|bWFya2Vy|${token}`, 'g'))),
+    ).toEqual(texts.map(() => null));
+  });
+
   it('makes a cluster and what runs on it in one apply', async () => {
     const { kubeconfig, server, token, caFile } = fleet.cluster(2);
     const after = 'relationships: [{type: cloudify.relationships.depends_on, target: cluster}]';

@@ -13,7 +13,7 @@ const shop = (namespace: string): string =>
   kubernetesBlueprint(`
 inputs:
   image: {default: 'nginx:1.4'}
-  replicas: {default: 2}
+  replicas: {type: integer, default: 2}
   cpu: {default: '0.5'}
 node_templates:
   space:

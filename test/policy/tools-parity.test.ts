@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import type { Finding } from '../../src/model/finding.js';
 import { startCheckov } from '../../src/policy/tools/checkov.js';
 import { startConftest } from '../../src/policy/tools/conftest.js';
 import { startTrivy } from '../../src/policy/tools/trivy.js';
@@ -143,9 +144,10 @@ describeWith(['aws', 'moto', 'tofu', 'scanners'], 'the scanners beside OpenTofu'
       return ours;
     };
 
-    expect(
-      await agreed((it) => scan(startConftest('policy', surroundingsOf(project)), it)),
-    ).toEqual([
+    const conftest = await agreed((it) =>
+      scan(startConftest('policy', surroundingsOf(project)), it),
+    );
+    expect(conftest).toEqual([
       'advisory main.warn aws_ebs_volume.disk[0] encrypted',
       'advisory main.warn aws_ebs_volume.disk[1] encrypted',
       'mandatory main.deny aws_s3_bucket.open',
@@ -165,6 +167,19 @@ describeWith(['aws', 'moto', 'tofu', 'scanners'], 'the scanners beside OpenTofu'
     expect(trivy.filter((line) => line.includes('AWS-0086'))).toEqual([
       'mandatory AWS-0086 aws_s3_bucket.open',
     ]);
+
+    project.write(
+      'topoplan.yaml',
+      "analyzers: ['conftest:policy', {use: checkov, config: {checks: [checks]}}, trivy]",
+    );
+    project.environment['PATH'] = surroundingsOf(project).environment['PATH'];
+    const { code, stdout } = await project.run('plan', '--json');
+    const gated = (JSON.parse(stdout) as { findings: Finding[] }).findings;
+    const lines = gated.map(({ level, rule, address, property }) =>
+      `${level} ${rule} ${address} ${property}`.trim(),
+    );
+    expect([code, new Set(lines)]).toEqual([5, new Set([...conftest, ...checkov, ...trivy])]);
+    expect(gated.filter(({ file }) => file !== 'blueprint.yaml')).toEqual([]);
 
     // On its own, trivy does not tell the instances of a resource apart.
     const unkeyed = trivy.map((line) => line.split(/[ []/).slice(1, 3).join(' '));

@@ -1,10 +1,13 @@
 import * as v from 'valibot';
+import { formatAddress } from '../../model/address.js';
 import { warning, type Diagnostic } from '../../model/diagnostic.js';
 import type { ForeignDocument, ForeignResource } from '../../model/document.js';
 import { formatJson } from '../../model/json.js';
 import { withValueAt, type Path } from '../../model/path.js';
 import type { Value, ValueMap } from '../../model/value.js';
 import { stackType } from '../pulumi-names.js';
+import { addressSchema } from '../pulumi-reader.js';
+import { ownKey } from '../pulumi-writer.js';
 import { objectAddress } from './addresses.js';
 import { assemble, stored, storedOutputs } from './assembly.js';
 import { at, each, edited, listAt, mapAt, textAt, textsAt, type Edit } from './editing.js';
@@ -109,7 +112,7 @@ function resourcesOf(deployment: Value, path: Path, source: Source): ForeignReso
     const urn = textAt(entry, 'urn');
     const copy = rest.delete === true ? (oldCopies.get(urn) ?? 0) + 1 : undefined;
     if (copy) oldCopies.set(urn, copy);
-    return {
+    const resource: ForeignResource = {
       address: objectAddress(urn, copy?.toString()),
       mode: rest.external === true ? 'data' : 'managed',
       type: textAt(entry, 'type'),
@@ -125,7 +128,27 @@ function resourcesOf(deployment: Value, path: Path, source: Source): ForeignReso
           : textsAt(entry, 'propertyDependencies', String(name)),
       locate: source.locator([...path, 'resources', index], ['outputs']),
     };
+    return asPlanned(resource, copy);
   });
+}
+
+/** A resource of our own state has its provider's property names, so it is shown as a plan has it. */
+function asPlanned(resource: ForeignResource, copy: number | undefined): ForeignResource {
+  const { [ownKey]: own, ...value } = resource.after ?? {};
+  const parsed = v.safeParse(addressSchema, at(own ?? null, 'address'));
+  if (!parsed.success) return resource;
+  const { pulumi: _, ...rest } = resource;
+  const { mode, type, instance } = parsed.output;
+  const address = objectAddress(formatAddress(parsed.output), copy?.toString());
+  return {
+    ...rest,
+    address,
+    mode,
+    type,
+    name: instance.node,
+    ...stored(value),
+    sourcesOf: () => [],
+  };
 }
 
 function notesOf(entry: Value): string[] {

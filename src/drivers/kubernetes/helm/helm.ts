@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { failure } from '../../../model/diagnostic.js';
 import type { Warn } from '../../../model/driver.js';
 import type { ValueMap } from '../../../model/value.js';
-import { Slots } from '../connection/slots.js';
+import { Slots } from '../../../plugin/slots.js';
 import { textAt } from '../objects/fields.js';
 import { timeoutOf } from './inputs.js';
 import type { ReleaseOptions } from './options.js';
