@@ -35,11 +35,6 @@ describe('workloads', () => {
       { manifest: { kind: 'Pod', spec: { ephemeralContainers: privileged } } },
       'manifest.spec.ephemeralContainers[0].securityContext.privileged',
     ],
-    [
-      'helm_release',
-      { objects: { 'Job/a/b': { kind: 'Job', spec } } },
-      `objects["Job/a/b"].spec.${flag}`,
-    ],
     ['kubernetes:apps/v1:Deployment', { kind: 'Deployment', spec }, `spec.${flag}`],
     [
       'aws_ecs_task_definition',
@@ -104,7 +99,6 @@ describe('bindings', () => {
 describe('data loss', () => {
   const claim = { kind: 'PersistentVolumeClaim' };
   const kept = { ...claim, metadata: { annotations: { 'helm.sh/resource-policy': 'keep' } } };
-  const release = { type: 'helm_release', before: { objects: { claim } } };
   const table = { type: 'aws_dynamodb_table', before: {} };
 
   it.each<[TestResource, string[]]>([
@@ -118,11 +112,8 @@ describe('data loss', () => {
     [{ type, before: { manifest: claim } }, ['mandatory']],
     [{ type, before: { manifest: claim, preexisting: true } }, []],
     [{ type, before: { manifest: { kind: 'PersistentVolume' } } }, ['advisory']],
-    [release, ['mandatory']],
-    [{ ...release, before: { objects: { kept } } }, []],
-    [{ ...release, after: { objects: {} } }, ['mandatory']],
-    [{ ...release, after: { objects: { claim } } }, []],
-    [{ ...release, after: { objects: unknownValue } }, []],
+    [{ type, before: { manifest: kept } }, []],
+    [{ type, before: { manifest: kept, preexisting: false } }, ['mandatory']],
   ])('takes %j as %j, and as advice in a destroy', async (resource, levels) => {
     expect(await found(resource)).toEqual(levels.map((level) => `${level} data-loss`));
     expect(await found(resource, true)).toEqual(levels.map(() => 'advisory data-loss'));

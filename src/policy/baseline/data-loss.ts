@@ -1,6 +1,5 @@
 import type { Level, Objection, Resource, ResourceRule } from '../kit/index.js';
 import { lesserStores, stores } from './data-stores.js';
-import { isObject } from './field.js';
 import { objectsOf, type KubernetesObject } from './kubernetes-objects.js';
 import { fieldsOf } from './translation.js';
 
@@ -15,7 +14,7 @@ export const dataLoss: ResourceRule = {
   check(resource, { isDestroy }) {
     const { mode, action } = resource;
     if (mode !== 'managed') return undefined;
-    if (action !== 'delete' && action !== 'replace' && action !== 'update') return undefined;
+    if (action !== 'delete' && action !== 'replace') return undefined;
     const verb = action === 'replace' ? 'replaces' : 'deletes';
     const advice = isDestroy
       ? 'Back up what you still need.'
@@ -30,8 +29,8 @@ export const dataLoss: ResourceRule = {
 };
 
 function storeLosses(resource: Resource): Loss[] {
-  const { type, action } = resource;
-  if (action === 'update' || (!stores.has(type) && !lesserStores.has(type))) return [];
+  const { type } = resource;
+  if (!stores.has(type) && !lesserStores.has(type)) return [];
   const before = fieldsOf(resource, resource.before);
   if (type === 'aws_cloudwatch_log_group' && before.get('skip_destroy').isTrue) return [];
   const isReplica = type === 'aws_db_instance' && !before.get('replicate_source_db').isUnset;
@@ -39,21 +38,11 @@ function storeLosses(resource: Resource): Loss[] {
   return [{ what: 'a resource that holds data, and the data with it', level }];
 }
 
-/** An update loses the objects that a release's chart no longer renders. */
 function objectLosses(resource: Resource): Loss[] {
-  if (resource.action !== 'update') {
-    const objects = objectsOf(resource, 'before');
-    // An object or release that was there before us is never deleted.
-    return objects.length > 0 && resource.before?.['preexisting'] === true
-      ? []
-      : objects.flatMap(lossOf);
-  }
-  if (resource.type !== 'helm_release') return [];
-  const kept = resource.after?.['objects'];
-  if (!isObject(kept)) return [];
-  return objectsOf(resource, 'before')
-    .filter(({ body }) => !Object.hasOwn(kept, String(body.path.at(-1))))
-    .flatMap(lossOf);
+  // An object that was there before us is never deleted.
+  return resource.before?.['preexisting'] === true
+    ? []
+    : objectsOf(resource, 'before').flatMap(lossOf);
 }
 
 const contents = new Map([
@@ -67,7 +56,8 @@ function lossOf({ kind, body }: KubernetesObject): Loss[] {
   const content = contents.get(kind);
   if (content === undefined) return [];
   const metadata = body.get('metadata');
-  const isInRelease = body.resource.type === 'helm_release';
+  // A release's object has nothing but its manifest.
+  const isInRelease = Object.keys(body.resource.before ?? {}).join() === 'manifest';
   if (isInRelease && metadata.get('annotations').get('helm.sh/resource-policy').text === 'keep') {
     return [];
   }

@@ -37,11 +37,12 @@ export const providerKinds = new Map(
   .set('kubernetes_daemon_set_v1', 'DaemonSet');
 
 export function holdsObjects(type: string): boolean {
-  const isOurs = type === 'kubernetes_manifest' || type === 'helm_release';
-  return isOurs || providerKinds.has(type) || type.startsWith('kubernetes:');
+  return (
+    type === 'kubernetes_manifest' || providerKinds.has(type) || type.startsWith('kubernetes:')
+  );
 }
 
-/** The objects that a resource stands for: none, one, or all those of a release. */
+/** The object that a resource stands for, if any. A plan lists a release's objects by themselves. */
 export function objectsOf(resource: Resource, side: 'before' | 'after'): KubernetesObject[] {
   const type = terraformType(resource.type);
   const kind = providerKinds.get(type);
@@ -50,7 +51,6 @@ export function objectsOf(resource: Resource, side: 'before' | 'after'): Kuberne
   }
   const values = (): Field => new Field(resource, resource[side], asWritten);
   if (type === 'kubernetes_manifest') return objectAt(values().get('manifest'));
-  if (type === 'helm_release') return values().get('objects').members().flatMap(objectAt);
   return type.startsWith('kubernetes:') ? objectAt(values()) : [];
 }
 
