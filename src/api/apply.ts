@@ -124,8 +124,9 @@ async function carryOut(
   command: Command,
   connections: Connections,
   locked: Locked,
-  { saved: { plan, decisions, analysis }, desired, reviewer }: Prepared,
+  { saved, desired, reviewer }: Prepared,
 ): Promise<ApplyResult> {
+  const { plan, decisions, analysis } = saved;
   const { result, state } = await locked.record(async (journal) => {
     if (!sameExpression(decisions, journal.ledger.decisions)) {
       await journal.append({ kind: 'decisions', decisions });
@@ -133,7 +134,7 @@ async function carryOut(
     const applied = await applyPlan(command, connections, journal, { plan, desired, reviewer });
     command.report(applied.problems);
     return applied;
-  });
+  }, saved);
   const { done, failed, skipped, problems } = result;
   const deferred = [...plan.deferred.map(({ address }) => address), ...result.deferred].toSorted();
   command.emit({ kind: 'finished', done, failed, skipped, deferred });

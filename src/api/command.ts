@@ -3,12 +3,12 @@ import { delimiter, resolve } from 'node:path';
 import type { Run } from '../engine/run.js';
 import { diagnosticsOf, failure, TopoplanError, type Diagnostic } from '../model/diagnostic.js';
 import type { Driver } from '../model/driver.js';
-import type { Occurrence } from '../model/event.js';
+import type { Event, Occurrence } from '../model/event.js';
 import { Redactor } from '../model/redaction.js';
 import { conceal } from '../model/secret.js';
 import { mapOf, member, type Secret } from '../model/value.js';
 import type { PassphraseSource } from '../state/cipher.js';
-import { passphraseSource, type Environment } from './home.js';
+import { passphraseSource, sharedPassphraseSource, type Environment } from './home.js';
 import type { CommonOptions } from './options.js';
 import { kindOf } from './text-file.js';
 
@@ -44,7 +44,7 @@ export class Command implements Run {
   readonly directory: string;
   readonly environment: Environment;
   readonly offline: boolean;
-  readonly passphrase: PassphraseSource;
+  passphrase: PassphraseSource;
   readonly parallelism: number;
   readonly clusterParallelism: number;
   readonly stop: AbortSignal;
@@ -53,9 +53,12 @@ export class Command implements Run {
   readonly drivers = new Map<string, Driver>();
   /** What else must end with the command. None throws. */
   readonly closers: (() => Promise<void>)[] = [];
+  /** They hear each event, as the caller's listener does. */
+  readonly listeners = new Set<(event: Event) => void>();
+  /** The store's value for `get_secret`, which counts where the environment has none. */
+  storedSecret: (name: string) => string | undefined = () => undefined;
   /** What `get_secret` has given, by name. */
   readonly secretsRead = new Map<string, Secret>();
-  readonly #listener: CommonOptions['emit'];
   readonly #reported = new Map<string, Diagnostic>();
   readonly #lines = new Map<string, string | string[]>();
   #sequence = 0;
@@ -77,13 +80,19 @@ export class Command implements Run {
     this.stop = AbortSignal.any(signal ? [signal, this.abort] : [this.abort]);
     // Every step in flight listens.
     setMaxListeners(0, this.abort, this.stop);
-    this.#listener = options.emit;
+    if (options.emit) this.listeners.add(options.emit);
+  }
+
+  /** A key that is generated on one machine would lock the rest of a team out of a shared store. */
+  requireOwnPassphrase(): void {
+    this.passphrase = sharedPassphraseSource(this.environment);
   }
 
   /** The environment for providers and scripts, which get a secret only where a blueprint gives it. */
   get childEnvironment(): Environment {
     const isOurs = (name: string): boolean =>
-      name === 'TOPOPLAN_PASSPHRASE' || name.startsWith(secretPrefix);
+      ['TOPOPLAN_PASSPHRASE', 'TOPOPLAN_NEW_PASSPHRASE', 'TOPOPLAN_STATE'].includes(name) ||
+      name.startsWith(secretPrefix);
     return mapOf(Object.entries(this.environment).filter(([name]) => !isOurs(name)));
   }
 
@@ -99,14 +108,14 @@ export class Command implements Run {
     const text = this.findSecret(name);
     if (text === undefined) {
       throw failure('missing-secret', `The secret "${name}" is not set.`, {
-        hint: `Give it in the environment variable ${secretPrefix}${name}.`,
+        hint: `Run "topoplan secrets set ${name}", or give it in the variable ${secretPrefix}${name}.`,
       });
     }
     return text;
   }
 
   findSecret(name: string): string | undefined {
-    const text = member(this.environment, secretPrefix + name);
+    const text = member(this.environment, secretPrefix + name) ?? this.storedSecret(name);
     if (text !== undefined && !this.secretsRead.has(name)) {
       this.secretsRead.set(name, conceal(text));
       this.redactor.learn(conceal(text));
@@ -167,6 +176,7 @@ export class Command implements Run {
   }
 
   #send(occurrence: Occurrence): void {
-    this.#listener?.({ sequence: ++this.#sequence, ...occurrence });
+    const event = { sequence: ++this.#sequence, ...occurrence };
+    for (const listener of this.listeners) listener(event);
   }
 }

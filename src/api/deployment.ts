@@ -1,23 +1,21 @@
-import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { SavedPlan } from '../formats/saved-plan.js';
 import { diagnosticsOf, TopoplanError } from '../model/diagnostic.js';
 import type { State } from '../model/state.js';
-import type { Journal, Store, StoredText } from '../model/store.js';
+import type { Journal, Lease, StoredText } from '../model/store.js';
 import { Recording, type Author } from '../state/recording.js';
 import { replay, type Replayed } from '../state/replay.js';
-import { FolderStore } from '../state/stores/folder.js';
 import { lockedBy } from '../state/stores/holder.js';
+import { Chronicle } from './chronicle.js';
 import type { Command } from './command.js';
 import type { LockOptions } from './options.js';
 import type { Project } from './project.js';
+import { rescue } from './rescue.js';
+import { loadSecrets } from './stored-secrets.js';
+import { storeOf } from './stores.js';
 import { version } from './version.js';
 
 const lockRetryMilliseconds = 200;
-
-export function storeOf({ directory, environment }: Command, project: Project): Store {
-  const user = environment['USER'] || environment['LOGNAME'] || 'someone';
-  return new FolderStore(resolve(directory, project.store), user);
-}
 
 export function authorOf({ name, deployment }: Project): Author {
   return { project: name, deployment, version, now: () => new Date() };
@@ -29,11 +27,16 @@ export async function readState(
   project: Project,
   blind = false,
 ): Promise<Replayed> {
-  const stored = await storeOf(command, project).read(project.deployment);
-  return blind ? replay(stored, command.passphrase, true) : openState(command, stored);
+  const stored = await (await storeOf(command, project)).read(project.deployment);
+  return blind ? replay(stored, command.passphrase, true) : openState(command, project, stored);
 }
 
-function openState(command: Command, stored: StoredText): Replayed {
+async function openState(
+  command: Command,
+  project: Project,
+  stored: StoredText,
+): Promise<Replayed> {
+  await loadSecrets(command, project);
   const loaded = replay(stored, command.passphrase);
   command.redactor.learn(loaded.state);
   return loaded;
@@ -48,15 +51,24 @@ export function readSettledState(
   return whileLocked(command, options, async () => {
     const loaded = await readState(command, project);
     const isBusy = loaded.entries > 0;
-    const holder = isBusy ? await storeOf(command, project).holder(project.deployment) : undefined;
+    const holder = isBusy
+      ? await (await storeOf(command, project)).holder(project.deployment)
+      : undefined;
     if (holder) throw lockedBy(project.deployment, holder);
     return loaded;
   });
 }
 
 export interface Locked extends Replayed {
-  /** Lets `work` write to the journal, and then folds that into a new revision, however it ended. */
-  record<T>(work: (journal: Journal) => Promise<T>): Promise<{ result: T; state: State }>;
+  readonly lease: Lease;
+  /**
+   * Lets `work` write to the journal, and then folds that into a new revision, however it ended.
+   * `saved` is the plan that it carries out, if any.
+   */
+  record<T>(
+    work: (journal: Journal) => Promise<T>,
+    saved?: SavedPlan,
+  ): Promise<{ result: T; state: State }>;
 }
 
 /** Holds the deployment's lock for as long as `work` takes. */
@@ -66,20 +78,53 @@ export async function withLock<T>(
   options: LockOptions & { readonly purpose: string },
   work: (locked: Locked) => Promise<T>,
 ): Promise<T> {
-  const lease = await whileLocked(command, options, () =>
-    storeOf(command, project).lock(project.deployment, options.purpose),
-  );
-  try {
-    const loaded = openState(command, await lease.load());
-    const record: Locked['record'] = async (write) => {
-      const recording = await Recording.start(lease, authorOf(project), loaded);
+  return withLease(command, project, options, async (lease) => {
+    const loaded = await openState(command, project, await lease.load());
+    const record: Locked['record'] = async (write, saved) => {
+      const { purpose } = options;
+      const chronicle = new Chronicle({
+        command,
+        project,
+        lease,
+        cipher: loaded.cipher,
+        purpose,
+        saved,
+      });
+      const recording = await Recording.start(lease, authorOf(project), loaded, (revision) =>
+        chronicle.open(revision),
+      );
+      const finish = async (): Promise<State> => {
+        const state = await recording.finish().catch(async (thrown: unknown) => {
+          throw new TopoplanError(await rescue(command, project, recording, thrown), {
+            cause: thrown,
+          });
+        });
+        await chronicle.close(recording.base, state);
+        return state;
+      };
       const result = await write(recording).catch(async (thrown: unknown) => {
-        const further = await recording.finish().then(() => [], diagnosticsOf);
+        command.report(diagnosticsOf(thrown));
+        const further = await finish().then(() => [], diagnosticsOf);
         throw new TopoplanError([...diagnosticsOf(thrown), ...further], { cause: thrown });
       });
-      return { result, state: await recording.finish() };
+      return { result, state: await finish() };
     };
-    return await work({ ...loaded, record });
+    return work({ ...loaded, lease, record });
+  });
+}
+
+/** Holds the lock of `name`, by default the deployment, and reads nothing. */
+export async function withLease<T>(
+  command: Command,
+  project: Project,
+  options: LockOptions & { readonly purpose: string; readonly name?: string },
+  work: (lease: Lease) => Promise<T>,
+): Promise<T> {
+  const store = await storeOf(command, project);
+  const { name = project.deployment, purpose } = options;
+  const lease = await whileLocked(command, options, () => store.lock(name, purpose));
+  try {
+    return await work(lease);
   } finally {
     await lease.release();
   }

@@ -47,6 +47,18 @@ export function passphraseSource(environment: Environment, warn: Warn): Passphra
   return { description: `The key in ${file}`, get };
 }
 
+/** `TOPOPLAN_PASSPHRASE` alone. */
+export function sharedPassphraseSource(environment: Environment): PassphraseSource {
+  const get = (): string => {
+    const given = environment['TOPOPLAN_PASSPHRASE'];
+    if (given) return given;
+    throw failure('missing-passphrase', 'Secrets in a shared store need a passphrase.', {
+      hint: 'Set TOPOPLAN_PASSPHRASE to the one that all who use the store have.',
+    });
+  };
+  return { description: 'TOPOPLAN_PASSPHRASE', get };
+}
+
 /** Of two commands that do this at once, one wins and both then read its key. */
 function generateKey(file: string): void {
   const draft = `${file}.${process.pid}.tmp`;

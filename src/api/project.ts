@@ -1,4 +1,4 @@
-import { basename, join, relative, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import { failure, warning } from '../model/diagnostic.js';
 import type { Rollout } from '../model/fleet.js';
 import type { Policy } from '../model/policy.js';
@@ -6,14 +6,14 @@ import { suggest } from '../model/suggestion.js';
 import type { Command } from './command.js';
 import { manifestName, parseManifest, type Manifest } from './manifest.js';
 import type { CommonOptions } from './options.js';
+import { locateStore, type StoreLocation } from './store-location.js';
 import { readText } from './text-file.js';
 
 /** A project's settings for one deployment. Options beat the environment, which beats the manifest. */
-export interface Project {
+export interface Project extends StoreLocation {
   readonly name: string;
   readonly deployment: string;
   /** Relative to the project, as are the other paths. */
-  readonly store: string;
   readonly blueprint: string;
   readonly inputs: readonly string[];
   readonly sensitiveInputs: readonly string[];
@@ -50,16 +50,8 @@ export async function loadProject(command: Command, options: CommonOptions): Pro
   }
   const store =
     options.state || environment['TOPOPLAN_STATE'] || own?.state || manifest.state || '.topoplan';
-  const scheme = /^([a-z][\w+.-]*):\/\//i.exec(store)?.[1];
-  if (scheme) {
-    throw failure(
-      'unsupported',
-      `This version of topoplan keeps no state in a ${scheme}:// store.`,
-      {
-        hint: 'Give a folder.',
-      },
-    );
-  }
+  const location = locateStore(command, store);
+  if (location.storeUrl !== undefined) command.requireOwnPassphrase();
   const policies = [
     policyAt([], manifest),
     ...(own ? [policyAt(['deployments', deployment], own)] : []),
@@ -71,7 +63,7 @@ export async function loadProject(command: Command, options: CommonOptions): Pro
   return {
     name: (manifest.name ?? basename(directory)).replaceAll(':', '-') || 'project',
     deployment,
-    store: relative(directory, resolve(directory, store)) || '.',
+    ...location,
     blueprint: manifest.blueprint ?? 'blueprint.yaml',
     inputs: own?.inputs ?? [],
     sensitiveInputs: manifest.sensitive_inputs,

@@ -1,12 +1,10 @@
 import { isNamedBy, requireMatches } from '../engine/selection.js';
 import { resourceUrn } from '../formats/pulumi-names.js';
-import { writeDeployment } from '../formats/pulumi-writer.js';
 import { formatAddress } from '../model/address.js';
 import { compareText } from '../model/equality.js';
 import { objectKey, recordEntry } from '../model/state.js';
-import { replay } from '../state/replay.js';
 import { withCommand } from './command.js';
-import { authorOf, readState, storeOf, withLock } from './deployment.js';
+import { authorOf, readState, withLock } from './deployment.js';
 import type { CommonOptions, LockOptions } from './options.js';
 import { loadProject } from './project.js';
 
@@ -31,17 +29,6 @@ export function stateList(options: CommonOptions = {}): Promise<ListedResource[]
         ...(resource.deposed && { deposed: true as const }),
       }))
       .toSorted((a, b) => compareText(a.address, b.address));
-  });
-}
-
-/** The text of a Pulumi version 3 deployment, with its secrets encrypted. */
-export function stateExport(options: CommonOptions = {}): Promise<string> {
-  return withCommand(options, async (command) => {
-    const project = await loadProject(command, options);
-    const stored = await storeOf(command, project).read(project.deployment);
-    const folded = stored.entries.length === 0 ? stored.snapshot : undefined;
-    const { state, cipher } = replay(stored, command.passphrase, folded !== undefined);
-    return folded ?? writeDeployment(state, { ...authorOf(project), time: new Date(), cipher });
   });
 }
 

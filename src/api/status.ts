@@ -2,9 +2,10 @@ import { formatAddress } from '../model/address.js';
 import { compareText } from '../model/equality.js';
 import type { LockHolder } from '../model/store.js';
 import { withCommand } from './command.js';
-import { readState, storeOf } from './deployment.js';
+import { readState } from './deployment.js';
 import type { CommonOptions } from './options.js';
 import { loadProject } from './project.js';
+import { storeOf } from './stores.js';
 
 export type Status = {
   readonly deployment: string;
@@ -31,7 +32,7 @@ export function status(options: CommonOptions = {}): Promise<Status> {
       pending: state.pending
         .map(({ operation, resource }) => ({ address: formatAddress(resource.address), operation }))
         .toSorted((a, b) => compareText(a.address, b.address)),
-      lock: (await storeOf(command, project).holder(project.deployment)) ?? null,
+      lock: (await (await storeOf(command, project)).holder(project.deployment)) ?? null,
     };
   });
 }

@@ -3,6 +3,9 @@ import { version } from '../api/version.js';
 import { addAnalyzeCommand } from './analyze-command.js';
 import { addChangeCommands } from './change-commands.js';
 import { addPlaceCommand } from './place-command.js';
+import { addHistoryCommands } from './history-commands.js';
+import { addRecoveryCommands } from './recovery-commands.js';
+import { addSecretsCommands } from './secrets-commands.js';
 import { addProjectCommands } from './project-commands.js';
 import { addReferenceCommands } from './reference-commands.js';
 import { addStateCommands } from './state-commands.js';
@@ -17,7 +20,7 @@ const program = new Command('topoplan')
   .configureHelp({ showGlobalOptions: true })
   .option('-C, --directory <folder>', "the project's folder")
   .option('-d, --deployment <name>', 'which deployment of the project (default: "default")')
-  .option('--state <folder>', 'where state is kept (default: .topoplan)')
+  .option('--state <store>', 'a folder, postgres:// or s3:// URL (default: .topoplan)')
   .option('--json', 'print JSON')
   .option('--offline', 'download nothing')
   .option('--no-color', 'print no colour');
@@ -27,6 +30,9 @@ addPlaceCommand(program);
 addChangeCommands(program);
 addAnalyzeCommand(program);
 addStateCommands(program);
+addRecoveryCommands(program);
+addHistoryCommands(program);
+addSecretsCommands(program);
 addReferenceCommands(program);
 tuneForShortRuns();
 void program.parseAsync();

@@ -62,6 +62,7 @@ export async function perform(
   const intended = withoutUnknowns({ inputs, value, memo });
   const resource = { ...record, object: { ...record.object, ...intended } };
   await journal.append({ kind: 'begin', pending: { operation, resource } });
+  journal.check();
   try {
     const applied = await session.apply(subject, request, recorder.context());
     const { diagnostics } = applied;

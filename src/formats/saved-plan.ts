@@ -1,17 +1,20 @@
 import type { Configuration } from '../model/configuration.js';
-import { failure } from '../model/diagnostic.js';
 import type { Analysis } from '../model/finding.js';
 import type { App } from '../model/fleet.js';
-import { formatJson, parseJson } from '../model/json.js';
 import type { Plan } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import type { Decisions } from '../model/state.js';
-import { isMap, type Value, type ValueMap } from '../model/value.js';
-import { decodeProperty, encodeProperty, type Sealer } from './property-values.js';
-import { sha256 } from '../model/digest.js';
+import type { Value, ValueMap } from '../model/value.js';
+import type { Sealer } from './property-values.js';
+import { isDocument, readDocument, writeDocument, type DocumentKind } from './sealed-document.js';
 
-const planFormat = 1;
-const signature = '{"topoplan_plan":';
+const kind: DocumentKind = {
+  key: 'topoplan_plan',
+  format: 1,
+  noun: 'a saved plan',
+  code: 'invalid-plan',
+  hint: '"topoplan plan --out FILE" writes one.',
+};
 
 /** A plan with all that it takes to show it, and to apply it with the project's files gone. */
 export type SavedPlan = {
@@ -62,17 +65,14 @@ export type Sources = {
 };
 
 export function isSavedPlan(text: string): boolean {
-  return text.startsWith(signature);
+  return isDocument(kind, text);
 }
 
-/** A line of header, then a line of body. */
 export function writeSavedPlan(
   saved: SavedPlan,
   cipher: Sealer & { readonly salt?: string },
 ): string {
-  const body = formatJson(encodeProperty(saved, cipher));
-  const header = { topoplan_plan: planFormat, salt: cipher.salt ?? null, sha256: sha256(body) };
-  return `${JSON.stringify(header)}\n${body}\n`;
+  return writeDocument(kind, saved, cipher);
 }
 
 export function readSavedPlan(
@@ -80,23 +80,5 @@ export function readSavedPlan(
   file: string,
   sealerFor: (salt: string | undefined) => Sealer,
 ): SavedPlan {
-  const [first = '', body = ''] = text.split(/\r?\n/);
-  const header = isSavedPlan(first) && first.endsWith('}') ? parseJson(first) : null;
-  if (!isMap(header)) {
-    throw failure('invalid-plan', `${file} is not a saved plan.`, {
-      hint: '"topoplan plan --out FILE" writes one.',
-    });
-  }
-  if (header.topoplan_plan !== planFormat) {
-    throw failure('newer-format', `${file} was written by a later topoplan.`, {
-      hint: 'Upgrade, or plan again with this one.',
-    });
-  }
-  if (header.sha256 !== sha256(body)) {
-    throw failure('invalid-plan', `${file} is damaged or has been edited.`, {
-      hint: 'Plan again.',
-    });
-  }
-  const sealer = sealerFor(typeof header.salt === 'string' ? header.salt : undefined);
-  return decodeProperty(parseJson(body), sealer) as SavedPlan;
+  return readDocument(kind, text, file, sealerFor) as SavedPlan;
 }

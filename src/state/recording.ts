@@ -16,8 +16,13 @@ export interface Author extends StackName {
   now(): Date;
 }
 
+/** Called once, and awaited, before the first entry of the revision to come is stored. */
+export type Opening = (revision: number) => Promise<void>;
+
 /** The journal of one run. Entries that are appended while a write is under way share the next. */
 export class Recording implements Journal {
+  /** State before this run's entries. */
+  readonly base: State;
   readonly ledger: Ledger;
   readonly revision: number;
   readonly signal: AbortSignal;
@@ -25,12 +30,21 @@ export class Recording implements Journal {
   readonly #author: Author;
   readonly #cipher: Cipher;
   readonly #broken = new AbortController();
+  #opening: Opening | undefined;
   #storedSalt: string | undefined;
   #count = 0;
   #batch: string[] | undefined;
   #written: Promise<void> = Promise.resolve();
 
-  private constructor(lease: Lease, author: Author, cipher: Cipher, base: State) {
+  private constructor(
+    lease: Lease,
+    author: Author,
+    cipher: Cipher,
+    base: State,
+    opening?: Opening,
+  ) {
+    this.base = base;
+    this.#opening = opening;
     this.#lease = lease;
     this.#author = author;
     this.#cipher = cipher;
@@ -40,10 +54,19 @@ export class Recording implements Journal {
   }
 
   /** What an interrupted run left in the journal first becomes a revision of its own. */
-  static async start(lease: Lease, author: Author, loaded: Replayed): Promise<Recording> {
+  static async start(
+    lease: Lease,
+    author: Author,
+    loaded: Replayed,
+    opening?: Opening,
+  ): Promise<Recording> {
     const { state, entries, cipher } = loaded;
     const base = entries === 0 ? state : await commit(lease, author, cipher, state);
-    return new Recording(lease, author, cipher, base);
+    return new Recording(lease, author, cipher, base, opening);
+  }
+
+  check(): void {
+    this.#lease.check();
   }
 
   async append(entry: Entry): Promise<void> {
@@ -66,7 +89,10 @@ export class Recording implements Journal {
     // Lets the other steps whose turn has come add their entries first.
     await new Promise((resolve) => setImmediate(resolve));
     this.#batch = undefined;
+    const opening = this.#opening;
+    this.#opening = undefined;
     try {
+      await opening?.(this.revision);
       await this.#lease.append(this.revision - 1, batch);
     } catch (cause) {
       const message = `State could not be written: ${messageOf(cause)}`;
@@ -83,13 +109,17 @@ export class Recording implements Journal {
   }
 }
 
-async function commit(lease: Lease, author: Author, cipher: Cipher, state: State): Promise<State> {
+/** Stores a state as the revision after its own. */
+export async function commit(
+  lease: Lease,
+  author: Author,
+  cipher: Cipher,
+  state: State,
+): Promise<State> {
   const next = { ...state, lineage: state.lineage ?? randomUUID(), revision: state.revision + 1 };
   const faults = integrityFaults(next);
   if (faults.length > 0) throw new Error(`State would be invalid. ${faults.join(' ')}`);
-  await lease.commit(
-    next.revision,
-    writeDeployment(next, { ...author, time: author.now(), cipher }),
-  );
+  const snapshot = writeDeployment(next, { ...author, time: author.now(), cipher });
+  await lease.commit(next.revision, snapshot, state.revision);
   return next;
 }

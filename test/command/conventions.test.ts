@@ -64,7 +64,7 @@ it.each([
   ['sensitive_inputs: [greting]', 'Did you mean "greeting"?'],
   ['deployments: { default: { input: [a] } }', 'Did you mean "inputs"?'],
   ['state: [a]', 'state must be text.\n  at topoplan.yaml:1:'],
-  ['state: postgres://user:hunter2@db/x', 'keeps no state in a postgres:// store.'],
+  ['state: mysql://user:hunter2@db/x', 'keeps no state in a mysql:// store.'],
   ['- a', 'must be a map'],
 ])('refuses the manifest %s', async (manifest, explanation) => {
   const ours = await starter();

@@ -185,6 +185,9 @@ export class Bench {
         journal.push(...entries);
       },
       commit: (revision, snapshot) => write({ revision, snapshot, entries: [] }),
+      check: () => {},
+      putRecord: async () => {},
+      removeRecords: async () => {},
       release: async () => {},
     };
     const recording = await Recording.start(lease, author, replay(this.stored, passphrase));

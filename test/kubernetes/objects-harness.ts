@@ -143,6 +143,9 @@ export class Deployment {
       commit: async (revision, snapshot) => {
         this.stored = { revision, snapshot, entries: [] };
       },
+      check: () => {},
+      putRecord: async () => {},
+      removeRecords: async () => {},
       release: async () => {},
     };
     const author = {

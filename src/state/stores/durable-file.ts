@@ -1,11 +1,30 @@
 import { randomUUID } from 'node:crypto';
-import { link, mkdir, open, readdir, readFile, rm } from 'node:fs/promises';
+import { link, mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { unlessAbsent } from '../../model/absence.js';
 import { systemCodeOf } from '../../model/diagnostic.js';
 
 /** Writes a file whole and durably, unless it exists. Tells whether it did. */
 export async function createFile(path: string, text: string): Promise<boolean> {
+  try {
+    // Unlike a rename, a link fails when the name is taken.
+    await publish(path, text, link);
+    return true;
+  } catch (thrown) {
+    if (systemCodeOf(thrown) === 'EEXIST') return false;
+    throw thrown;
+  }
+}
+
+export function replaceFile(path: string, text: string): Promise<void> {
+  return publish(path, text, rename);
+}
+
+async function publish(
+  path: string,
+  text: string,
+  name: (from: string, to: string) => Promise<void>,
+): Promise<void> {
   const temporary = join(dirname(path), `.${randomUUID()}.tmp`);
   try {
     const file = await open(temporary, 'wx');
@@ -15,16 +34,11 @@ export async function createFile(path: string, text: string): Promise<boolean> {
     } finally {
       await file.close();
     }
-    // Unlike a rename, a link fails when the name is taken.
-    await link(temporary, path);
-  } catch (thrown) {
-    if (systemCodeOf(thrown) === 'EEXIST') return false;
-    throw thrown;
+    await name(temporary, path);
   } finally {
     await rm(temporary, { force: true });
   }
   await syncFolder(dirname(path));
-  return true;
 }
 
 /** A new name is durable only once the folder that holds it is synced. */

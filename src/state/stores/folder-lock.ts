@@ -2,7 +2,8 @@ import { rm, stat, utimes } from 'node:fs/promises';
 import type { LockHolder } from '../../model/store.js';
 import { unlessAbsent } from '../../model/absence.js';
 import { createFile, numberedFiles, numberedPath, readIfPresent } from './durable-file.js';
-import { heartbeatMilliseconds, liveHolder, lockedBy, lockLost, type Claim } from './holder.js';
+import { liveHolder, lockedBy, type Claim } from './holder.js';
+import { Tenure } from './tenure.js';
 
 const ending = '.lock';
 
@@ -11,19 +12,14 @@ const ending = '.lock';
  * Taking over means creating the next number, which only one contender can do.
  */
 export class FolderLock {
+  readonly tenure: Tenure;
   readonly #folder: string;
   readonly #number: number;
-  readonly #lost = new AbortController();
-  readonly #timer: NodeJS.Timeout;
-  #beat: Promise<void> = Promise.resolve();
 
-  private constructor(folder: string, number: number) {
+  private constructor(folder: string, number: number, { leaseSeconds }: Claim, since: number) {
     this.#folder = folder;
     this.#number = number;
-    this.#timer = setInterval(() => {
-      // A beat that fails only lets the lease run out, which every write then finds.
-      this.#beat = this.#touch(new Date()).catch(() => {});
-    }, heartbeatMilliseconds).unref();
+    this.tenure = new Tenure(leaseSeconds, since, () => this.#touch(new Date()));
   }
 
   static async holder(folder: string): Promise<LockHolder | undefined> {
@@ -32,6 +28,7 @@ export class FolderLock {
 
   static async take(folder: string, deployment: string, claim: Claim): Promise<FolderLock> {
     for (;;) {
+      const since = Date.now();
       const { number, holder } = await inspect(folder);
       if (holder) throw lockedBy(deployment, holder);
       if (!(await createFile(numberedPath(folder, number + 1, ending), JSON.stringify(claim))))
@@ -42,41 +39,51 @@ export class FolderLock {
       for (const old of numbers.slice(0, -1)) {
         await rm(numberedPath(folder, old, ending), { force: true });
       }
-      return new FolderLock(folder, number + 1);
+      return new FolderLock(folder, number + 1, claim, since);
     }
   }
 
-  get signal(): AbortSignal {
-    return this.#lost.signal;
+  /** Puts a lock that nobody holds after the one with this id. */
+  static async break(folder: string, id: string): Promise<boolean> {
+    const { number, claim } = await inspect(folder);
+    return claim?.id === id && createFile(numberedPath(folder, number + 1, ending), 'null');
   }
 
-  /** Throws if the lock is someone else's by now. */
+  /** Throws if the lock is no longer ours. */
   async confirm(): Promise<void> {
-    const numbers = await numberedFiles(this.#folder, ending);
-    if (numbers.at(-1) !== this.#number) this.#lost.abort(lockLost());
-    this.signal.throwIfAborted();
+    if (!(await this.#isLatest())) this.tenure.lose();
+    this.tenure.check();
   }
 
   /** The file stays, with a heartbeat long past, so that its number is never used again. */
   async release(): Promise<void> {
-    clearInterval(this.#timer);
-    await this.#beat;
+    await this.tenure.end();
     await this.#touch(new Date(0)).catch(() => {});
   }
 
-  async #touch(time: Date): Promise<void> {
-    await this.confirm();
+  async #isLatest(): Promise<boolean> {
+    return (await numberedFiles(this.#folder, ending)).at(-1) === this.#number;
+  }
+
+  async #touch(time: Date): Promise<boolean> {
+    if (!(await this.#isLatest())) return false;
     await utimes(numberedPath(this.#folder, this.#number, ending), time, time);
+    return true;
   }
 }
 
-async function inspect(folder: string): Promise<{ number: number; holder?: LockHolder }> {
+async function inspect(
+  folder: string,
+): Promise<{ number: number; claim?: Claim; holder?: LockHolder }> {
   for (;;) {
     const number = (await numberedFiles(folder, ending)).at(-1);
     if (number === undefined) return { number: 0 };
     const path = numberedPath(folder, number, ending);
     const [text, status] = await Promise.all([readIfPresent(path), unlessAbsent(stat(path))]);
     if (text === undefined || !status) continue;
-    return { number, holder: liveHolder(JSON.parse(text) as Claim, status.mtime) };
+    const claim = JSON.parse(text) as Claim | null;
+    return claim
+      ? { number, claim, holder: liveHolder(claim, status.mtime, new Date()) }
+      : { number };
   }
 }

@@ -1,13 +1,15 @@
-import { open, rm, type FileHandle } from 'node:fs/promises';
+import { open, readdir, rm, stat, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
+import { unlessAbsent } from '../../model/absence.js';
 import { failure } from '../../model/diagnostic.js';
-import type { Lease, LockHolder, Store, StoredText } from '../../model/store.js';
+import type { Lease, LockHolder, Store, StoredText, StoreOptions } from '../../model/store.js';
 import {
   createFile,
   createFolder,
   numberedFiles,
   numberedPath,
   readIfPresent,
+  replaceFile,
   syncFolder,
 } from './durable-file.js';
 import { FolderLock } from './folder-lock.js';
@@ -16,20 +18,40 @@ import { newClaim } from './holder.js';
 const layoutFormat = 1;
 const snapshotEnding = '.json';
 const journalEnding = '.journal';
+const recordEnding = '.record';
 
 /** Keeps state in a folder. `docs/state.md` gives the layout. */
 export class FolderStore implements Store {
   readonly #root: string;
-  readonly #user: string;
+  readonly #options: StoreOptions;
 
-  constructor(root: string, user: string) {
+  constructor(root: string, options: StoreOptions) {
     this.#root = root;
-    this.#user = user;
+    this.#options = options;
   }
 
   async read(deployment: string): Promise<StoredText> {
     await this.#checkFormat();
     return readLatest(this.#folderOf(deployment));
+  }
+
+  async deployments(): Promise<string[]> {
+    await this.#checkFormat();
+    const entries = await unlessAbsent(readdir(this.#folderOf(''), { withFileTypes: true }));
+    return (entries ?? [])
+      .filter((it) => it.isDirectory())
+      .map(({ name }) => name)
+      .toSorted();
+  }
+
+  records(deployment: string): Promise<number[]> {
+    return numberedFiles(historyIn(this.#folderOf(deployment)), recordEnding);
+  }
+
+  record(deployment: string, revision: number): Promise<string | undefined> {
+    return readIfPresent(
+      numberedPath(historyIn(this.#folderOf(deployment)), revision, recordEnding),
+    );
   }
 
   holder(deployment: string): Promise<LockHolder | undefined> {
@@ -41,8 +63,17 @@ export class FolderStore implements Store {
     const folder = this.#folderOf(deployment);
     await createFolder(folder);
     if (isNew) await createFile(this.#formatFile, `${JSON.stringify({ format: layoutFormat })}\n`);
-    const lock = await FolderLock.take(folder, deployment, newClaim(this.#user, purpose));
+    const lock = await FolderLock.take(folder, deployment, newClaim(this.#options, purpose));
+    await removeEmptyJournals(folder);
     return new FolderLease(folder, lock);
+  }
+
+  unlock(deployment: string, id: string): Promise<boolean> {
+    return FolderLock.break(this.#folderOf(deployment), id);
+  }
+
+  close(): Promise<void> {
+    return Promise.resolve();
   }
 
   get #formatFile(): string {
@@ -61,6 +92,18 @@ export class FolderStore implements Store {
     throw failure('newer-format', `${this.#formatFile} names a layout that this topoplan lacks.`, {
       hint: `It reads format ${layoutFormat}. Upgrade it.`,
     });
+  }
+}
+
+function historyIn(folder: string): string {
+  return join(folder, 'history');
+}
+
+/** An earlier holder may have one open, and must not write into the journal of its successor. */
+async function removeEmptyJournals(folder: string): Promise<void> {
+  for (const revision of await numberedFiles(folder, journalEnding)) {
+    const path = numberedPath(folder, revision, journalEnding);
+    if ((await unlessAbsent(stat(path)))?.size === 0) await rm(path, { force: true });
   }
 }
 
@@ -97,7 +140,11 @@ class FolderLease implements Lease {
   }
 
   get signal(): AbortSignal {
-    return this.#lock.signal;
+    return this.#lock.tenure.signal;
+  }
+
+  check(): void {
+    this.#lock.tenure.check();
   }
 
   load(): Promise<StoredText> {
@@ -108,7 +155,7 @@ class FolderLease implements Lease {
   async append(revision: number, entries: readonly string[]): Promise<void> {
     await this.#lock.confirm();
     if (!this.#journal) {
-      this.#journal = await open(numberedPath(this.#folder, revision, journalEnding), 'a');
+      this.#journal = await open(numberedPath(this.#folder, revision, journalEnding), 'ax');
       await syncFolder(this.#folder);
     }
     await this.#journal.appendFile(entries.map((entry) => `${entry}\n`).join(''));
@@ -116,22 +163,34 @@ class FolderLease implements Lease {
     await this.#lock.confirm();
   }
 
-  /** Earlier revisions go, as they may show what has since been marked secret. */
-  async commit(revision: number, snapshot: string): Promise<void> {
+  async commit(revision: number, snapshot: string, latest: number): Promise<void> {
     await this.#lock.confirm();
     const folder = this.#folder;
     const earlier = await numberedFiles(folder, snapshotEnding);
-    const follows = (earlier.at(-1) ?? 0) === revision - 1;
+    const follows = (earlier.at(-1) ?? 0) === latest;
     if (!follows || !(await createFile(numberedPath(folder, revision, snapshotEnding), snapshot))) {
-      throw failure('lock-lost', `Another run has changed state since revision ${revision - 1}.`);
+      throw failure('lock-lost', `Another run has changed state since revision ${latest}.`);
     }
     await this.#closeJournal();
-    const journals = await numberedFiles(folder, journalEnding);
+    const journals = (await numberedFiles(folder, journalEnding)).filter((old) => old < revision);
     const obsolete = [
       ...earlier.map((old) => numberedPath(folder, old, snapshotEnding)),
       ...journals.map((old) => numberedPath(folder, old, journalEnding)),
     ];
     for (const path of obsolete) await rm(path, { force: true });
+  }
+
+  async putRecord(revision: number, text: string): Promise<void> {
+    await this.#lock.confirm();
+    await createFolder(historyIn(this.#folder));
+    await replaceFile(numberedPath(historyIn(this.#folder), revision, recordEnding), text);
+  }
+
+  async removeRecords(revisions: readonly number[]): Promise<void> {
+    await this.#lock.confirm();
+    for (const revision of revisions) {
+      await rm(numberedPath(historyIn(this.#folder), revision, recordEnding), { force: true });
+    }
   }
 
   async release(): Promise<void> {

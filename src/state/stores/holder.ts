@@ -2,13 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { failure, systemCodeOf, type TopoplanError } from '../../model/diagnostic.js';
-import type { LockHolder } from '../../model/store.js';
+import type { LockHolder, StoreOptions } from '../../model/store.js';
 
-export const heartbeatMilliseconds = 5_000;
-const leaseMilliseconds = 60_000;
-
-/** A holder as a store keeps it. `space` tells in which set of processes its `pid` has a meaning. */
-export type Claim = Omit<LockHolder, 'heartbeat'> & { readonly space: string };
+/** A holder as a store keeps it. */
+export type Claim = Omit<LockHolder, 'heartbeat'> & {
+  /** The set of processes in which its `pid` has a meaning. */
+  readonly space: string;
+  readonly leaseSeconds: number;
+};
 
 /** Containers may share a host name and still not see each other's processes. */
 function processSpace(): string {
@@ -16,15 +17,28 @@ function processSpace(): string {
   return `${hostname()} ${existsSync(namespace) ? readlinkSync(namespace) : ''}`;
 }
 
-export function newClaim(user: string, purpose: string): Claim {
+export function newClaim({ user, leaseSeconds }: StoreOptions, purpose: string): Claim {
   const since = new Date().toISOString();
   const space = processSpace();
-  return { id: randomUUID(), user, host: hostname(), pid: process.pid, purpose, since, space };
+  return {
+    id: randomUUID(),
+    user,
+    host: hostname(),
+    pid: process.pid,
+    purpose,
+    since,
+    space,
+    leaseSeconds,
+  };
 }
 
-/** The holder, unless its lease has run out or it was a process on this host that has ended. */
-export function liveHolder({ space, ...holder }: Claim, heartbeat: Date): LockHolder | undefined {
-  if (Date.now() - heartbeat.getTime() > leaseMilliseconds) return undefined;
+/**
+ * The holder, unless its lease has run out or it was a process on this host that has ended. Both
+ * times are by the store's clock.
+ */
+export function liveHolder(claim: Claim, heartbeat: Date, now: Date): LockHolder | undefined {
+  const { space, leaseSeconds, ...holder } = claim;
+  if (now.getTime() - heartbeat.getTime() > leaseSeconds * 1000) return undefined;
   if (space === processSpace() && !isRunning(holder.pid)) return undefined;
   return { ...holder, heartbeat: heartbeat.toISOString() };
 }
@@ -38,17 +52,13 @@ function isRunning(pid: number): boolean {
 }
 
 export function lockedBy(deployment: string, holder: LockHolder): TopoplanError {
-  const { user, host, pid, purpose, since } = holder;
+  const { id, user, host, pid, purpose, since, heartbeat } = holder;
   const who = `${user} on ${host} (process ${pid})`;
   return failure(
     'locked',
-    `Deployment "${deployment}" is locked by ${who}, for ${purpose}, since ${since}.`,
+    `Deployment "${deployment}" is locked by ${who}, for ${purpose}, since ${since}. Its last heartbeat was at ${heartbeat}.`,
     {
-      hint: `Wait with --lock-timeout. A lock lapses ${leaseMilliseconds / 1000} s after its holder stops.`,
+      hint: `Wait with --lock-timeout; a lock lapses by itself once its holder has stopped. To break it now: topoplan unlock ${id} --force`,
     },
   );
-}
-
-export function lockLost(): TopoplanError {
-  return failure('lock-lost', 'Another run has taken over the lock, so this one has stopped.');
 }

@@ -1,0 +1,30 @@
+import { relative, resolve } from 'node:path';
+import { failure } from '../model/diagnostic.js';
+import { conceal } from '../model/secret.js';
+import type { Command } from './command.js';
+
+export interface StoreLocation {
+  /** Fit to show and to save: a folder relative to the project, or a URL without credentials. */
+  readonly store: string;
+  /** For a shared store: the URL as it was given, with its scheme in lower case. */
+  readonly storeUrl: string | undefined;
+}
+
+const schemes = ['postgres', 'postgresql', 's3'];
+
+export function locateStore({ directory, redactor }: Command, given: string): StoreLocation {
+  const [, written, rest = ''] = /^([a-z][\w+.-]*):\/\/(.*)$/is.exec(given) ?? [];
+  if (written === undefined) {
+    return { store: relative(directory, resolve(directory, given)) || '.', storeUrl: undefined };
+  }
+  const scheme = written.toLowerCase();
+  const passwords = [/^[^:/@]*:(.*)@/s, /[?&](?:ssl)?password=([^&]*)/];
+  redactor.learn(conceal(passwords.flatMap((pattern) => pattern.exec(rest)?.[1] ?? [])));
+  if (!schemes.includes(scheme)) {
+    throw failure('unsupported', `topoplan keeps no state in a ${scheme}:// store.`, {
+      hint: 'Give a folder, postgres://HOST/DATABASE or s3://BUCKET/PREFIX.',
+    });
+  }
+  const place = rest.replace(/^.*@/s, '').replace(/\?.*/s, '');
+  return { store: `${scheme}://${place}`, storeUrl: `${scheme}://${rest}` };
+}
