@@ -20,6 +20,7 @@ export const packages = {
     'kubernetes-server=1.34.3',
   ],
   moto: ['moto=5.1.22', 'flask', 'flask-cors'],
+  postgres: ['postgresql=18.6'],
   scanners: ['checkov=3.2.489', 'conftest=0.68.0', 'trivy=0.70.0'],
 };
 

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { packages, prefixOf } from '../../scripts/program-cache.mjs';
 
 export type ProviderName = 'aws' | 'kubernetes' | 'local' | 'null' | 'random' | 'tls';
-export type Program = ProviderName | 'tofu' | 'moto' | 'scanners';
+export type Program = ProviderName | 'tofu' | 'moto' | 'postgres' | 'scanners';
 
 /** Providers in the mirror layout, under `registry.terraform.io/hashicorp`. */
 export const pluginDir = join(prefixOf('providers'), 'plugins');
@@ -34,6 +34,7 @@ export function providerExecutable(name: ProviderName): string {
 function pathsOf(program: Program): string[] {
   if (program === 'tofu') return [tofu];
   if (program === 'moto') return [moto];
+  if (program === 'postgres') return [join(prefixOf('postgres'), 'bin', 'postgres')];
   if (program === 'scanners') return [scannerDir];
   return [providerExecutable(program), ...(program === 'kubernetes' ? [kubectl, helm] : [])];
 }
