@@ -4,12 +4,13 @@ import { describe, expect, it } from 'vitest';
 import { packages, prefixOf } from '../../scripts/program-cache.mjs';
 
 export type ProviderName = 'aws' | 'kubernetes' | 'local' | 'null' | 'random' | 'tls';
-export type Program = ProviderName | 'tofu' | 'moto' | 'postgres' | 'scanners';
+export type Program = ProviderName | 'tofu' | 'moto' | 'postgres' | 's3' | 'scanners';
 
 /** Providers in the mirror layout, under `registry.terraform.io/hashicorp`. */
 export const pluginDir = join(prefixOf('providers'), 'plugins');
 export const tofu = join(prefixOf('providers'), 'bin', 'tofu');
 export const moto = join(prefixOf('moto'), 'bin', 'moto_server');
+export const minio = join(prefixOf('s3'), 'bin', 'minio');
 export const kubectl = join(prefixOf('kubernetes'), 'bin', 'kubectl');
 export const helm = join(prefixOf('kubernetes'), 'bin', 'helm');
 /** The folder of checkov, conftest and trivy. */
@@ -35,6 +36,7 @@ function pathsOf(program: Program): string[] {
   if (program === 'tofu') return [tofu];
   if (program === 'moto') return [moto];
   if (program === 'postgres') return [join(prefixOf('postgres'), 'bin', 'postgres')];
+  if (program === 's3') return [minio];
   if (program === 'scanners') return [scannerDir];
   return [providerExecutable(program), ...(program === 'kubernetes' ? [kubectl, helm] : [])];
 }
