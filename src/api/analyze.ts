@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { sarifOf } from '../formats/sarif.js';
 import type { SavedPlan } from '../formats/saved-plan.js';
+import { failure } from '../model/diagnostic.js';
 import { denies, type Analysis } from '../model/finding.js';
 import { formatJson } from '../model/json.js';
 import type { Policy } from '../model/policy.js';
@@ -45,10 +46,10 @@ export function analyze(options: AnalyzeOptions): Promise<AnalyzeResult> {
 
     const survey = saved
       ? await surveyOf(command, project, saved)
-      : (await openForeign(command, file)).survey;
+      : await foreignSurvey(command, file);
     const gate = openGate(command, project, policy, resolve(command.directory, file));
     const analysis = await gate.analyze(survey);
-    command.report(gate.idleWaivers(true));
+    command.report(gate.idleWaivers(saved === undefined));
     return {
       ...analysis,
       isDenied: analysis.findings.some(denies),
@@ -69,6 +70,24 @@ async function surveyOf(command: Command, project: Project, saved: SavedPlan): P
   } = compiled ?? {};
   return new PlanSurvey(
     saved,
-    new Surveyor({ desired, shapes, defaulted, drivers: command.drivers }),
+    new Surveyor({
+      desired,
+      shapes,
+      defaulted,
+      drivers: command.drivers,
+      secret: (name) => command.findSecret(name),
+    }),
+  );
+}
+
+async function foreignSurvey(command: Command, file: string): Promise<Survey> {
+  const { survey, errored } = await openForeign(command, file);
+  if (!errored) return survey;
+  throw failure(
+    'errored-plan',
+    `${file} is a plan that failed, so it does not show all that would change.`,
+    {
+      hint: 'Mend the error and plan again.',
+    },
   );
 }

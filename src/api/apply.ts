@@ -100,7 +100,7 @@ async function givenPlan(command: Command, options: ApplyOptions): Promise<Saved
 async function requireApproved({ analysis }: SavedPlan): Promise<void> {
   if (!analysis?.findings.some(denies)) return;
   const { diagnosticOf } = await import('./policing.js');
-  throw new TopoplanError(analysis.findings.map((it) => diagnosticOf(it, denies(it))));
+  throw new TopoplanError(analysis.findings.map(diagnosticOf));
 }
 
 async function approve(

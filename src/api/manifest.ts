@@ -76,7 +76,7 @@ const analyzer = v.pipe(
 const waiverKeys = {
   rule: text,
   address: text,
-  reason: text,
+  reason: v.pipe(text, v.trim(), v.nonEmpty('must not be empty')),
   until: v.nullish(parsed(dateOf, 'must be a date such as 2027-06-30')),
 };
 const policyKeys = {

@@ -1,8 +1,10 @@
 import { pathToFileURL } from 'node:url';
 import type { Reviewer } from '../engine/review.js';
 import type { SavedPlan } from '../formats/saved-plan.js';
-import { error, warning, type Diagnostic } from '../model/diagnostic.js';
+import { formatAddress } from '../model/address.js';
+import { error, failure, warning, type Diagnostic } from '../model/diagnostic.js';
 import { denies, type Analysis, type Finding } from '../model/finding.js';
+import { appendTo } from '../model/graph.js';
 import type { Change } from '../model/plan.js';
 import type { Policy } from '../model/policy.js';
 import { Gate } from '../policy/gate.js';
@@ -21,6 +23,7 @@ export function openGate(command: Command, project: Project, policy: Policy, fil
     project: project.name,
     deployment: project.deployment,
     redactor: command.redactor,
+    stop: command.stop,
     abort: command.abort,
     today: new Date().toISOString().slice(0, 10),
     log: (address, line, level) => command.emit({ kind: 'log', address, level, line }),
@@ -34,13 +37,19 @@ export class Policing implements Reviewer {
   readonly #command: Command;
   readonly #gate: Gate;
   readonly #surveyor: Surveyor;
+  /** What has been denied during the apply, by address. */
+  readonly #denials = new Map<string, Diagnostic[]>();
   readonly #told = new Set<string>();
   #survey: PlanSurvey | undefined;
 
-  constructor(command: Command, gate: Gate, background: Omit<Background, 'drivers'>) {
+  constructor(command: Command, gate: Gate, background: Omit<Background, 'drivers' | 'secret'>) {
     this.#command = command;
     this.#gate = gate;
-    this.#surveyor = new Surveyor({ ...background, drivers: command.drivers });
+    this.#surveyor = new Surveyor({
+      ...background,
+      drivers: command.drivers,
+      secret: (name) => command.findSecret(name),
+    });
   }
 
   anticipate(change: Change): void {
@@ -59,16 +68,20 @@ export class Policing implements Reviewer {
 
   async review(change: Change): Promise<Diagnostic[]> {
     if (!this.#survey) throw new Error('A plan is applied that was not analyzed.');
-    const { own, others } = await this.#gate.review(this.#survey, this.#survey.update(change));
-    const news = [...own, ...others].filter((it) => !this.#told.has(JSON.stringify(it)));
-    for (const finding of news) {
+    const findings = await this.#gate.review(this.#survey, this.#survey.update(change));
+    if (this.#command.abort.aborted) throw failure('interrupted', 'The run was interrupted.');
+    for (const finding of findings.filter((it) => !this.#told.has(JSON.stringify(it)))) {
       this.#told.add(JSON.stringify(finding));
       this.#command.emit({ kind: 'finding', finding });
+      if (denies(finding)) appendTo(this.#denials, finding.address, diagnosticOf(finding));
+      else this.#command.report([diagnosticOf(finding)]);
     }
-    const denials = own.filter(denies);
-    const warnings = news.filter((it) => !denials.includes(it));
-    this.#command.report(warnings.map((it) => diagnosticOf(it, false)));
-    return denials.map((it) => diagnosticOf(it, true));
+    return findings.filter(denies).map(diagnosticOf);
+  }
+
+  denialsOf({ address, children }: Change): Diagnostic[] {
+    const addresses = [address, ...children.map((child) => child.address)];
+    return addresses.flatMap((it) => this.#denials.get(formatAddress(it)) ?? []);
   }
 
   learn(change: Change): void {
@@ -76,10 +89,10 @@ export class Policing implements Reviewer {
   }
 }
 
-export function diagnosticOf(finding: Finding, isDenial: boolean): Diagnostic {
+export function diagnosticOf(finding: Finding): Diagnostic {
   const { analyzer, rule, address, property, reason, file, line, column, waiver } = finding;
   const waived = waiver ? ` (waived: ${waiver.reason})` : '';
   const message = `${analyzer}/${rule}${property && ` at ${property}`}: ${reason}${waived}`;
   const details = { ...(address !== '' && { address }), file, line, column };
-  return isDenial ? error('denied', message, details) : warning('finding', message, details);
+  return denies(finding) ? error('denied', message, details) : warning('finding', message, details);
 }

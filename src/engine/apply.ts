@@ -57,6 +57,9 @@ export async function applyPlan(
     { kind, change }: WorkStep,
     idle: () => void,
   ): Promise<readonly Diagnostic[]> => {
+    const denials =
+      kind === 'ready' || !isEffective(change) ? [] : (reviewer?.denialsOf(change) ?? []);
+    if (denials.length > 0) return denials;
     if (kind !== 'ready') return executor[kind](change, idle);
     await executor.awaitReady(change, plan.rollout?.timeout ?? 0, idle);
     return [];
@@ -156,7 +159,8 @@ function tally(
   const [finished, unfinished] = [new Set<Change>(), new Set<Change>()];
   for (const [step, outcome] of outcomes) {
     if (step.kind === 'join') continue;
-    if (step.kind !== 'ready') (outcome === 'done' ? finished : unfinished).add(step.change);
+    if (step.kind === 'make' || step.kind === 'unmake')
+      (outcome === 'done' ? finished : unfinished).add(step.change);
     const [address, action] = [formatAddress(step.change.address), actionOf(step)];
     if (outcome !== 'done' && (action || begun.has(step))) ended[outcome].add(address);
     if (action && !begun.has(step)) run.emit({ kind: 'step-finished', address, action, outcome });
@@ -164,7 +168,14 @@ function tally(
   const others = (addresses: Set<string>): string[] =>
     [...addresses].filter((address) => !ended.failed.has(address)).toSorted();
   return {
-    done: summarize([...finished].filter((change) => !unfinished.has(change))),
+    done: summarize(
+      [...finished].flatMap((change): Pick<Change, 'action'>[] => {
+        if (!unfinished.has(change)) return [change];
+        return change.action === 'replace'
+          ? [{ action: change.createFirst ? 'create' : 'delete' }]
+          : [];
+      }),
+    ),
     failed: [...ended.failed].toSorted(),
     skipped: others(ended.skipped),
     deferred: others(ended.deferred),

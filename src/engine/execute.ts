@@ -12,7 +12,7 @@ import { mapOf, type ValueMap } from '../model/value.js';
 import { withChildren } from './children.js';
 import { isOwned } from './claims.js';
 import type { Connections, Link } from './connections.js';
-import { lookUp, propose, type Case } from './proposal.js';
+import { lookUp, preview, propose, type Case } from './proposal.js';
 import type { Reviewer } from './review.js';
 import { subjectOf, type Run } from './run.js';
 import { storedScope } from './scope.js';
@@ -49,7 +49,7 @@ export class Executor {
   /** Has policy look at a change now that its inputs are known. It changes nothing. */
   async review(change: Change, idle: () => void): Promise<readonly Diagnostic[]> {
     const it = await this.#caseOf(change);
-    const object = await this.#replan(change, it);
+    const object = change.action === 'read' ? preview(it) : await this.#replan(change, it);
     idle();
     return this.#approve(change, object);
   }
@@ -179,7 +179,9 @@ export class Executor {
 
   /** Nothing is applied in a form that policy has not seen. */
   async #approve(change: Change, planned: ResourceObject): Promise<readonly Diagnostic[]> {
-    const seen = this.#reviewed.get(change) ?? change.planned?.value ?? null;
+    // A preview may show the whole value, but not where the resource will live.
+    const first = change.previewed ? null : change.planned?.value;
+    const seen = this.#reviewed.get(change) ?? first ?? null;
     if (!this.#reviewer || sameValue(seen, planned.value)) return [];
     this.#reviewed.set(change, planned.value);
     this.#run.redactor.learn(planned.value);

@@ -1,7 +1,7 @@
 import { formatAddress } from '../model/address.js';
 import { canonicalText } from '../model/equality.js';
 import type { App } from '../model/fleet.js';
-import { componentIndex } from '../model/graph.js';
+import { componentIndex, reachable } from '../model/graph.js';
 import { Ledger } from '../model/ledger.js';
 import { isEffective, type Change, type Plan } from '../model/plan.js';
 import type { Desired } from '../model/resource.js';
@@ -85,9 +85,13 @@ export function deriveSteps(plan: Plan, desired: Desired, isReviewed = false): S
     [...unmakes.values()],
   );
   const steps = [...unmakes.values(), ...gates, ...joins, ...reviews, ...makes.values()];
-  for (const preferences of [vacancies, releases, departures, withdrawals, approvals, clearings]) {
+  for (const preferences of [vacancies, releases, departures, withdrawals, approvals]) {
     prefer(steps, preferences);
   }
+  const spread = spreadApprovals(approvals, [...unmakes.values()]);
+  for (const join of spread.joins) steps.push(join);
+  prefer(steps, spread.waits);
+  prefer(steps, clearings);
   return steps;
 }
 
@@ -127,7 +131,7 @@ function reviewFirst(
   const approvals: Preference[] = [];
   for (const make of makes) {
     const change = changeOf(make);
-    if (!change?.isPartial || change.address.mode === 'data' || !isEffective(change)) continue;
+    if (!change?.isPartial || !isEffective(change)) continue;
     const review = step({ kind: 'review', change });
     for (const dependency of make.needs)
       if (dependency.kind === 'make') review.needs.push(dependency);
@@ -137,6 +141,30 @@ function reviewFirst(
     if (unmake) approvals.push({ step: unmake, edge: 'needs', earlier: review });
   }
   return { reviews, approvals };
+}
+
+/** What is deleted to make way for a replacement waits for its review too, if its own deletion does. */
+function spreadApprovals(
+  approvals: readonly Preference[],
+  unmakes: readonly Step[],
+): { joins: Step[]; waits: Preference[] } {
+  const kept = approvals.filter(({ step: unmake, earlier }) => unmake.needs.includes(earlier));
+  const isUnmake = new Set(unmakes);
+  const inTheWay = (unmake: Step): Step[] => unmake.needs.filter((it) => isUnmake.has(it));
+  const cleared = reachable(
+    kept.map(({ step: unmake }) => unmake),
+    inTheWay,
+  );
+  const joins = new Map([...cleared].map((unmake) => [unmake, step({ kind: 'join' })]));
+  for (const { step: unmake, earlier } of kept) link(joins.get(unmake), earlier);
+  for (const [unmake, join] of joins)
+    for (const other of inTheWay(unmake)) link(joins.get(other), join);
+  const waits = [...joins].map(([unmake, earlier]): Preference => ({
+    step: unmake,
+    edge: 'needs',
+    earlier,
+  }));
+  return { joins: [...joins.values()], waits };
 }
 
 /** An app leaves a cluster after it has come to its new ones, and only if those it chose are up. */

@@ -49,6 +49,11 @@ export function spellingsOf(secret: string): string[] {
     pythonJson(secret).slice(1, -1),
     pythonText([secret]).slice(2, -2),
     new URLSearchParams({ s: secret }).toString().slice(2),
+    encodeURIComponent(Buffer.from(secret).toString()),
+    // As Go writes JSON.
+    JSON.stringify(secret)
+      .slice(1, -1)
+      .replace(/[<>&]/g, (it) => `\\u00${it.charCodeAt(0).toString(16)}`),
     Buffer.from(secret).toString('base64'),
   ]);
   return [...spellings].filter(({ length }) => length >= shortestSecret);

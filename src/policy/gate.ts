@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../model/diagnostic.js';
+import { failure, type Diagnostic } from '../model/diagnostic.js';
 import { compareText } from '../model/equality.js';
 import { failureRule, type Analysis, type Finding } from '../model/finding.js';
 import { groupBy } from '../model/grouping.js';
@@ -14,6 +14,8 @@ import { Waivers } from './waivers.js';
 
 export interface GateOptions extends Omit<Surroundings, 'config' | 'signal' | 'log'> {
   readonly redactor: Redactor;
+  /** As a run's. With no step in flight, the first look at a plan ends at `stop` already. */
+  readonly stop: AbortSignal;
   readonly abort: AbortSignal;
   /** A date such as `2027-06-30`. */
   readonly today: string;
@@ -25,19 +27,26 @@ interface Member {
   readonly runner: Runner;
 }
 
+interface Sorted {
+  readonly byAddress: ReadonlyMap<string, Finding[]>;
+  readonly elsewhere: readonly Finding[];
+}
+
 /** The analyzers of one command. They start at once, so that they are ready when the plan is. */
 export class Gate {
   readonly #members: readonly Member[];
   readonly #waivers: Waivers;
   readonly #redactor: Redactor;
-  /** The findings about no one resource that have been given so far. */
-  readonly #general = new Set<string>();
+  readonly #stop: AbortSignal;
+  /** The findings that have been given so far. */
+  readonly #given = new Set<string>();
   /** A whole batch shares one verdict, which is gone through once. */
-  readonly #sorted = new WeakMap<Verdict, ReadonlyMap<string, Finding[]>>();
+  readonly #sorted = new WeakMap<Verdict, Sorted>();
 
   constructor({ analyzers, waivers }: Policy, options: GateOptions) {
-    const { redactor, abort, today, log, ...surroundings } = options;
+    const { redactor, stop, abort, today, log, ...surroundings } = options;
     this.#redactor = redactor;
+    this.#stop = stop;
     this.#waivers = new Waivers(waivers, today);
     this.#members = analyzers.map((choice) => {
       const launch = launchOf(choice, {
@@ -58,6 +67,9 @@ export class Gate {
   }
 
   async analyze(survey: Survey): Promise<Analysis> {
+    const end = (): void => void this.close();
+    this.#stop.addEventListener('abort', end);
+    if (this.#stop.aborted) end();
     const results = await Promise.all(
       this.#members.map(async (member) => {
         const { remarks, unseen = 0 } = await member.runner.analyze(survey);
@@ -65,8 +77,11 @@ export class Gate {
         return { name: member.runner.name, unseen, findings };
       }),
     );
+    this.#stop.removeEventListener('abort', end);
+    if (this.#stop.aborted)
+      throw failure('interrupted', 'The analysis was interrupted. Nothing changed.');
     const findings = results.flatMap((result) => result.findings);
-    for (const finding of findings) if (finding.address === '') this.#general.add(keyOf(finding));
+    for (const finding of findings) this.#given.add(keyOf(finding));
     return {
       resources: survey.resources.size,
       findings: inOrder(findings),
@@ -79,33 +94,36 @@ export class Gate {
   }
 
   /**
-   * `own` are the findings about resources that have changed in the survey, and new ones about the
-   * whole deployment. `others` are those about any other resource, given to one caller of a batch.
+   * The findings about resources that have changed in the survey, and those about anything else
+   * that are new. What is new may come of any resource in a batch, so each of them is given it.
    */
-  async review(
-    survey: Survey,
-    resources: readonly SurveyedResource[],
-  ): Promise<{ own: Finding[]; others: Finding[] }> {
-    const addresses = ['', ...resources.map(({ address }) => address)];
-    const others: Finding[][] = [];
-    const own = await Promise.all(
+  async review(survey: Survey, resources: readonly SurveyedResource[]): Promise<Finding[]> {
+    const findings = await Promise.all(
       this.#members.map(async (member) => {
         const { verdict, focus } = await member.runner.review(survey, resources);
-        let byAddress = this.#sorted.get(verdict);
-        if (!byAddress) {
-          const findings = verdict.remarks.flatMap((it) => this.#finding(member, it, survey));
-          const inFocus = new Set(['', ...focus.map(({ address }) => address)]);
-          others.push(findings.filter(({ address }) => !inFocus.has(address)));
-          byAddress = groupBy(findings, ({ address }) => address);
-          this.#sorted.set(verdict, byAddress);
-        }
-        return addresses.flatMap((address) => byAddress.get(address) ?? []);
+        const { byAddress, elsewhere } =
+          this.#sorted.get(verdict) ?? this.#sort(member, verdict, focus, survey);
+        return [...resources.flatMap(({ address }) => byAddress.get(address) ?? []), ...elsewhere];
       }),
     );
-    return {
-      own: inOrder(own.flat().filter((it) => !this.#general.has(keyOf(it)))),
-      others: inOrder(others.flat()),
-    };
+    return inOrder(findings.flat());
+  }
+
+  #sort(
+    member: Member,
+    verdict: Verdict,
+    focus: readonly SurveyedResource[],
+    survey: Survey,
+  ): Sorted {
+    const findings = verdict.remarks.flatMap((it) => this.#finding(member, it, survey));
+    const inFocus = new Set(focus.map(({ address }) => address));
+    const elsewhere = findings.filter(
+      (it) => it.rule === failureRule || (!inFocus.has(it.address) && !this.#given.has(keyOf(it))),
+    );
+    for (const finding of findings) this.#given.add(keyOf(finding));
+    const sorted = { byAddress: groupBy(findings, ({ address }) => address), elsewhere };
+    this.#sorted.set(verdict, sorted);
+    return sorted;
   }
 
   async close(): Promise<void> {
@@ -115,7 +133,11 @@ export class Gate {
   #finding({ choice, runner }: Member, remark: Remark, survey: Survey): Finding[] {
     const { rule, address, property, reason } = remark;
     const set =
-      rule === failureRule ? undefined : choice.levels.findLast(([it]) => matches(it, rule));
+      rule === failureRule
+        ? undefined
+        : choice.levels.findLast(
+            ([it]) => matches(it, rule) || matches(it, `${runner.name}/${rule}`),
+          );
     const [, level = remark.level] = set ?? [];
     if (level === 'disabled') return [];
     const resource = survey.resources.get(address);
@@ -137,14 +159,12 @@ export class Gate {
   }
 }
 
-function keyOf({ address, analyzer, rule, property, reason }: Finding): string {
-  return [address, analyzer, rule, property, reason].join('\n');
+function keyOf({ address, analyzer, rule, property, reason, level }: Finding): string {
+  return [address, analyzer, rule, property, reason, level].join('\n');
 }
 
 /** Each once, and in an order that does not depend on which answer came first. */
 function inOrder(findings: readonly Finding[]): Finding[] {
-  const keyed = new Map(
-    findings.map((finding) => [`${keyOf(finding)}\n${finding.level}`, finding]),
-  );
+  const keyed = new Map(findings.map((finding) => [keyOf(finding), finding]));
   return [...keyed].toSorted(([a], [b]) => compareText(a, b)).map(([, finding]) => finding);
 }

@@ -6,15 +6,17 @@ import type { AnalyzerChoice } from '../model/policy.js';
 import { suggest } from '../model/suggestion.js';
 import { findOnPath } from '../plugin/search-path.js';
 import type { Analyzer, Surroundings } from './analyzer.js';
+import { matches } from './pattern.js';
 import type { Launch } from './runner.js';
 
-type Start = (surroundings: Surroundings) => Promise<Analyzer>;
+type Start = (surroundings: Surroundings, choice: AnalyzerChoice) => Promise<Analyzer>;
 
 const builtIn = new Map<string, Start>([
   [
     'baseline',
-    async (it) => {
+    async (it, choice) => {
       const { baseline } = await import('./baseline/index.js');
+      requireUnderstood(choice, Object.keys(baseline.rules));
       return (await import('./kit/in-process.js')).runInProcess(baseline, it);
     },
   ],
@@ -26,21 +28,40 @@ const conftest = 'conftest:';
 
 /** How to start what the user has named. Its code is loaded only then. */
 export function launchOf(
-  { use, config, timeout }: AnalyzerChoice,
+  choice: AnalyzerChoice,
   surroundings: Omit<Surroundings, 'config' | 'signal'>,
 ): Launch {
+  const { use, config, timeout } = choice;
   const isScanner = use === 'checkov' || use === 'trivy' || use.startsWith(conftest);
   return {
     name: use,
     limit: (resources) => timeout ?? (isScanner ? 120 + resources / 5 : 30 + resources / 20),
-    start: (signal) => start(use, { ...surroundings, config, signal }),
+    start: (signal) => start(choice, { ...surroundings, config, signal }),
   };
 }
 
-async function start(use: string, surroundings: Surroundings): Promise<Analyzer> {
+/** A misspelt rule would leave the level that was meant unset. */
+function requireUnderstood(
+  { use, config, levels }: AnalyzerChoice,
+  rules: readonly string[],
+): void {
+  if (Object.keys(config).length > 0) throw failure('invalid-config', 'It takes no "config".');
+  for (const [pattern] of levels) {
+    if (rules.some((rule) => matches(pattern, rule) || matches(pattern, `${use}/${rule}`)))
+      continue;
+    throw failure(
+      'invalid-config',
+      `It has no rule "${pattern}". ${suggest(pattern, rules) ?? ''}`.trim(),
+    );
+  }
+}
+
+async function start(choice: AnalyzerChoice, surroundings: Surroundings): Promise<Analyzer> {
+  const { use } = choice;
+  if (use === '') throw failure('missing-analyzer', 'Its name is empty.');
   const { directory, environment } = surroundings;
   const known = builtIn.get(use);
-  if (known) return known(surroundings);
+  if (known) return known(surroundings, choice);
   if (use.startsWith(conftest)) {
     const folder = resolve(directory, use.slice(conftest.length));
     return (await import('./tools/conftest.js')).startConftest(folder, surroundings);

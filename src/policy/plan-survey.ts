@@ -1,14 +1,17 @@
 import type { SavedPlan } from '../formats/saved-plan.js';
 import { deposedKey, isListed, planJson } from '../formats/terraform-plan.js';
 import { formatAddress, type ResourceAddress } from '../model/address.js';
+import { TopoplanError } from '../model/diagnostic.js';
 import type { Driver } from '../model/driver.js';
 import { evaluate } from '../model/evaluation.js';
+import type { Reference } from '../model/expression.js';
+import { valueAt } from '../model/path.js';
 import { formatJson } from '../model/json.js';
 import type { Change } from '../model/plan.js';
 import { providerSourceOf, type Desired } from '../model/resource.js';
 import type { Shapes } from '../model/shape.js';
 import type { Survey, SurveyedProvider, SurveyedResource } from '../model/survey.js';
-import { unknown } from '../model/value.js';
+import { mapMembers, unknown, type Value } from '../model/value.js';
 import { writtenIn } from './written.js';
 
 /** What a plan was made from. */
@@ -19,6 +22,7 @@ export interface Background {
   /** The inputs that were not given. */
   readonly defaulted: ReadonlySet<string>;
   readonly drivers: ReadonlyMap<string, Driver>;
+  readonly secret: (name: string) => string | undefined;
 }
 
 /** Turns changes into what analyzers see. A change that has not changed gives the same objects. */
@@ -81,6 +85,8 @@ export class PlanSurvey implements Survey {
   readonly #saved: SavedPlan;
   readonly #surveyor: Surveyor;
   readonly #updated = new Map<string, Change>();
+  /** What each resource will be, with the look-ups that the survey does not list. */
+  readonly #values = new Map<string, Value>();
   #providers: SurveyedProvider[] | undefined;
 
   constructor(saved: SavedPlan, surveyor: Surveyor) {
@@ -88,6 +94,7 @@ export class PlanSurvey implements Survey {
     this.#surveyor = surveyor;
     this.isDestroy = saved.plan.goal === 'destroy';
     for (const change of saved.plan.changes) {
+      if (change.planned) this.#values.set(formatAddress(change.address), change.planned.value);
       for (const it of surveyor.resourcesOf(change)) this.resources.set(it.address, it);
     }
   }
@@ -95,19 +102,23 @@ export class PlanSurvey implements Survey {
   /** Takes a change of which more is known, and gives its resources. */
   update(change: Change): SurveyedResource[] {
     const resources = this.#surveyor.resourcesOf(change);
+    if (change.planned) this.#values.set(formatAddress(change.address), change.planned.value);
+    this.#providers = undefined;
     this.#updated.set(formatAddress(change.address), change);
     for (const it of resources) this.resources.set(it.address, it);
     return resources;
   }
 
   providers(): readonly SurveyedProvider[] {
-    const { desired, defaulted } = this.#surveyor.background;
-    const scope = { read: () => unknown, secret: () => undefined };
+    const { desired, defaulted, secret } = this.#surveyor.background;
+    const read = ({ address, path }: Reference): Value =>
+      valueAt(this.#values.get(address) ?? unknown, path) ?? null;
+    const scope = { read, secret };
     this.#providers ??= (this.isDestroy ? [] : desired.connections)
       .filter(({ settings }) => Object.keys(settings).length > 0)
       .map(({ driver, name, settings, locate }) => ({
         address: ['provider', driver.split('/').at(-1), name].filter(Boolean).join('.'),
-        settings: evaluate(settings, scope),
+        settings: mapMembers(settings, (setting) => orUnknown(() => evaluate(setting, scope))),
         ...writtenIn(settings, locate, defaulted),
       }));
     return this.#providers;
@@ -119,5 +130,15 @@ export class PlanSurvey implements Survey {
       (it) => (it.planned && this.#updated.get(formatAddress(it.address))) ?? it,
     );
     return formatJson(planJson({ ...this.#saved, plan: { ...plan, changes } }, true));
+  }
+}
+
+/** A setting that cannot be worked out is reported by the resources that need it. */
+function orUnknown(compute: () => Value): Value {
+  try {
+    return compute();
+  } catch (thrown) {
+    if (thrown instanceof TopoplanError) return unknown;
+    throw thrown;
   }
 }

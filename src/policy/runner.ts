@@ -108,6 +108,7 @@ export class Runner {
       };
       const giveUp = (): void => end();
       signal.addEventListener('abort', giveUp);
+      if (signal.aborted) giveUp();
       work.then(end, (thrown: unknown) => this.#fail(messageOf(thrown)));
     });
   }

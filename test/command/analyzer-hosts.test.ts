@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
 import { describeWith } from '../support/programs.js';
-import { blueprint, Project } from '../support/project.js';
+import { blueprint, finished, Project, until } from '../support/project.js';
 
 const grpcAnalyzer = join(import.meta.dirname, '..', 'support', 'grpc-analyzer.mjs');
 
@@ -62,6 +62,15 @@ describeWith(['local', 'random'], 'an analyzer on another gRPC implementation', 
       '04da6b54-80e4-46f7-96ec-b56ff0331ba9',
       shop.read('note.txt'),
     ]);
+  });
+
+  it('is not waited for after an interrupt', async () => {
+    const shop = project({ ANALYZER_FAULT: 'hang' });
+    const child = shop.start('plan', '--analyzer', 'house', '--analyzer-timeout', '1h');
+    const ending = finished(child);
+    await until(() => shop.has('calls') && shop.read('calls').includes('local_file'));
+    child.kill('SIGINT');
+    expect(await ending).toMatchObject({ code: 1, stderr: expect.stringContaining('interrupted') });
   });
 
   it.each([

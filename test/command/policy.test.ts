@@ -106,6 +106,23 @@ describeWith(['local', 'random'], 'the gate', () => {
     );
   });
 
+  it.each([
+    ["{ address: 'local_file.after', reason: 'No.' }", 'undefined'],
+    ["{ reason: 'Not yet.' }", "{ reason: 'Not yet.', level: 'advisory' }"],
+  ])('denies late by the finding %s on something else', async (known, unknown) => {
+    const shop = project();
+    shop.write('blueprint.yaml', files + late);
+    shop.edit(
+      'words.mjs',
+      'rules: {',
+      `rules: { whole: { level: 'mandatory', checkDeployment: ({ byAddress }) =>
+      byAddress('local_file.late').after.content.startsWith('fine') ? ${known} : ${unknown} },`,
+    );
+    expect((await shop.run('plan')).code).toBe(0);
+    expect((await shop.run('apply', '--yes')).code).toBe(5);
+    expect([shop.has('late.txt'), shop.has('after.txt')]).toEqual([false, false]);
+  });
+
   it('keeps the old object when its replacement is denied late', async () => {
     const shop = project();
     shop.write('blueprint.yaml', files + late);
@@ -155,6 +172,21 @@ waivers:
       [{ level: 'advisory' }],
     ]);
     expect(await findings(shop, 'plan', '-i', 'text=poor')).toEqual([0, []]);
+  });
+
+  it("refuses a level for a rule that baseline lacks, and a plan of another tool's that failed", async () => {
+    const shop = project(
+      'analyzers: [{use: baseline, levels: {baseline/imdsv1: mandatory, imdsv2: mandatory}}]',
+    );
+    expect(await findings(shop, 'plan')).toMatchObject([
+      5,
+      [{ reason: expect.stringContaining('no rule "imdsv2"') }],
+    ]);
+    shop.write('failed.json', '{"format_version": "1.2", "planned_values": {}, "errored": true}');
+    expect(await shop.run('analyze', 'failed.json')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('a plan that failed'),
+    });
   });
 
   it('redacts a secret that an analyzer repeats', async () => {

@@ -76,7 +76,8 @@ it('keeps state valid, deletes in order and converges, over generated edits and 
     async (script) => {
       const bench = new Bench();
       // Policy adds steps and orderings, which must break none of the others.
-      if (script.length % 2 === 0) bench.reviewer = { review: async () => [], learn: () => {} };
+      if (script.length % 2 === 0)
+        bench.reviewer = { review: async () => [], denialsOf: () => [], learn: () => {} };
       for (const round of script) await play(bench, round, seen);
 
       const last = script.at(-1)?.blueprint ?? {};

@@ -12,7 +12,7 @@ function reviewing(bench: Bench, ...denied: string[]): [string, Value | undefine
     shown.push([formatAddress(address), planned?.value['loose'] ?? planned?.value['fixed']]);
     return denied.includes(address.instance.node) ? [error('denied', 'No.')] : [];
   };
-  bench.reviewer = { review, learn: () => {} };
+  bench.reviewer = { review, denialsOf: () => [], learn: () => {} };
   return shown;
 }
 
@@ -51,6 +51,26 @@ describe('policy during an apply', () => {
     expect(bench.takeCalls()).toEqual(['create a']);
   });
 
+  it('denies a replacement before its dependents are deleted', async () => {
+    const bench = new Bench();
+    const c = { inputs: { fixed: idOf('b') } };
+    await bench.apply({ b: { inputs: { fixed: 1 } }, c });
+    bench.takeCalls();
+    reviewing(bench, 'b');
+    await bench.apply({ a: {}, b: { inputs: { fixed: idOf('a') } }, c });
+    expect(bench.takeCalls()).toEqual(['create a']);
+  });
+
+  it('sees a look-up before it is read', async () => {
+    const bench = new Bench();
+    reviewing(bench, 'b');
+    const { failed } = await bench.apply({
+      a: {},
+      b: { isData: true, inputs: { loose: idOf('a') } },
+    });
+    expect([failed, bench.state.resources.length]).toEqual([['data.thing.b'], 1]);
+  });
+
   it('sees a replacement before its creation where its values come only after the deletion', async () => {
     const bench = new Bench();
     const sketches = (fixed: number) => ({
@@ -60,7 +80,7 @@ describe('policy during an apply', () => {
     await bench.apply(sketches(1));
     bench.takeCalls();
     reviewing(bench, 'b');
-    await bench.apply(sketches(2));
+    expect((await bench.apply(sketches(2))).done).toMatchObject({ replace: 1, delete: 1 });
     expect(bench.takeCalls()).toEqual(['delete b', 'delete a', 'create a']);
   });
 });

@@ -96,7 +96,8 @@ describe('a rollout', () => {
       fc.array(blueprint, { minLength: 2, maxLength: 4 }),
       async (history) => {
         const bench = new Bench();
-        if (history.length % 2 === 0) bench.reviewer = { review: async () => [], learn: () => {} };
+        if (history.length % 2 === 0)
+          bench.reviewer = { review: async () => [], denialsOf: () => [], learn: () => {} };
         for (const sketches of history) {
           expect((await bench.apply(sketches, rollout())).problems).toEqual([]);
           expect(actionsOf(await bench.plan(sketches))).toEqual({});

@@ -14,7 +14,7 @@ export function runInProcess(
     name: definition.name,
     async analyze(survey, focus, made = []) {
       if (review && focus)
-        return { remarks: await review.check([...made, ...focus].map(subjectOf)) };
+        return { remarks: await review.check(focus.map(subjectOf), made.map(subjectOf)) };
       review = new Review(definition, {
         config: plainMap(config),
         url,

@@ -1,4 +1,5 @@
 import type { Remark } from '../analyzer.js';
+import { unknownValue } from './plain.js';
 import { Rulebook } from './rulebook.js';
 import type {
   AnalyzerDefinition,
@@ -29,7 +30,8 @@ export class Review {
   /** The addresses whose `after` a rule over the deployment has read. */
   readonly #relied = new Set<string>();
   #isOverDeployment = false;
-  #isFirst = true;
+  /** Whether the rules over the deployment have not run yet, or have read settings that were unknown. */
+  #isDue = true;
 
   constructor(definition: AnalyzerDefinition, setting: Setting) {
     this.#rulebook = new Rulebook(definition);
@@ -37,14 +39,16 @@ export class Review {
   }
 
   /**
-   * Takes in these resources, in place of any at their addresses, and checks them. The rules over
+   * Takes in these resources, in place of any at their addresses, and checks all but `made`. The rules over
    * the deployment run again only if they have read a value that may have changed.
    */
-  async check(subjects: readonly Subject[]): Promise<Remark[]> {
+  async check(subjects: readonly Subject[], made: readonly Subject[] = []): Promise<Remark[]> {
+    for (const subject of made) this.#admit(subject);
     const resources = subjects.map((subject) => this.#admit(subject));
     const context = this.#context();
-    const isStale = this.#isFirst || subjects.some(({ address }) => this.#relied.has(address));
-    this.#isFirst = false;
+    const isStale =
+      this.#isDue || [...made, ...subjects].some(({ address }) => this.#relied.has(address));
+    this.#isDue = false;
     this.#isOverDeployment = true;
     const overall = isStale ? await this.#rulebook.checkDeployment(context) : [];
     this.#isOverDeployment = false;
@@ -83,7 +87,11 @@ export class Review {
   #context(): Context {
     const { providers, ...facts } = this.#setting;
     const readAll = once(() => Object.freeze([...this.#resources.values()]));
-    const readProviders = once(() => Object.freeze(providers()));
+    const readProviders = once(() => {
+      const found = Object.freeze(providers());
+      this.#isDue ||= found.some(({ settings }) => JSON.stringify(settings).includes(unknownValue));
+      return found;
+    });
     const lists = new Map<string, readonly Resource[]>();
     return {
       ...facts,

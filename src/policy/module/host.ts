@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { failure } from '../../model/diagnostic.js';
-import type { Survey } from '../../model/survey.js';
+import type { Survey, SurveyedResource } from '../../model/survey.js';
 import type { Analyzer, Surroundings } from '../analyzer.js';
 import { plainMap } from '../kit/plain.js';
 import { providerOf, subjectOf } from '../kit/subjects.js';
@@ -27,11 +27,8 @@ export async function startModule(path: string, surroundings: Surroundings): Pro
   signal.addEventListener('abort', abort);
   try {
     const { name } = await thread.report('loaded');
-    const analyze: Analyzer['analyze'] = async (survey, focus, made = []) => {
-      const { remarks } = await thread.report(
-        'checked',
-        briefer.jobFor(survey, focus && [...made, ...focus]),
-      );
+    const analyze: Analyzer['analyze'] = async (survey, focus, made) => {
+      const { remarks } = await thread.report('checked', briefer.jobFor(survey, focus, made));
       return { remarks };
     };
     return { name, analyze, close };
@@ -51,17 +48,16 @@ class Briefer {
     this.#surroundings = surroundings;
   }
 
-  jobFor(...[survey, focus]: Parameters<Analyzer['analyze']>): Job {
+  jobFor(...[survey, focus, made = []]: Parameters<Analyzer['analyze']>): Job {
     const goesOn = this.#survey !== undefined && focus !== undefined;
     this.#survey = survey;
-    const resources = (goesOn ? focus : [...survey.resources.values()]).map(
-      (resource): SentResource => {
-        const { origins, before, after, ...head } = subjectOf(resource);
-        this.#origins.set(head.address, origins);
-        return { ...head, before: before(), after: after() };
-      },
-    );
-    if (goesOn) return { resources };
+    const send = (resource: SurveyedResource): SentResource => {
+      const { origins, before, after, ...head } = subjectOf(resource);
+      this.#origins.set(head.address, origins);
+      return { ...head, before: before(), after: after() };
+    };
+    if (goesOn) return { made: made.map(send), resources: focus.map(send) };
+    const resources = [...survey.resources.values()].map(send);
     const { config, url } = this.#surroundings;
     const { format, isDestroy } = survey;
     return { resources, setting: { config: plainMap(config), url, format, isDestroy } };

@@ -21,6 +21,7 @@ export type SentResource = Omit<Resource, keyof Origins>;
 export interface Job {
   readonly setting?: Omit<Setting, 'providers'>;
   readonly resources: readonly SentResource[];
+  readonly made?: readonly SentResource[];
 }
 
 /** The worker reports once on loading the module, and once on each job. */

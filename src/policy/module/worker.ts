@@ -73,7 +73,7 @@ async function reportOn(work: () => Promise<Report>): Promise<void> {
 
 function takeJobs(definition: AnalyzerDefinition): void {
   let review: Review | undefined;
-  jobs.on('message', ({ setting, resources }: Job) => {
+  jobs.on('message', ({ setting, resources, made = [] }: Job) => {
     void reportOn(async () => {
       if (setting) {
         review = new Review(definition, {
@@ -83,7 +83,10 @@ function takeJobs(definition: AnalyzerDefinition): void {
         });
       }
       if (!review) throw new Error('The first job has no setting.');
-      return { kind: 'checked', remarks: await review.check(resources.map(subjectFrom)) };
+      return {
+        kind: 'checked',
+        remarks: await review.check(resources.map(subjectFrom), made.map(subjectFrom)),
+      };
     });
   });
 }
