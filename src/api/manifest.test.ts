@@ -21,8 +21,6 @@ it.each([
   ['rollout: {max_failures: -1}', 'rollout.max_failures must be a number of clusters'],
   ['rollout: {timeout: 0}', 'rollout.timeout must be a time'],
   ['deployments: {prod: {rollout: {wave: [1]}}}', 'no key deployments.prod.rollout.wave'],
-  ['analyzers: [baseline]', 'does not support "analyzers"'],
-  ['waivers: []', 'does not support "waivers"'],
 ])('refuses %s', (source, message) => {
   expect(() => parseManifest(source)).toThrow(message);
 });

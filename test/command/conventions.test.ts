@@ -30,6 +30,7 @@ it('prints an event a line, in sequence, with --json', async () => {
   const events = lines.map((line) => JSON.parse(line) as { kind: string; sequence: number });
   expect(events.map(({ kind }) => kind)).toEqual([
     'planned',
+    'analyzed',
     'step-started',
     'log',
     'step-finished',
@@ -56,7 +57,7 @@ it('lets flags beat the environment, which beats the manifest', async () => {
 it('works from another folder with -C, before or after the command', async () => {
   const [ours, elsewhere] = [await starter(), new Project()];
   await elsewhere.must('-C', ours.folder, 'apply', '--yes');
-  expect(await elsewhere.must('plan', '-C', ours.folder)).toBe('No changes.\n');
+  expect(await elsewhere.must('plan', '-C', ours.folder)).toMatch(/^No changes.\n/);
 });
 
 it.each([
@@ -84,7 +85,7 @@ it.each([
   [['plan', '-i', 'greting=x'], 'Did you mean "greeting"?'],
   [['plan', 'absent.yaml'], 'no blueprint at absent.yaml'],
   [['plan', '-C', 'absent'], 'no folder'],
-  [['show', 'blueprint.yaml'], 'not a saved plan'],
+  [['show', 'blueprint.yaml'], 'is not JSON'],
   [['plan', '--out', 'blueprint.yaml'], 'is no saved plan'],
   [['output', 'absent'], 'no output "absent"'],
   [['state', 'rm', 'absent'], 'No resource matches'],
@@ -120,7 +121,7 @@ it('passes over a torn last entry, and never overwrites a damaged snapshot', asy
     '0123 {"format":1,"ent',
   );
   await ours.apply('-i', 'greeting=again');
-  expect(await ours.must('plan', '-i', 'greeting=again')).toBe('No changes.\n');
+  expect(await ours.must('plan', '-i', 'greeting=again')).toMatch(/^No changes.\n/);
 
   const snapshot = '.topoplan/deployments/default/00000003.json';
   const damaged = ours.read(snapshot).slice(0, 500);

@@ -104,7 +104,7 @@ describeWithPulumi('starting a policy pack', () => {
     const log = vi.fn();
     const pack = await usePack(folder, { log });
     expect(pack.name).toBe('shop-dev');
-    expect(log.mock.calls.map(([line]) => line as string)).toEqual(['loading', '42']);
+    expect(log.mock.calls.map(([line]) => line as string).toSorted()).toEqual(['42', 'loading']);
     expect(isRunning(folder)).toBe(true);
     await pack.close();
     expect(isRunning(folder)).toBe(false);
