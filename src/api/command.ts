@@ -45,6 +45,7 @@ export class Command implements Run {
   readonly environment: Environment;
   readonly offline: boolean;
   passphrase: PassphraseSource;
+  scopeFlags: readonly string[] = [];
   readonly parallelism: number;
   readonly clusterParallelism: number;
   readonly stop: AbortSignal;

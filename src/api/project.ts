@@ -6,6 +6,7 @@ import { suggest } from '../model/suggestion.js';
 import type { Command } from './command.js';
 import { manifestName, parseManifest, type Manifest } from './manifest.js';
 import type { CommonOptions } from './options.js';
+import { scopeFlags } from './scope-flags.js';
 import { locateStore, type StoreLocation } from './store-location.js';
 import { readText } from './text-file.js';
 
@@ -52,6 +53,7 @@ export async function loadProject(command: Command, options: CommonOptions): Pro
     options.state || environment['TOPOPLAN_STATE'] || own?.state || manifest.state || '.topoplan';
   const location = locateStore(command, store);
   if (location.storeUrl !== undefined) command.requireOwnPassphrase();
+  command.scopeFlags = scopeFlags(options);
   const policies = [
     policyAt([], manifest),
     ...(own ? [policyAt(['deployments', deployment], own)] : []),

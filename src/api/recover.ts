@@ -5,6 +5,7 @@ import { withLock } from './deployment.js';
 import type { CommonOptions, LockOptions } from './options.js';
 import { loadStateDrivers } from './planning.js';
 import { loadProject } from './project.js';
+import { restore } from './restore.js';
 
 export interface RecoverOptions extends CommonOptions, LockOptions {
   /** Interrupted creations that did happen, with the id that the provider imports each by. */
@@ -13,6 +14,8 @@ export interface RecoverOptions extends CommonOptions, LockOptions {
   readonly notCreated?: readonly string[];
   /** Interrupted operations that are safe to repeat. */
   readonly rerun?: readonly string[];
+  /** A file of results that a run could not record. It comes before any verdict. */
+  readonly restore?: string;
 }
 
 /** Records what became of interrupted operations. Given no verdict, it throws for those that need one. */
@@ -25,7 +28,13 @@ export function recover(options: RecoverOptions = {}): Promise<void> {
   ];
   return withCommand(options, async (command) => {
     const project = await loadProject(command, options);
-    await withLock(command, project, { ...options, purpose: 'recover' }, async (locked) => {
+    const lock = { ...options, purpose: 'recover' };
+    const { restore: file } = options;
+    if (file !== undefined) {
+      await withLock(command, project, lock, (locked) => restore(command, project, locked, file));
+      if (verdicts.length === 0) return;
+    }
+    await withLock(command, project, lock, async (locked) => {
       await loadStateDrivers(command, project, locked.state);
       if (verdicts.length === 0) requireRecovered(command, locked.state.pending);
       await locked.record((journal) =>

@@ -14,7 +14,8 @@ export function addRecoveryCommands(program: Command): void {
       ),
     )
     .addOption(repeatable('--not-created <address>', 'it was not created'))
-    .addOption(repeatable('--rerun <address>', 'it is safe to run again'));
+    .addOption(repeatable('--rerun <address>', 'it is safe to run again'))
+    .option('--restore <file>', 'record the results that a failed run kept in this file');
   withLockTimeout(recover).action(() =>
     invoke<RecoverOptions>(recover, async ({ options, terminal }) => {
       await (await import('../api/recover.js')).recover(options);

@@ -18,6 +18,8 @@ export interface Run {
   readonly abort: AbortSignal;
   /** It knows state's secrets. The engine teaches it each new one before anything can repeat it. */
   readonly redactor: Redactor;
+  /** The flags that make a printed command mean this run's deployment. They hold no password. */
+  readonly scopeFlags?: readonly string[];
   /** The value behind `get_secret`. Throws a `TopoplanError` if there is none. */
   secret(name: string): string;
   emit(occurrence: Occurrence): void;

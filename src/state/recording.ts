@@ -3,7 +3,7 @@ import type { StackName } from '../formats/pulumi-names.js';
 import { writeDeployment } from '../formats/pulumi-writer.js';
 import { failure, messageOf } from '../model/diagnostic.js';
 import { Ledger } from '../model/ledger.js';
-import type { Entry, State } from '../model/state.js';
+import { objectKey, recordEntry, type Entry, type State } from '../model/state.js';
 import type { Journal, Lease } from '../model/store.js';
 import type { Cipher } from './cipher.js';
 import { integrityFaults } from './integrity.js';
@@ -32,7 +32,8 @@ export class Recording implements Journal {
   readonly #broken = new AbortController();
   #opening: Opening | undefined;
   #storedSalt: string | undefined;
-  #count = 0;
+  readonly #entries: Entry[] = [];
+  #durableCount = 0;
   #batch: string[] | undefined;
   #written: Promise<void> = Promise.resolve();
 
@@ -69,20 +70,47 @@ export class Recording implements Journal {
     this.#lease.check();
   }
 
+  /** This run's entries: those that the store has acknowledged, and those that came after. */
+  get entries(): { readonly durable: readonly Entry[]; readonly unrecorded: readonly Entry[] } {
+    return {
+      durable: this.#entries.slice(0, this.#durableCount),
+      unrecorded: this.#entries.slice(this.#durableCount),
+    };
+  }
+
   async append(entry: Entry): Promise<void> {
     // No step may begin now, but the result of one in flight is kept for `finish` to try again.
     if (entry.kind === 'begin') this.signal.throwIfAborted();
-    const position = { revision: this.revision - 1, index: this.#count };
-    const line = writeLine(entry, this.ledger, position, this.#cipher, this.#storedSalt);
-    this.#storedSalt = this.#cipher.salt;
-    this.#count++;
-    this.ledger.play(entry);
-    if (!this.#batch) {
-      const batch: string[] = (this.#batch = []);
-      this.#written = this.#written.then(() => this.#write(batch));
+    try {
+      await this.#enqueue(entry);
+    } catch (cause) {
+      if (entry.kind === 'begin') {
+        // Its step will not start, so nothing is pending.
+        this.ledger.play(recordEntry({ settle: [objectKey(entry.pending.resource)] }));
+      }
+      throw cause;
     }
-    this.#batch.push(line);
-    await this.#written;
+  }
+
+  #enqueue(entry: Entry): Promise<void> {
+    const position = { revision: this.revision - 1, index: this.#entries.length };
+    try {
+      const line = writeLine(entry, this.ledger, position, this.#cipher, this.#storedSalt);
+      this.#storedSalt = this.#cipher.salt;
+      if (!this.#batch) {
+        const batch: string[] = (this.#batch = []);
+        this.#written = this.#written.then(() => this.#write(batch));
+      }
+      this.#batch.push(line);
+    } catch (cause) {
+      // A line that cannot be sealed leaves a gap, after which no other may be stored.
+      const broken = this.#break(cause);
+      this.#batch = [];
+      this.#written = this.#written.then(() => Promise.reject(broken));
+    }
+    this.#entries.push(entry);
+    this.ledger.play(entry);
+    return this.#written;
   }
 
   async #write(batch: readonly string[]): Promise<void> {
@@ -94,18 +122,26 @@ export class Recording implements Journal {
     try {
       await opening?.(this.revision);
       await this.#lease.append(this.revision - 1, batch);
+      this.#durableCount += batch.length;
     } catch (cause) {
-      const message = `State could not be written: ${messageOf(cause)}`;
-      this.#broken.abort(failure('store-failed', message, { cause }));
-      throw this.#broken.signal.reason;
+      throw this.#break(cause);
     }
+  }
+
+  /** Lets no further step start, and gives the first failure. */
+  #break(cause: unknown): unknown {
+    const message = `State could not be written: ${messageOf(cause)}`;
+    this.#broken.abort(failure('store-failed', message, { cause }));
+    return this.#broken.signal.reason;
   }
 
   /** Folds this run's entries into a new snapshot. A run that recorded nothing writes nothing. */
   async finish(): Promise<State> {
     await this.#written.catch(() => {});
     const state = this.ledger.toState();
-    return this.#count === 0 ? state : commit(this.#lease, this.#author, this.#cipher, state);
+    return this.#entries.length === 0
+      ? state
+      : commit(this.#lease, this.#author, this.#cipher, state);
   }
 }
 
