@@ -1,0 +1,10 @@
+interface Issued {
+  readonly certificateFile: string;
+  readonly keyFile: string;
+}
+
+export function createAuthority(folder: string): {
+  readonly caFile: string;
+  readonly serving: Issued;
+  issueCertificate(user: string): Issued;
+};
