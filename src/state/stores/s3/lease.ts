@@ -82,9 +82,13 @@ export class S3Lease implements Lease {
     return this.#lock.release();
   }
 
-  /** Nobody else has the name, so a refusal means that an earlier attempt succeeded. */
+  /** Nobody else has the name, so a refusal should mean that an earlier attempt succeeded. */
   async #putData(name: string, text: string): Promise<void> {
-    await this.#bucket.put(dataFolder(this.#deployment) + name, text, undefined, this.#lock.check);
+    const key = dataFolder(this.#deployment) + name;
+    if (await this.#bucket.put(key, text, undefined, this.#lock.check)) return;
+    if ((await this.#bucket.get(key, this.#lock.check))?.text === text) return;
+    await this.#lock.confirm();
+    throw failure('store-failed', `The server refused to create ${this.#bucket.urlOf(key)}.`);
   }
 
   async #clear(committed: Origin): Promise<void> {

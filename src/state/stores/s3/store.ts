@@ -78,6 +78,6 @@ class S3Store implements Store {
   }
 
   async #checkFormat(): Promise<void> {
-    this.#hasOurFormat ||= await checkFormat(this.#bucket);
+    if (!this.#hasOurFormat) this.#hasOurFormat = await checkFormat(this.#bucket);
   }
 }
