@@ -8,13 +8,13 @@ import { Redactor } from '../model/redaction.js';
 import { conceal } from '../model/secret.js';
 import { mapOf, member, type Secret } from '../model/value.js';
 import type { PassphraseSource } from '../state/cipher.js';
-import { passphraseSource, sharedPassphraseSource, type Environment } from './home.js';
+import { missingPassphrase, passphraseSource, type Environment } from './home.js';
 import type { CommonOptions } from './options.js';
 import { kindOf } from './text-file.js';
 
 type Options = CommonOptions & { readonly parallelism?: number };
 
-const secretPrefix = 'TOPOPLAN_SECRET_';
+export const secretPrefix = 'TOPOPLAN_SECRET_';
 
 /** Runs one command. Whatever it throws comes out as a redacted `TopoplanError`, and no driver stays. */
 export async function withCommand<T>(
@@ -86,14 +86,13 @@ export class Command implements Run {
 
   /** A key that is generated on one machine would lock the rest of a team out of a shared store. */
   requireOwnPassphrase(): void {
-    this.passphrase = sharedPassphraseSource(this.environment);
+    if (!this.environment['TOPOPLAN_PASSPHRASE']) this.passphrase = missingPassphrase();
   }
 
   /** The environment for providers and scripts, which get a secret only where a blueprint gives it. */
   get childEnvironment(): Environment {
     const isOurs = (name: string): boolean =>
-      ['TOPOPLAN_PASSPHRASE', 'TOPOPLAN_NEW_PASSPHRASE', 'TOPOPLAN_STATE'].includes(name) ||
-      name.startsWith(secretPrefix);
+      /^TOPOPLAN_((NEW_|IMPORT_)?PASSPHRASE|STATE)$/.test(name) || name.startsWith(secretPrefix);
     return mapOf(Object.entries(this.environment).filter(([name]) => !isOurs(name)));
   }
 

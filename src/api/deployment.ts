@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { SavedPlan } from '../formats/saved-plan.js';
 import { diagnosticsOf, TopoplanError } from '../model/diagnostic.js';
 import type { State } from '../model/state.js';
@@ -8,14 +7,16 @@ import { replay, type Replayed } from '../state/replay.js';
 import { lockedBy } from '../state/stores/holder.js';
 import { Chronicle } from './chronicle.js';
 import type { Command } from './command.js';
+import { whileLocked, withLease } from './lease.js';
 import type { LockOptions } from './options.js';
 import type { Project } from './project.js';
 import { rescue } from './rescue.js';
+import { keyAdmission } from './store-key.js';
 import { loadSecrets } from './stored-secrets.js';
 import { storeOf } from './stores.js';
 import { version } from './version.js';
 
-const lockRetryMilliseconds = 200;
+export { withLease };
 
 export function authorOf({ name, deployment }: Project): Author {
   return { project: name, deployment, version, now: () => new Date() };
@@ -80,7 +81,9 @@ export async function withLock<T>(
 ): Promise<T> {
   return withLease(command, project, options, async (lease) => {
     const loaded = await openState(command, project, await lease.load());
+    const admitKey = keyAdmission(command, project, loaded.cipher);
     const record: Locked['record'] = async (write, saved) => {
+      await admitKey();
       const { purpose } = options;
       const chronicle = new Chronicle({
         command,
@@ -90,6 +93,7 @@ export async function withLock<T>(
         purpose,
         saved,
       });
+      if (loaded.entries > 0) await chronicle.closeInterrupted(loaded.state);
       const recording = await Recording.start(lease, authorOf(project), loaded, (revision) =>
         chronicle.open(revision),
       );
@@ -100,6 +104,8 @@ export async function withLock<T>(
           });
         });
         await chronicle.close(recording.base, state);
+        // A script may have made a secret that no plan foresaw.
+        await admitKey();
         return state;
       };
       const result = await write(recording).catch(async (thrown: unknown) => {
@@ -111,39 +117,4 @@ export async function withLock<T>(
     };
     return work({ ...loaded, lease, record });
   });
-}
-
-/** Holds the lock of `name`, by default the deployment, and reads nothing. */
-export async function withLease<T>(
-  command: Command,
-  project: Project,
-  options: LockOptions & { readonly purpose: string; readonly name?: string },
-  work: (lease: Lease) => Promise<T>,
-): Promise<T> {
-  const store = await storeOf(command, project);
-  const { name = project.deployment, purpose } = options;
-  const lease = await whileLocked(command, options, () => store.lock(name, purpose));
-  try {
-    return await work(lease);
-  } finally {
-    await lease.release();
-  }
-}
-
-/** Tries again for as long as another run holds the lock, up to the time-out. */
-async function whileLocked<T>(
-  command: Command,
-  { lockTimeout = 0 }: LockOptions,
-  attempt: () => Promise<T>,
-): Promise<T> {
-  const deadline = Date.now() + lockTimeout * 1000;
-  for (;;) {
-    try {
-      return await attempt();
-    } catch (thrown) {
-      const isLocked = diagnosticsOf(thrown)[0]?.code === 'locked';
-      if (!isLocked || command.stop.aborted || Date.now() >= deadline) throw thrown;
-      await sleep(lockRetryMilliseconds);
-    }
-  }
 }

@@ -47,11 +47,9 @@ export function passphraseSource(environment: Environment, warn: Warn): Passphra
   return { description: `The key in ${file}`, get };
 }
 
-/** `TOPOPLAN_PASSPHRASE` alone. */
-export function sharedPassphraseSource(environment: Environment): PassphraseSource {
-  const get = (): string => {
-    const given = environment['TOPOPLAN_PASSPHRASE'];
-    if (given) return given;
+/** For a shared store when `TOPOPLAN_PASSPHRASE` is not set. */
+export function missingPassphrase(): PassphraseSource {
+  const get = (): never => {
     throw failure('missing-passphrase', 'Secrets in a shared store need a passphrase.', {
       hint: 'Set TOPOPLAN_PASSPHRASE to the one that all who use the store have.',
     });

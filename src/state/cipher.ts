@@ -7,11 +7,16 @@ export interface PassphraseSource {
   readonly description: string;
   /** `mayCreate` is false when secrets exist already, as a new passphrase could not open them. */
   get(mayCreate: boolean): string;
+  /** The salt of the store's secrets. A first secret takes it, and so must fit their passphrase. */
+  storeSalt?: () => string | undefined;
 }
 
 const rounds = 1_000_000;
 const tagLength = 16;
 const checkWord = 'pulumi';
+
+/** By salt. A source lives as long as its command. */
+const derivedKeys = new WeakMap<PassphraseSource, Map<string, Buffer>>();
 
 /** Encrypts as Pulumi's passphrase provider does. The key is derived once, on first need. */
 export class Cipher {
@@ -43,19 +48,27 @@ export class Cipher {
   /** Derives the key now, so that a missing or wrong passphrase shows before anything is done. */
   unlock(): Buffer {
     if (this.#key) return this.#key;
-    const passphrase = this.#source.get(this.#salt === undefined);
-    const [, encoded, ...check] = this.#salt?.split(':') ?? [];
-    const salt = encoded === undefined ? randomBytes(8) : Buffer.from(encoded, 'base64');
-    const key = pbkdf2Sync(passphrase, salt, rounds, 32, 'sha256');
-    if (this.#salt !== undefined && decrypt(key, check.join(':')) !== checkWord) {
+    const known = this.#salt ?? this.#source.storeSalt?.();
+    const [, salt = randomBytes(8).toString('base64'), ...check] = known?.split(':') ?? [];
+    const key = deriveKey(this.#source, salt, known === undefined);
+    if (known !== undefined && decrypt(key, check.join(':')) !== checkWord) {
       throw failure('wrong-passphrase', `${this.#source.description} does not open the secrets.`, {
-        hint: 'Set TOPOPLAN_PASSPHRASE to the passphrase, or the generated key, that sealed them.',
+        hint: 'Set TOPOPLAN_PASSPHRASE to the passphrase, or the generated key, that sealed them. A store has one for all its secrets.',
       });
     }
-    this.#salt ??= `v1:${salt.toString('base64')}:${encrypt(key, checkWord)}`;
+    this.#salt = known ?? `v1:${salt}:${encrypt(key, checkWord)}`;
     this.#key = key;
     return key;
   }
+}
+
+function deriveKey(source: PassphraseSource, salt: string, isNew: boolean): Buffer {
+  const keys = derivedKeys.get(source) ?? new Map<string, Buffer>();
+  const key =
+    keys.get(salt) ??
+    pbkdf2Sync(source.get(isNew), Buffer.from(salt, 'base64'), rounds, 32, 'sha256');
+  derivedKeys.set(source, keys.set(salt, key));
+  return key;
 }
 
 function encrypt(key: Buffer, plaintext: string): string {
