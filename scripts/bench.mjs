@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { benchKubernetes } from './bench/kubernetes.mjs';
 import { benchPlacement } from './bench/placement.mjs';
 import { benchPolicy } from './bench/policy.mjs';
+import { benchStores } from './bench/stores.mjs';
 import { inScratchFolder, runs } from './bench/timing.mjs';
 import { benchValidate } from './bench/validate.mjs';
 
@@ -13,6 +14,7 @@ const benchmarks = new Map([
   ['placement', benchPlacement],
   ['kubernetes', benchKubernetes],
   ['policy', benchPolicy],
+  ['stores', benchStores],
 ]);
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...benchmarks.keys()];

@@ -11,7 +11,7 @@ const vitest = [join(root, 'node_modules', '.bin', 'vitest'), 'run', ...filters]
 if (filters.length > 0) vitest.push('--passWithNoTests');
 
 // Where the system allows it, providers and servers get a network with nothing but loopback.
-const namespace = ['unshare', '-rn', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+const namespace = ['unshare', '-rnm', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
 const isolation =
   spawnSync(namespace[0], [...namespace.slice(1), 'true']).status === 0 ? namespace : [];
 

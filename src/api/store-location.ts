@@ -1,6 +1,5 @@
 import { relative, resolve } from 'node:path';
 import { failure } from '../model/diagnostic.js';
-import { conceal } from '../model/secret.js';
 import type { Command } from './command.js';
 
 export interface StoreLocation {
@@ -12,19 +11,24 @@ export interface StoreLocation {
 
 const schemes = ['postgres', 'postgresql', 's3'];
 
-export function locateStore({ directory, redactor }: Command, given: string): StoreLocation {
+export function locateStore(
+  { directory, redactor }: Pick<Command, 'directory' | 'redactor'>,
+  given: string,
+): StoreLocation {
   const [, written, rest = ''] = /^([a-z][\w+.-]*):\/\/(.*)$/is.exec(given) ?? [];
   if (written === undefined) {
     return { store: relative(directory, resolve(directory, given)) || '.', storeUrl: undefined };
   }
   const scheme = written.toLowerCase();
   const passwords = [/^[^:/@]*:(.*)@/s, /[?&](?:ssl)?password=([^&]*)/];
-  redactor.learn(conceal(passwords.flatMap((pattern) => pattern.exec(rest)?.[1] ?? [])));
+  redactor.hide(passwords.flatMap((pattern) => pattern.exec(rest)?.[1] || []));
   if (!schemes.includes(scheme)) {
     throw failure('unsupported', `topoplan keeps no state in a ${scheme}:// store.`, {
       hint: 'Give a folder, postgres://HOST/DATABASE or s3://BUCKET/PREFIX.',
     });
   }
-  const place = rest.replace(/^.*@/s, '').replace(/\?.*/s, '');
-  return { store: `${scheme}://${place}`, storeUrl: `${scheme}://${rest}` };
+  const [place, query = ''] = rest.replace(/^.*@/s, '').split('?');
+  const naming = query.split('&').filter((setting) => /^(host|port|dbname|schema)=/.test(setting));
+  const store = `${scheme}://${place}${naming.length > 0 ? '?' : ''}${naming.join('&')}`;
+  return { store, storeUrl: `${scheme}://${rest}` };
 }

@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { applyPlan, type Applied } from '../../src/engine/apply.js';
 import { Connections } from '../../src/engine/connections.js';
 import { makePlan, type PlanRequest } from '../../src/engine/plan.js';
@@ -107,7 +108,7 @@ type Options = Partial<Omit<PlanRequest, 'desired' | 'state'>>;
 const passphrase = { description: 'The passphrase', get: () => 'passphrase' };
 const author = { project: 'test', deployment: 'default', version: '0.0.0', now: () => new Date(0) };
 
-/** The real engine, journal and snapshot format, over a simulated world and a store in memory. */
+/** The real engine, journal and snapshot format, over a simulated world and, by default, a store in memory. */
 export class Bench {
   readonly world = new World();
   readonly events: Occurrence[] = [];
@@ -118,6 +119,7 @@ export class Bench {
   parallelism = 10;
   reviewer: Reviewer | undefined;
   stop = new AbortController();
+  lock: () => Promise<Lease> = async () => this.#leaseInMemory();
 
   get state(): State {
     return replay(this.stored, passphrase).state;
@@ -170,14 +172,44 @@ export class Bench {
       );
   }
 
+  /** Everything in the world is in state or pending. Pending creations are settled as a person would. */
+  async settle(): Promise<void> {
+    const { resources, pending } = this.state;
+    const known = new Set(resources.map(({ object }) => object.value['id']));
+    const strays = [...this.world.things].filter(([id]) => !known.has(id));
+    const creations = pending
+      .filter(({ operation }) => operation === 'create')
+      .map(({ resource }) => formatAddress(resource.address));
+    expect(creations).toEqual(expect.arrayContaining(strays.map(([, { address }]) => address)));
+    await this.recover(
+      creations.map((address): Verdict => {
+        const [id] = strays.find(([, thing]) => thing.address === address) ?? [];
+        return id === undefined ? { kind: 'not-created', address } : { kind: 'adopt', address, id };
+      }),
+    );
+  }
+
   async #record<T>(work: (run: Run, journal: Journal) => Promise<T>): Promise<T> {
+    const lease = await this.lock();
+    try {
+      const recording = await Recording.start(lease, author, replay(this.stored, passphrase));
+      const result = await work(this.#run(), recording);
+      await recording.finish();
+      return result;
+    } finally {
+      this.stored = await lease.load();
+      await lease.release();
+    }
+  }
+
+  #leaseInMemory(): Lease {
     const write = async (change: Partial<StoredText>): Promise<void> => {
       if (this.writesLeft-- <= 0) throw new Error('The store is gone.');
       this.stored = { ...this.stored, ...change };
     };
     // Any entries from before are folded away before the first append.
     const journal: string[] = [];
-    const lease: Lease = {
+    return {
       signal: new AbortController().signal,
       load: async () => this.stored,
       append: async (_revision, entries) => {
@@ -190,10 +222,6 @@ export class Bench {
       removeRecords: async () => {},
       release: async () => {},
     };
-    const recording = await Recording.start(lease, author, replay(this.stored, passphrase));
-    const result = await work(this.#run(), recording);
-    await recording.finish();
-    return result;
   }
 
   #run(): Run {

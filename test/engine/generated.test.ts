@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import type { Verdict } from '../../src/engine/recovery.js';
 import { formatAddress } from '../../src/model/address.js';
 import { diagnosticsOf } from '../../src/model/diagnostic.js';
 import { hasChanges, type Plan } from '../../src/model/plan.js';
@@ -157,7 +156,7 @@ async function play(bench: Bench, round: Round, seen: Set<string>): Promise<void
   if (resources.some(({ deposed }) => deposed)) seen.add('deposed');
   if (resources.some(({ tainted }) => tainted)) seen.add('tainted');
   if (pending.length > 0) seen.add('pending');
-  await recover(bench);
+  await bench.settle();
 }
 
 /** Which things each thing uses: the ids in its own inputs, and what state says it depends on. */
@@ -209,22 +208,5 @@ function checkPromise({ world }: Bench, plan: Plan): void {
   );
   expect(allowed).toEqual(
     expect.arrayContaining(world.calls.map(({ operation, address }) => `${operation} ${address}`)),
-  );
-}
-
-/** Everything in the world is in state or pending. Pending creations are settled as a person would. */
-async function recover(bench: Bench): Promise<void> {
-  const { resources, pending } = bench.state;
-  const known = new Set(resources.map(({ object }) => object.value['id']));
-  const strays = [...bench.world.things].filter(([id]) => !known.has(id));
-  const creations = pending
-    .filter(({ operation }) => operation === 'create')
-    .map(({ resource }) => formatAddress(resource.address));
-  expect(creations).toEqual(expect.arrayContaining(strays.map(([, { address }]) => address)));
-  await bench.recover(
-    creations.map((address): Verdict => {
-      const [id] = strays.find(([, thing]) => thing.address === address) ?? [];
-      return id === undefined ? { kind: 'not-created', address } : { kind: 'adopt', address, id };
-    }),
   );
 }

@@ -136,10 +136,21 @@ export class Project {
   }
 
   start(...words: string[]): ChildProcess {
+    return this.#spawn('ignore', words);
+  }
+
+  /** Runs a command that reads `input` from stdin. */
+  feed(input: string | Buffer, ...words: string[]): Promise<Finished> {
+    const child = this.#spawn('pipe', words);
+    child.stdin?.on('error', () => {}).end(input);
+    return finished(child);
+  }
+
+  #spawn(stdin: 'ignore' | 'pipe', words: readonly string[]): ChildProcess {
     return spawn(process.execPath, [command, ...words], {
       cwd: this.folder,
       env: this.environment,
-      stdio: ['ignore', 'pipe', 'pipe'],
+      stdio: [stdin, 'pipe', 'pipe'],
     });
   }
 
