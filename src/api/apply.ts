@@ -11,7 +11,7 @@ import { withLock, type Locked } from './deployment.js';
 import type { AnalyzerOptions, ChangeOptions, LockOptions, SelectionOptions } from './options.js';
 import { outputValues, type OutputValues } from './output-values.js';
 import { planResult, type PlanResult } from './plan-result.js';
-import { prepare, type Prepared } from './planning.js';
+import { prepare, type Planning, type Prepared } from './planning.js';
 import { loadProject } from './project.js';
 import { holdsPlan, openPlan, resume } from './saved-plan.js';
 
@@ -66,14 +66,7 @@ function act(goal: Goal, options: ApplyOptions): Promise<ApplyResult> {
       const prepared = await (given
         ? resume(planning, given, options)
         : prepare(planning, goal, options));
-      await requireApproved(prepared.saved);
-      // What a step returns must be storable, so a missing key has to show before the first step.
-      const { changes } = prepared.saved.plan;
-      if (command.redactor.knowsSecrets || changes.some(({ planned }) => holdsSecret(planned))) {
-        locked.cipher.unlock();
-      }
-      await approve(prepared.saved, options, options.yes === true || given !== undefined);
-      return carryOut(command, connections, locked, prepared);
+      return carryOut(planning, prepared, given ? { ...options, yes: true } : options);
     });
   });
 }
@@ -103,11 +96,8 @@ async function requireApproved({ analysis }: SavedPlan): Promise<void> {
   throw new TopoplanError(analysis.findings.map(diagnosticOf));
 }
 
-async function approve(
-  saved: SavedPlan,
-  { confirm }: ApprovalOptions,
-  isApproved: boolean,
-): Promise<void> {
+async function approve(saved: SavedPlan, { confirm, yes }: ApprovalOptions): Promise<void> {
+  const isApproved = yes === true;
   if (!hasChanges(saved.plan)) return;
   if (!confirm && !isApproved) {
     throw failure(
@@ -120,13 +110,19 @@ async function approve(
   }
 }
 
-async function carryOut(
-  command: Command,
-  connections: Connections,
-  locked: Locked,
+/** Acts on a plan, unless an analyzer denies it or it is not approved. */
+export async function carryOut(
+  { command, connections, loaded: locked }: Planning & { readonly loaded: Locked },
   { saved, desired, reviewer }: Prepared,
+  approval: ApprovalOptions,
 ): Promise<ApplyResult> {
   const { plan, decisions, analysis } = saved;
+  await requireApproved(saved);
+  // What a step returns must be storable, so a missing key has to show before the first step.
+  if (command.redactor.mustSeal || plan.changes.some(({ planned }) => holdsSecret(planned))) {
+    locked.cipher.unlock();
+  }
+  await approve(saved, approval);
   const { result, state } = await locked.record(async (journal) => {
     if (!sameExpression(decisions, journal.ledger.decisions)) {
       await journal.append({ kind: 'decisions', decisions });

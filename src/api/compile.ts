@@ -62,7 +62,8 @@ export async function compile(command: Command, compilation: Compilation): Promi
   requireDeclared(compilation.sensitiveInputs, [...blueprint.inputs.keys()]);
 
   const existing = state.resources.map(({ address }) => address.instance);
-  const ids = new InstanceIds(deployment, state.decisions, existing);
+  const { origin = { project: name, deployment } } = state.decisions;
+  const ids = new InstanceIds(origin.deployment, state.decisions, existing);
   const bind = (sensitive: readonly string[]): Topology => {
     const bound = bindBlueprint(blueprint, {
       given: compilation.inputs,
@@ -102,7 +103,7 @@ export async function compile(command: Command, compilation: Compilation): Promi
     blueprintDirectory,
     writeLock,
     declaredDrivers,
-    owner: `${name}/${deployment}`,
+    owner: `${origin.project}/${origin.deployment}`,
   });
   const scripts = new Map<string, string>();
   for (const path of scriptPaths(topology)) {

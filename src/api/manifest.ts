@@ -86,9 +86,14 @@ const policyKeys = {
     [],
   ),
 };
+const revisions = parsed(
+  (source) => (/^[1-9]\d{0,8}$/.test(source) ? Number(source) : undefined),
+  'must be a number of revisions, 1 or more',
+);
 const deploymentKeys = {
   inputs: v.nullish(texts, []),
   state: v.nullish(text),
+  history: v.nullish(revisions),
   ...placementKeys,
   ...policyKeys,
 };
@@ -96,6 +101,7 @@ const manifestKeys = {
   name: v.nullish(text),
   blueprint: v.nullish(text),
   state: v.nullish(text),
+  history: v.nullish(revisions),
   sensitive_inputs: v.nullish(texts, []),
   ...placementKeys,
   ...policyKeys,

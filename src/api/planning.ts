@@ -40,11 +40,19 @@ export interface Planning {
   readonly loaded: Replayed;
 }
 
-/** Plans from the project's files. */
+/** A blueprint that has been compiled, with the choices that placed it. */
+export interface Found {
+  readonly compilation: Compilation;
+  readonly compiled: Compiled;
+  readonly placements: Placements;
+}
+
+/** Plans from what `find` compiles, by default the project's files. */
 export async function prepare(
   planning: Planning,
   goal: Goal,
   options: ChangeOptions & { readonly out?: string },
+  find = (): Promise<Found | undefined> => compileProject(planning, goal, options),
 ): Promise<Prepared> {
   const { command, connections, project, loaded } = planning;
   const { state, entries } = loaded;
@@ -55,7 +63,7 @@ export async function prepare(
     policy,
     options.blueprint ?? project.blueprint,
   );
-  const found = await compileProject(planning, goal, options);
+  const found = await find();
   const desired = found?.compiled.desired ?? nothingDesired;
   const reviewer = police?.(found?.compiled);
   const {
@@ -123,11 +131,11 @@ export async function prepare(
  * State alone is enough to destroy or inspect. The blueprint is used where it can be, as it may
  * hold newer credentials, protection or teardown scripts.
  */
-async function compileProject(
+export async function compileProject(
   { command, project, loaded: { state } }: Planning,
   goal: Goal,
   options: ChangeOptions,
-): Promise<{ compilation: Compilation; compiled: Compiled; placements: Placements } | undefined> {
+): Promise<Found | undefined> {
   const isStrict = goal === 'converge';
   const given = options.blueprint ?? project.blueprint;
   const source = await findSource(command, given, project.blueprints, 'write');
@@ -194,7 +202,7 @@ function sourcesOf(
   return {
     blueprint: source.path,
     name,
-    files: command.redactor.knowsSecrets ? conceal(contents) : contents,
+    files: command.redactor.mustSeal ? conceal(contents) : contents,
     inputs: compilation.inputs.map(({ name: input, value, isText }) => ({
       name: input,
       value: sealed(value, input),

@@ -23,6 +23,8 @@ export interface Project extends StoreLocation {
   readonly fleet: readonly string[] | undefined;
   readonly placement: readonly string[] | undefined;
   readonly rollout: Rollout | null;
+  /** How many revisions keep their record. */
+  readonly history: number;
   /** The manifest's, and then the deployment's own. Undefined where there is no manifest. */
   readonly policy: Policy | undefined;
 }
@@ -74,6 +76,7 @@ export async function loadProject(command: Command, options: CommonOptions): Pro
     placement: own?.placement ?? manifest.placement ?? undefined,
     policy: source === undefined ? undefined : policy,
     rollout: rolloutOf(own?.rollout, manifest.rollout),
+    history: own?.history ?? manifest.history ?? 100,
   };
 }
 

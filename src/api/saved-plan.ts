@@ -5,6 +5,7 @@ import {
   readSavedPlan,
   writeSavedPlan,
   type SavedPlan,
+  type Sources,
 } from '../formats/saved-plan.js';
 import {
   diagnosticsOf,
@@ -126,21 +127,27 @@ export async function recompile(
     await loadStateDrivers(command, project, state);
     return undefined;
   }
+  const kept = await compilationOf(command, sources);
+  return compile(command, { ...kept, deployment: basis.deployment, state, isStrict });
+}
+
+/** What compiles the sources that a plan or a record of history holds. */
+export async function compilationOf(
+  command: Command,
+  sources: Sources,
+): Promise<Omit<Compilation, 'deployment' | 'state' | 'isStrict'>> {
   const contents = reveal(sources.files).value;
   const files = embeddedFiles(isMap(contents) ? contents : {});
   const blueprints = new Map(Object.entries(sources.blueprints));
   const folder = dirname((await findMainFile(command, sources.blueprint)).file);
-  return compile(command, {
+  return {
     source: sourceOver(command, { path: sources.blueprint, folder, blueprints }, files),
     name: sources.name,
-    deployment: basis.deployment,
     inputs: sources.inputs.map((input) => ({ ...input, value: reveal(input.value).value })),
     sensitiveInputs: sources.sensitiveInputs,
     placement: { apps: sources.apps },
-    state,
-    isStrict,
     writeLock: false,
-  });
+  };
 }
 
 function changedGround({ command, project, loaded }: Planning, saved: SavedPlan): string[] {

@@ -98,7 +98,7 @@ export async function parseSource(
 /** A code frame may quote a secret input's default, also in a blueprint that never gets bound. */
 export function learnSecretDefaults(
   command: Command,
-  { files }: Source,
+  { files }: { readonly files: Pick<RecordedFiles, 'contents'> },
   sensitive: readonly string[],
 ): void {
   for (const [file, text] of Object.entries(files.contents)) {

@@ -6,13 +6,17 @@ import { FolderStore } from '../state/stores/folder.js';
 import type { Command } from './command.js';
 import type { Project } from './project.js';
 
-const opened = new WeakMap<Project, Promise<Store>>();
+const opened = new WeakMap<Command, Promise<Store>>();
 
-/** The project's store, which is closed with the command. */
+/** The project's store. A command has one, which is closed with it. */
 export function storeOf(command: Command, project: Project): Promise<Store> {
-  const store = opened.get(project) ?? openStore(command, project);
-  opened.set(project, store);
+  const store = opened.get(command) ?? openStore(command, project);
+  opened.set(command, store);
   return store;
+}
+
+export function userOf({ environment }: Command): string {
+  return environment['USER'] || environment['LOGNAME'] || 'someone';
 }
 
 async function openStore(command: Command, { store: place, storeUrl }: Project): Promise<Store> {
@@ -24,8 +28,7 @@ async function openStore(command: Command, { store: place, storeUrl }: Project):
       'TOPOPLAN_LEASE must be a time of a second or more, such as 60s.',
     );
   }
-  const user = environment['USER'] || environment['LOGNAME'] || 'someone';
-  const options: StoreOptions = { user, leaseSeconds, environment };
+  const options: StoreOptions = { user: userOf(command), leaseSeconds, environment };
   if (storeUrl === undefined) return new FolderStore(resolve(directory, place), options);
   const store = storeUrl.startsWith('s3:')
     ? await (await import('../state/stores/s3/store.js')).openS3Store(storeUrl, options)

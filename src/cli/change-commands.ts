@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { ApplyOptions, PlanOptions, PlanResult } from '../api/index.js';
+import type { ApplyOptions, ApplyResult, PlanOptions, PlanResult } from '../api/index.js';
 import type { Analysis } from '../model/finding.js';
 import { findingsText } from '../report/findings-text.js';
 import { outputsText } from '../report/outputs-text.js';
@@ -14,7 +14,7 @@ import {
 import { invoke, type Invocation } from './invocation.js';
 
 type PlanFlags = PlanOptions & { readonly detailedExitcode?: boolean; readonly format?: string };
-type ApplyFlags = ApplyOptions & { readonly autoApprove?: boolean };
+export type ApplyFlags = ApplyOptions & { readonly autoApprove?: boolean };
 
 /** The commands that make, show or carry out a plan. */
 export function addChangeCommands(program: Command): void {
@@ -77,7 +77,7 @@ export function addChangeCommands(program: Command): void {
   );
 }
 
-function present(result: PlanResult, { flags, terminal }: Invocation<PlanFlags>): number {
+export function present(result: PlanResult, { flags, terminal }: Invocation<PlanFlags>): number {
   const { showSensitive } = flags;
   const isJson = flags.json === true || flags.format === 'json';
   terminal.print(
@@ -88,21 +88,32 @@ function present(result: PlanResult, { flags, terminal }: Invocation<PlanFlags>)
   return flags.detailedExitcode && result.hasChanges ? exitCodes.changes : exitCodes.success;
 }
 
-function addAction(command: Command, verb: 'apply' | 'destroy'): void {
-  withLockTimeout(withRefresh(withAnalyzers(withSelection(command))))
-    .option('-y, --yes', 'do not ask')
-    .option('--auto-approve', 'the same as --yes')
-    .action((blueprint?: string) =>
-      invoke<ApplyFlags>(command, (invocation) => act(verb, blueprint, invocation), {
-        streamsEvents: true,
-      }),
-    );
+export function withApproval(command: Command): Command {
+  return command.option('-y, --yes', 'do not ask').option('--auto-approve', 'the same as --yes');
 }
 
-async function act(
-  verb: 'apply' | 'destroy',
-  blueprint: string | undefined,
+function addAction(command: Command, verb: 'apply' | 'destroy'): void {
+  const question = verb === 'apply' ? 'Apply this plan?' : 'Delete all of this?';
+  withApproval(withLockTimeout(withRefresh(withAnalyzers(withSelection(command)))));
+  command.action((blueprint?: string) =>
+    invoke<ApplyFlags>(
+      command,
+      async (invocation) => {
+        const api = await import('../api/apply.js');
+        return act(invocation, question, (approval) =>
+          api[verb]({ ...invocation.options, ...approval, blueprint }),
+        );
+      },
+      { streamsEvents: true },
+    ),
+  );
+}
+
+/** Shows the plan that `run` makes, asks, and tells the result. Gives the exit code. */
+export async function act(
   { flags, options, terminal }: Invocation<ApplyFlags>,
+  question: string,
+  run: (approval: Pick<ApplyOptions, 'yes' | 'confirm' | 'emit'>) => Promise<ApplyResult>,
 ): Promise<number> {
   let hadChanges = false;
   let analysis: Analysis | undefined;
@@ -114,19 +125,9 @@ async function act(
     hadChanges = true;
     if (!flags.json)
       terminal.print(plan.text({ color: terminal.color, showSensitive: flags.showSensitive }));
-    return (
-      isApproved ||
-      terminal.ask(verb === 'apply' ? 'Apply this plan?' : 'Delete all of this?', options.signal)
-    );
+    return isApproved || terminal.ask(question, options.signal);
   };
-  const api = await import('../api/apply.js');
-  const result = await api[verb]({
-    ...options,
-    blueprint,
-    yes: flags.yes ?? flags.autoApprove,
-    confirm,
-    emit,
-  });
+  const result = await run({ yes: flags.yes ?? flags.autoApprove, confirm, emit });
   const isDeferred = result.deferred.length > 0;
   if (!flags.json && !hadChanges && !isDeferred) terminal.print('No changes.\n');
   if (!flags.json && !hadChanges && analysis) terminal.print(findingsText(analysis, terminal));

@@ -14,8 +14,12 @@ export function withPlacement(command: Command): Command {
 }
 
 export function withSelection(command: Command): Command {
-  return withPlacement(command)
-    .addOption(repeatable('-i, --inputs <inputs>', 'a file, a folder or "a=1;b=2"; later wins'))
+  const inputs = repeatable('-i, --inputs <inputs>', 'a file, a folder or "a=1;b=2"; later wins');
+  return withScope(withPlacement(command).addOption(inputs));
+}
+
+export function withScope(command: Command): Command {
+  return command
     .addOption(repeatable('--target <address>', 'only this address or node, and what it needs'))
     .addOption(
       repeatable('--exclude <address>', 'leave out this address or node, and what needs it'),

@@ -49,6 +49,7 @@ const rootSchema = v.object({
     instanceIds: map<string>(),
     instanceIndexes: map<number>(),
     placements: v.optional(map<Placements[string]>(), {}),
+    origin: v.optional(v.object({ project: v.string(), deployment: v.string() })),
   }),
   outputs: map<{ kind: 'output' | 'capability'; type: ValueType }>(),
 });

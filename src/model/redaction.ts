@@ -2,6 +2,7 @@ import type { Diagnostic } from './diagnostic.js';
 import { isExpressionMap, operandsOf, type Expression } from './expression.js';
 import { pythonJson } from './python-json.js';
 import { pythonText } from './python-text.js';
+import { base64Runs, shellSpellings } from './secret-disguises.js';
 import { reveal } from './secret.js';
 import {
   childrenOf,
@@ -42,9 +43,12 @@ export function plainTexts(value: Value): string[] {
 /** The forms in which a secret tends to come back: as it is, by lines, quoted and encoded. */
 export function spellingsOf(secret: string): string[] {
   if (secret.length < shortestSecret) return [];
+  const lines = secret.split('\n').map((line) => line.trim());
   const spellings = new Set([
     secret,
-    ...secret.split('\n').map((line) => line.trim()),
+    ...lines,
+    ...[...new Set([secret, ...lines])].flatMap(shellSpellings),
+    ...base64Runs(secret),
     JSON.stringify(secret).slice(1, -1),
     pythonJson(secret).slice(1, -1),
     pythonText([secret]).slice(2, -2),
@@ -65,12 +69,26 @@ export class Redactor {
   /** Spellings by their first characters, so that cost follows the text and not the secrets. */
   readonly #spellings = new Map<string, Set<string>>();
 
+  #mustSeal = false;
+
+  /** Whether it has learnt a secret of the deployment's, which takes a key to store. */
+  get mustSeal(): boolean {
+    return this.#mustSeal;
+  }
+
   get knowsSecrets(): boolean {
     return this.#secrets.size > 0;
   }
 
   learn(expression: Expression): void {
-    for (const secret of secretTexts(expression)) {
+    const secrets = secretTexts(expression);
+    this.#mustSeal ||= secrets.length > 0;
+    this.hide(secrets);
+  }
+
+  /** For topoplan's own credentials, such as a store's password, which are never stored. */
+  hide(secrets: readonly string[]): void {
+    for (const secret of secrets) {
       if (this.#secrets.has(secret)) continue;
       this.#secrets.add(secret);
       for (const spelling of spellingsOf(secret)) {

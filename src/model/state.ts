@@ -79,6 +79,8 @@ export type Decisions = {
   /** The index of each instance but a node's first, by node and slot. */
   readonly instanceIndexes: { readonly [instance: string]: number };
   readonly placements: Placements;
+  /** The names that it had before it was imported under others. Its identities derive from these. */
+  readonly origin?: { readonly project: string; readonly deployment: string };
 };
 
 /** One atomic change to state. */

@@ -145,17 +145,18 @@ export class Recording implements Journal {
   }
 }
 
-/** Stores a state as the revision after its own. */
+/** Stores a state as the revision after its own, in the place of the revision `latest`. */
 export async function commit(
   lease: Lease,
   author: Author,
   cipher: Cipher,
   state: State,
+  latest = state.revision,
 ): Promise<State> {
   const next = { ...state, lineage: state.lineage ?? randomUUID(), revision: state.revision + 1 };
   const faults = integrityFaults(next);
   if (faults.length > 0) throw new Error(`State would be invalid. ${faults.join(' ')}`);
   const snapshot = writeDeployment(next, { ...author, time: author.now(), cipher });
-  await lease.commit(next.revision, snapshot, state.revision);
+  await lease.commit(next.revision, snapshot, latest);
   return next;
 }

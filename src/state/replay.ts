@@ -17,7 +17,7 @@ export interface Replayed {
 }
 
 /** Reads without a key: each secret comes out as one, with stand-in content. Nothing is written. */
-const blindSealer: Sealer = {
+export const blindSealer: Sealer = {
   seal: () => {
     throw new Error('A secret that was never opened cannot be sealed again.');
   },
