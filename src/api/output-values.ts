@@ -5,7 +5,7 @@ import type { StoredOutputs } from '../model/state.js';
 import { mapChildren, mapMembers, meaningOf, type Value } from '../model/value.js';
 
 /** JSON, in which a number too long for JavaScript's is an object with its decimal text. */
-type ExactJson =
+export type ExactJson =
   | null
   | boolean
   | number
@@ -24,10 +24,14 @@ export type OutputValues = {
 };
 
 export function outputValues(outputs: StoredOutputs, showSensitive: boolean): OutputValues {
-  const plain = (value: Value): Value => mapChildren(meaningOf(value), plain);
   return mapMembers(outputs, ({ value, type }) => ({
-    value: plain(knownPart(value, showSensitive)) as ExactJson,
+    value: plainJson(value, showSensitive),
     type,
     sensitive: holdsSecret(value),
   }));
+}
+
+export function plainJson(value: Value, showSensitive: boolean): ExactJson {
+  const plain = (part: Value): Value => mapChildren(meaningOf(part), plain);
+  return plain(knownPart(value, showSensitive)) as ExactJson;
 }

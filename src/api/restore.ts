@@ -6,6 +6,7 @@ import { readRescueFile } from '../formats/rescue-file.js';
 import { diagnosticsOf, failure, messageOf, warning } from '../model/diagnostic.js';
 import { objectKey, type State } from '../model/state.js';
 import { Cipher } from '../state/cipher.js';
+import { appendSound } from '../state/surgery.js';
 import type { Command } from './command.js';
 import type { Locked } from './deployment.js';
 import { passphraseSource, type Environment } from './home.js';
@@ -37,7 +38,7 @@ export async function restore(
   }
   const { result } = await locked.record(async (journal) => {
     const { entry, restored } = restoration(journal.ledger.toState(), rescued);
-    if (entry) await journal.append(entry);
+    if (entry) await appendSound(journal, [entry]);
     return restored;
   });
   await rm(path, { force: true }).catch((thrown: unknown) => {

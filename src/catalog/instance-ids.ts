@@ -84,6 +84,27 @@ export class InstanceIds {
   }
 }
 
+/** The decisions once each instance has moved to a place that had none, with its id and index. */
+export function withInstancesMoved(
+  deployment: string,
+  decisions: Decisions,
+  moves: readonly { readonly from: InstanceAddress; readonly to: InstanceAddress }[],
+): Decisions {
+  const known = new InstanceIds(deployment, decisions, []);
+  const ids = new Map(Object.entries(decisions.instanceIds));
+  const indexes = new Map(Object.entries(decisions.instanceIndexes));
+  for (const { from, to } of moves) {
+    const index = indexes.get(keyOf(from));
+    ids.delete(keyOf(from));
+    indexes.delete(keyOf(from));
+    ids.set(keyOf(to), known.idOf(from, []));
+    // An index is one of a kind only among the instances that it was given out with.
+    const staysApart = siteOf(from) === siteOf(to) || keyOf(from, to.node) === keyOf(to);
+    if (index !== undefined && staysApart) indexes.set(keyOf(to), index);
+  }
+  return { ...decisions, instanceIds: mapOf(ids), instanceIndexes: mapOf(indexes) };
+}
+
 function keyOf(address: InstanceAddress, node = address.node): string {
   return `${siteOf({ ...address, node })}[${address.slot.join('/')}]`;
 }

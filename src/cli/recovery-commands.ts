@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { RecoverOptions } from '../api/index.js';
+import { recoveredText } from '../report/surgery-text.js';
 import { repeatable, withLockTimeout } from './flags.js';
 import { invoke } from './invocation.js';
 
@@ -15,11 +16,29 @@ export function addRecoveryCommands(program: Command): void {
     )
     .addOption(repeatable('--not-created <address>', 'it was not created'))
     .addOption(repeatable('--rerun <address>', 'it is safe to run again'))
+    .addOption(repeatable('--mark-done <address>', 'its script did finish, so carry on after it'))
     .option('--restore <file>', 'record the results that a failed run kept in this file');
   withLockTimeout(recover).action(() =>
-    invoke<RecoverOptions>(recover, async ({ options, terminal }) => {
-      await (await import('../api/recover.js')).recover(options);
-      terminal.tell('Done. Run "topoplan plan" to see what is left.\n');
+    invoke<RecoverOptions>(recover, async ({ flags, options, terminal }) => {
+      const { askVerdict } = await import('./recovery-questions.js');
+      const ask: RecoverOptions['ask'] = (it) => askVerdict(terminal, options.signal, it);
+      const canAsk = terminal.canAsk && !flags.json;
+      const { recover: settle } = await import('../api/recover.js');
+      const recovered = await settle({ ...options, ...(canAsk && { ask }) });
+      if (flags.json) terminal.printJson(recovered);
+      else terminal.tell(recoveredText(recovered));
+    }),
+  );
+
+  const unlock = program
+    .command('unlock')
+    .description("break the deployment's lock")
+    .argument('<id>', 'of the lock, as "topoplan status" shows it')
+    .option('--force', 'even if its holder is still running');
+  unlock.action((id: string) =>
+    invoke(unlock, async ({ options, terminal }) => {
+      await (await import('../api/unlock.js')).unlock({ ...options, id });
+      terminal.tell('The lock is free.\n');
     }),
   );
 }

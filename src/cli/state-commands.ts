@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { formatJson } from '../model/json.js';
 import { outputsText } from '../report/outputs-text.js';
 import { printable } from '../report/style.js';
-import { withLockTimeout } from './flags.js';
+import { importText, moveText, storedText } from '../report/surgery-text.js';
+import { repeatable, withLockTimeout, withPlacement } from './flags.js';
 import { invoke } from './invocation.js';
 import { addTransferCommands } from './transfer-commands.js';
 
@@ -26,6 +27,7 @@ export function addStateCommands(program: Command): void {
   const state = program.command('state').description('look into state, mend it or move it');
   addSurgery(state);
   addTransferCommands(state);
+  addImport(program);
 }
 
 function addSurgery(state: Command): void {
@@ -41,6 +43,32 @@ function addSurgery(state: Command): void {
     }),
   );
 
+  const show = state
+    .command('show')
+    .description('print what state holds of a resource, or of a node')
+    .argument('<address>')
+    .option('--show-sensitive', 'print sensitive values');
+  show.action((address: string) =>
+    invoke(show, async ({ flags, options, terminal }) => {
+      const resources = await (await import('../api/state.js')).stateShow({ ...options, address });
+      if (flags.json) terminal.printJson(resources);
+      else terminal.print(resources.map(storedText).join('\n'));
+    }),
+  );
+
+  const move = state
+    .command('mv')
+    .description('give a resource, or a whole node, another address')
+    .argument('<from>')
+    .argument('<to>');
+  withLockTimeout(withInputs(move)).action((from: string, to: string) =>
+    invoke(move, async ({ flags, options, terminal }) => {
+      const moves = await (await import('../api/move.js')).stateMove({ ...options, from, to });
+      if (flags.json) terminal.printJson(moves);
+      else terminal.tell(moves.map(moveText).join(''));
+    }),
+  );
+
   const remove = state
     .command('rm')
     .description('forget resources without deleting them')
@@ -52,5 +80,27 @@ function addSurgery(state: Command): void {
       ).stateRemove({ ...options, addresses });
       terminal.tell(removed.map((address) => `Forgot ${printable(address)}\n`).join(''));
     }),
+  );
+}
+
+function addImport(program: Command): void {
+  const command = program
+    .command('import')
+    .description('take an object that exists into state, as a resource of the blueprint')
+    .argument('<address>')
+    .argument('<id>', 'what its provider imports it by');
+  withLockTimeout(withInputs(command)).action((address: string, id: string) =>
+    invoke(command, async ({ flags, options, terminal }) => {
+      const { importResource } = await import('../api/import.js');
+      const imported = await importResource({ ...options, address, id });
+      if (flags.json) terminal.printJson(imported);
+      else terminal.tell(importText(imported));
+    }),
+  );
+}
+
+function withInputs(command: Command): Command {
+  return withPlacement(command).addOption(
+    repeatable('-i, --inputs <inputs>', 'a file, a folder or "a=1;b=2"; later wins'),
   );
 }

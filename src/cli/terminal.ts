@@ -61,20 +61,33 @@ export class Terminal {
     }
   }
 
+  get canAsk(): boolean {
+    return process.stdin.isTTY && process.stderr.isTTY && !this.#eventsAreData;
+  }
+
   /** Only a typed "yes" counts. */
   async ask(question: string, signal: AbortSignal): Promise<boolean> {
-    if (!process.stdin.isTTY || !process.stderr.isTTY || this.#eventsAreData) {
+    if (!this.canAsk) {
       throw failure('not-approved', 'The plan has changes, and there is no terminal to ask at.', {
         hint: 'Pass --yes to go ahead.',
       });
     }
+    const answer = await this.readLine(`\n${question} Type "yes" to go ahead: `, signal);
+    return answer?.toLowerCase() === 'yes';
+  }
+
+  /** Undefined once the input has ended or the signal has fired. */
+  async readLine(prompt: string, signal: AbortSignal): Promise<string | undefined> {
+    if (signal.aborted || process.stdin.readableEnded) return undefined;
     const { createInterface } = await import('node:readline');
-    this.tell(`\n${question} Type "yes" to go ahead: `);
-    for await (const line of createInterface({ input: process.stdin, signal })) {
-      process.stdin.pause();
-      return line.trim().toLowerCase() === 'yes';
+    this.tell(prompt);
+    const lines = createInterface({ input: process.stdin, signal });
+    try {
+      for await (const line of lines) return line.trim();
+      return undefined;
+    } finally {
+      lines.close();
     }
-    return false;
   }
 }
 

@@ -70,7 +70,7 @@ function freeAddress(address: ResourceAddress, taken: Set<string>): ResourceAddr
 }
 
 /** Changes a resource's own address and those that it mentions. */
-function readdress(
+export function readdress(
   resource: StoredResource,
   destinations: ReadonlyMap<string, ResourceAddress>,
 ): StoredResource {

@@ -14,13 +14,15 @@ import { Claims } from './claims.js';
 import type { Connections } from './connections.js';
 import { findDoomed, withholdNeeded } from './doomed.js';
 import { objectionsTo } from './guards.js';
+import { requireRecovered } from './interruptions.js';
 import { applyMoves } from './moves.js';
 import { compareOutputs, evaluateOutputs } from './outputs.js';
 import { DeclaredPlanner } from './plan-declared.js';
 import { planDeletions, refreshStored } from './plan-undeclared.js';
 import type { Planning } from './planning.js';
-import { presumedCreated, requireRecovered } from './recovery.js';
+import { presumedCreated } from './recovery.js';
 import { Refresher } from './refresh.js';
+import { warnOfRenames } from './renames.js';
 import type { Run } from './run.js';
 import { concealNewSecrets, concealsMore } from './secrecy.js';
 import { select, type Filters } from './selection.js';
@@ -45,8 +47,9 @@ export async function makePlan(
   connections: Connections,
   request: PlanRequest,
 ): Promise<Plan> {
-  requireRecovered(run, request.state.pending);
+  requireRecovered(run, request.state);
   const plan = await planAfter(new Map(), run, connections, request);
+  warnOfRenames(run, request.desired, plan);
   if (!plan.rollout) return plan;
   const { waves } = scheduleWaves(deriveSteps(plan, request.desired), plan.rollout);
   return { ...plan, waves: waves.map(({ clusters }) => clusters) };

@@ -1,5 +1,5 @@
 import { formatAddress } from '../model/address.js';
-import { error, failure, TopoplanError } from '../model/diagnostic.js';
+import { failure } from '../model/diagnostic.js';
 import {
   objectKey,
   recordEntry,
@@ -10,31 +10,17 @@ import {
 } from '../model/state.js';
 import type { Journal } from '../model/store.js';
 import type { Connections } from './connections.js';
+import { runningScript } from './interruptions.js';
+import { requireUnclaimed } from './likeness.js';
 import { driverOf, subjectOf, type Run } from './run.js';
 import { storedScope } from './scope.js';
-import { concealEchoes } from './secrecy.js';
+import { concealEchoes, keepSecrets } from './secrecy.js';
 import { isNamedBy } from './selection.js';
 
 /** What a person has found out about an interrupted operation. */
 export type Verdict =
   | { readonly kind: 'adopt'; readonly address: string; readonly id: string }
-  | { readonly kind: 'not-created' | 'rerun'; readonly address: string };
-
-/** Refuses to plan over an operation whose outcome only a person can find out. */
-export function requireRecovered(run: Run, pending: readonly PendingOperation[]): void {
-  const problems = pending.flatMap(({ operation, resource }) => {
-    const { readsBack, naming } = driverOf(run, resource.connection.driver);
-    if (readsBack && (naming || operation !== 'create')) return [];
-    const address = formatAddress(resource.address);
-    const hint = readsBack
-      ? `If it exists: topoplan recover --adopt ${quote(`${address}=ID`)}\n` +
-        `If it does not: topoplan recover --not-created ${quote(address)}`
-      : `Once it has ended, if it is safe to repeat: topoplan recover --rerun ${quote(address)}`;
-    const message = `A run was interrupted during its ${operation}, whose outcome is not known.`;
-    return [error('needs-recovery', message, { address, hint })];
-  });
-  if (problems.length > 0) throw new TopoplanError(problems);
-}
+  | { readonly kind: 'not-created' | 'rerun' | 'mark-done'; readonly address: string };
 
 /**
  * The objects that interrupted creations may have left, as records for a refresh to confirm. One
@@ -52,10 +38,6 @@ export function presumedCreated({ resources, pending }: State): StoredResource[]
     .map(({ resource }) => ({ ...resource, deposed: taken.has(formatAddress(resource.address)) }));
 }
 
-function quote(word: string): string {
-  return /^[\w.=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 /** Settles pending operations. Either every verdict is recorded or none is. */
 export async function settlePending(
   run: Run,
@@ -64,21 +46,44 @@ export async function settlePending(
   verdicts: readonly Verdict[],
 ): Promise<void> {
   const { pending } = journal.ledger.toState();
-  const entries: Entry[] = [];
+  const entries = new Map<string, Entry>();
   for (const verdict of verdicts) {
-    const matches = pending.filter(({ resource }) =>
-      isNamedBy([verdict.address])(resource.address),
-    );
+    const isNamed = isNamedBy([verdict.address]);
+    const matches = pending.filter(({ resource }) => isNamed(resource.address));
     check(run, verdict, matches);
-    for (const { resource } of matches) {
-      const put =
-        verdict.kind === 'adopt'
-          ? await adopt(run, connections, journal, resource, verdict.id)
-          : [];
-      entries.push(recordEntry({ put, settle: [objectKey(resource)] }));
+    for (const match of matches) {
+      const [key, address] = [objectKey(match.resource), formatAddress(match.resource.address)];
+      if (entries.has(key)) {
+        throw failure('invalid-verdict', 'It has been given more than one verdict.', { address });
+      }
+      const found = await findings(run, connections, journal, match, verdict);
+      entries.set(key, recordEntry({ ...found, settle: [key] }));
     }
   }
-  await Promise.all(entries.map((entry) => journal.append(entry)));
+  await Promise.all([...entries.values()].map((entry) => journal.append(entry)));
+}
+
+async function findings(
+  run: Run,
+  connections: Connections,
+  journal: Journal,
+  pending: PendingOperation,
+  verdict: Verdict,
+): Promise<{ put?: StoredResource[]; remove?: string[] }> {
+  if (verdict.kind === 'adopt') {
+    return { put: await adopt(run, connections, journal, pending.resource, verdict.id) };
+  }
+  if (verdict.kind !== 'mark-done') return {};
+  const { resumption } = driverOf(run, pending.resource.connection.driver);
+  const stored = journal.ledger.find(objectKey(pending.resource));
+  if (!resumption || !stored || runningScript(run, journal.ledger, pending) === undefined) {
+    throw failure('invalid-verdict', '--mark-done is for a script, and none had been started.', {
+      address: formatAddress(pending.resource.address),
+      hint: 'Use --rerun.',
+    });
+  }
+  const object = resumption.markDone(stored.object, stored.late);
+  return object ? { put: [{ ...stored, object }] } : { remove: [objectKey(stored)] };
 }
 
 function check(run: Run, verdict: Verdict, matches: readonly PendingOperation[]): void {
@@ -97,7 +102,7 @@ function check(run: Run, verdict: Verdict, matches: readonly PendingOperation[])
   for (const { operation, resource } of matches) {
     const isCreate = operation === 'create';
     const isBlindRepeat = isCreate && driverOf(run, resource.connection.driver).readsBack;
-    if (kind === 'rerun' ? isBlindRepeat : !isCreate) {
+    if (kind === 'rerun' || kind === 'mark-done' ? isBlindRepeat : !isCreate) {
       throw failure('invalid-verdict', `--${kind} does not fit its interrupted ${operation}.`, {
         address: formatAddress(resource.address),
         hint: isCreate ? 'Use --adopt or --not-created.' : 'Use --rerun.',
@@ -115,7 +120,11 @@ async function adopt(
 ): Promise<StoredResource[]> {
   const link = connections.stored(intended.connection, storedScope(run, ledger, intended));
   const found = await (await link.open()).import(subjectOf(run, intended), id);
-  const object = concealEchoes({ ...found, inputs: intended.object.inputs }, null, link.settings);
+  const concealed = keepSecrets(found, intended.object, 'always');
+  const { inputs } = intended.object;
+  const object = concealEchoes({ ...concealed, inputs }, null, link.settings);
+  run.redactor.learn(object.value);
+  await requireUnclaimed(run, link, ledger, { ...intended, object });
   const rival = ledger.current(formatAddress(intended.address));
   const deposed = rival && rival.born !== intended.born ? [{ ...rival, deposed: true }] : [];
   return [...deposed, { ...intended, object }];

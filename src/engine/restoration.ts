@@ -9,7 +9,7 @@ import {
   type State,
   type StoredResource,
 } from '../model/state.js';
-import { haveSameId, idOf } from './likeness.js';
+import { areOneObject, idOf } from './likeness.js';
 import type { Result, Unrecorded } from './unrecorded.js';
 
 export type Restored = {
@@ -75,7 +75,7 @@ function isStray(ledger: Ledger, begun: PendingOperation, made: StoredResource):
 }
 
 function isTracked(ledger: Ledger, made: StoredResource): boolean {
-  return ledger.resources.some((resource) => haveSameId(resource, made));
+  return ledger.resources.some((resource) => areOneObject(resource, made));
 }
 
 /** Its record, after that of the object which it was made to replace. Any other keeps the address. */

@@ -63,8 +63,10 @@ export async function perform(
   const resource = { ...record, object: { ...record.object, ...intended } };
   await journal.append({ kind: 'begin', pending: { operation, resource } });
   journal.check();
+  let isEnded = false;
   try {
     const applied = await session.apply(subject, request, recorder.context());
+    isEnded = true;
     const { diagnostics } = applied;
     const failed = hasErrors(diagnostics);
     await recorder.settle(applied.object, failed, applied.tainted === true);
@@ -73,6 +75,8 @@ export async function perform(
     const found = operation === 'delete' ? 'still exists' : 'does not exist';
     return [...diagnostics, error('driver-fault', `After a successful ${operation}, it ${found}.`)];
   } catch (thrown) {
+    // The journal keeps a result that it could not store, for the commit or a rescue.
+    if (isEnded && journal.signal.aborted) return diagnosticsOf(thrown);
     const hint = `The outcome of the ${operation} is not known. "topoplan status" lists it.`;
     return diagnosticsOf(thrown).map((diagnostic) => ({ ...diagnostic, hint }));
   }

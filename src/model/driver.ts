@@ -37,6 +37,8 @@ export interface Driver {
   brokenPromises(subject: Subject, promised: ValueMap, planned: ValueMap): readonly Path[];
   /** For a driver whose deletions run from `late`. */
   readonly teardown?: Teardown;
+  /** For a driver whose step is a row of scripts, with a checkpoint before each. */
+  readonly resumption?: Resumption;
   /** For a driver whose objects go by names that their inputs give. */
   readonly naming?: Naming;
   /** The members of a value that change by themselves. References read them, and they are no drift. */
@@ -82,6 +84,14 @@ export interface Teardown {
   reads(late: ExpressionMap): Expression;
   /** A stored `late` with the blueprint's repairs to a deletion that failed, and their names. */
   mend(late: ExpressionMap, declared: ExpressionMap): { late: ExpressionMap; mended: string[] };
+}
+
+/** Both take the last checkpoint of a step that was interrupted, and its stored `late`. */
+export interface Resumption {
+  /** Names the script that had been started, if one had. */
+  running(object: ResourceObject, late: ExpressionMap, isDelete: boolean): string | undefined;
+  /** The object as it is after that script, or null if that ended its deletion. */
+  markDone(object: ResourceObject, late: ExpressionMap): ResourceObject | null;
 }
 
 export type Origin = {

@@ -55,10 +55,13 @@ describe('installing', () => {
     });
   });
 
-  it('throws, and goes no further, when a checkpoint cannot be written', async () => {
+  it('starts no script, and says so, when a checkpoint cannot be written', async () => {
     const { apply, context, logs } = await startDriver();
     context.checkpoint = () => Promise.reject(new Error('disk full'));
-    await expect(apply({ install: echoing('create', 'start') })).rejects.toThrow('disk full');
+    expect(await apply({ install: echoing('create', 'start') })).toMatchObject({
+      object: null,
+      diagnostics: [{ message: expect.stringContaining('disk full') }],
+    });
     expect(logs).toEqual([]);
   });
 });

@@ -5,6 +5,7 @@ import { brokenPromises } from '../../model/equality.js';
 import { operationType } from '../../model/script-program.js';
 import { schemaVersion } from './object.js';
 import { planScripts } from './plan.js';
+import { resumption } from './resumption.js';
 import { Sequence, type Assignment, type Execution } from './sequence.js';
 import { teardown } from './teardown.js';
 import { Turns } from './turns.js';
@@ -70,6 +71,7 @@ export function createOperationDriver(options: OperationOptions): Driver {
       return inputs;
     },
     teardown,
+    resumption,
     identify: () => ({}),
     preview: (_subject, inputs) =>
       planScripts({ prior: null, inputs, ignoreChanges: [] }).object.value,

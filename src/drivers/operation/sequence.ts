@@ -62,14 +62,15 @@ export class Sequence {
     this.#memo = assignment.prior?.memo ?? {};
   }
 
-  /** Throws only if a checkpoint or an amendment cannot be recorded. */
+  /** Throws only if what a script has written cannot be recorded. */
   async perform(): Promise<Applied> {
     const { prior, inputs, program, run } = this.#assignment;
     const steps = program[run.phase].filter(({ key }) => run.due.includes(key));
     for (const step of steps) {
       // Before the first too, so that what a killed script has made can still be uninstalled.
-      await this.#context.checkpoint(this.#stoppedAt(step));
-      const diagnostics = await this.#complete(step);
+      const diagnostics = await this.#context
+        .checkpoint(this.#stoppedAt(step))
+        .then(() => this.#complete(step), diagnosticsOf);
       if (diagnostics.length > 0) {
         return { object: this.#hasStarted ? this.#stoppedAt(step) : prior, diagnostics };
       }

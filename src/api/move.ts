@@ -1,0 +1,108 @@
+import { withInstancesMoved } from '../catalog/instance-ids.js';
+import { Connections } from '../engine/connections.js';
+import { movesBetween, requireVacant, type Move } from '../engine/destinations.js';
+import { readdress } from '../engine/moves.js';
+import { formatAddress, formatInstance, keyOf, type ResourceAddress } from '../model/address.js';
+import { compareText, sameExpression } from '../model/equality.js';
+import { objectKey, recordEntry, type Decisions, type Entry, type State } from '../model/state.js';
+import { mapOf } from '../model/value.js';
+import { appendSound } from '../state/surgery.js';
+import { withCommand } from './command.js';
+import { withLock } from './deployment.js';
+import type { BlueprintOptions, LockOptions, PlacementOptions } from './options.js';
+import { compileProject, type Planning } from './planning.js';
+import { loadProject } from './project.js';
+
+/** The blueprint is read only for a move to another key. */
+export interface StateMoveOptions extends BlueprintOptions, PlacementOptions, LockOptions {
+  /** An address, an instance or a node's name, as is `to`. */
+  readonly from: string;
+  readonly to: string;
+}
+
+/** Changes addresses in state, and nothing in the world. */
+export function stateMove(options: StateMoveOptions): Promise<{ from: string; to: string }[]> {
+  return withCommand(options, async (command) => {
+    const project = await loadProject(command, options);
+    return withLock(command, project, { ...options, purpose: 'state mv' }, async (loaded) => {
+      const { state } = loaded;
+      const records = [...state.resources, ...state.pending.map(({ resource }) => resource)];
+      const known = records.map(({ address }) => address);
+      const planning = { command, project, loaded, connections: new Connections(command) };
+      const asked = movesBetween(options.from, options.to, known);
+      const moves = await asDeclared(planning, options, asked);
+      requireVacant(moves, known);
+      const decisions = decisionsAfter(project.deployment, state.decisions, moves, known);
+      const entries = [...entriesFor(state, moves), { kind: 'decisions', decisions } as const];
+      await loaded.record((journal) => appendSound(journal, entries));
+      return moves
+        .map(({ from, to }) => ({ from: formatAddress(from), to: formatAddress(to) }))
+        .toSorted((a, b) => compareText(a.from, b.from));
+    });
+  });
+}
+
+/** A key leaves out the levels whose count is one, and only the blueprint knows those. */
+async function asDeclared(
+  planning: Planning,
+  options: StateMoveOptions,
+  moves: readonly Move[],
+): Promise<readonly Move[]> {
+  if (moves.every(({ from, to }) => keyOf(from.instance) === keyOf(to.instance))) {
+    return moves.map(({ from, to }) => ({
+      from,
+      to: { ...to, instance: { ...to.instance, slot: from.instance.slot } },
+    }));
+  }
+  const declared = (await compileProject(planning, 'inspect', options))?.compiled.desired.resources;
+  return moves.map(({ from, to }) => ({
+    from,
+    to: declared?.get(formatAddress(to))?.address ?? to,
+  }));
+}
+
+function entriesFor({ resources, pending }: State, moves: readonly Move[]): Entry[] {
+  const destinations = new Map(moves.map(({ from, to }) => [formatAddress(from), to]));
+  const isMoved = ({ address }: { address: ResourceAddress }): boolean =>
+    destinations.has(formatAddress(address));
+  const put = resources.flatMap((resource) => {
+    const moved = readdress(resource, destinations);
+    return sameExpression(moved, resource) ? [] : [moved];
+  });
+  const begins = pending.flatMap(({ operation, resource }): Entry[] => {
+    const moved = readdress(resource, destinations);
+    if (sameExpression(moved, resource)) return [];
+    return [{ kind: 'begin', pending: { operation, resource: moved } }];
+  });
+  const remove = resources.filter(isMoved).map(objectKey);
+  const intents = pending.map(({ resource }) => resource);
+  return [...begins, recordEntry({ remove, put, settle: intents.filter(isMoved).map(objectKey) })];
+}
+
+/** What was decided of an instance, or of a node's clusters, follows once all of it has left. */
+function decisionsAfter(
+  deployment: string,
+  decisions: Decisions,
+  moves: readonly Move[],
+  known: readonly ResourceAddress[],
+): Decisions {
+  const leaving = new Set(moves.map(({ from }) => formatAddress(from)));
+  const staying = known.filter((address) => !leaving.has(formatAddress(address)));
+  const inUse = new Set(staying.map(({ instance }) => formatInstance(instance)));
+  const instances = new Map(
+    moves
+      .map(({ from, to }) => ({ from: from.instance, to: to.instance }))
+      .filter(({ from, to }) => !inUse.has(formatInstance(from)) && !inUse.has(formatInstance(to)))
+      .map((move) => [formatInstance(move.from), move]),
+  );
+  const nodes = new Set(staying.map(({ instance }) => instance.node));
+  const names = new Map(
+    [...instances.values()]
+      .filter(({ from, to }) => !nodes.has(from.node) && !nodes.has(to.node))
+      .map(({ from, to }) => [from.node, to.node]),
+  );
+  const placements = mapOf(
+    Object.entries(decisions.placements).map(([app, places]) => [names.get(app) ?? app, places]),
+  );
+  return { ...withInstancesMoved(deployment, decisions, [...instances.values()]), placements };
+}
