@@ -10,18 +10,52 @@ export {
   type DestroyOptions,
 } from './apply.js';
 export { audit, type Audit, type AuditOptions } from './audit.js';
+export {
+  history,
+  historyShow,
+  type ListedRevision,
+  type Revision,
+  type RevisionOptions,
+} from './history.js';
+export { importResource, type Imported, type ImportOptions } from './import.js';
 export { init, type InitOptions, type InitResult } from './init.js';
+export { stateMove, type StateMoveOptions } from './move.js';
 export type { CommonOptions } from './options.js';
 export { output, type OutputOptions } from './output.js';
 export type { OutputValues } from './output-values.js';
 export { place, type PlaceOptions, type PlaceResult } from './place.js';
 export { drift, plan, type PlanOptions } from './plan.js';
 export type { PlanResult } from './plan-result.js';
-export { recover, type RecoverOptions } from './recover.js';
+export { recover, type Recovered, type RecoverOptions } from './recover.js';
+export {
+  planRollback,
+  rollback,
+  type PlanRollbackOptions,
+  type RollbackOptions,
+} from './rollback.js';
+export { secretsRotate, type Rotated, type SecretsRotateOptions } from './rotation.js';
 export { schema } from './schema.js';
+export {
+  secretsImport,
+  secretsList,
+  secretsRemove,
+  secretsSet,
+  type ListedSecret,
+  type SecretsImportOptions,
+  type SecretsRemoveOptions,
+  type SecretsSetOptions,
+} from './secrets.js';
 export { show, type ShowOptions } from './show.js';
-export { stateList, stateRemove, type ListedResource } from './state.js';
+export {
+  stateList,
+  stateRemove,
+  stateShow,
+  type ListedResource,
+  type ShownResource,
+} from './state.js';
 export { status, type Status } from './status.js';
-export { stateExport } from './transfer.js';
+export { stateImport, type StateImportOptions, type StateImportResult } from './state-import.js';
+export { stateExport, type StateExportOptions } from './transfer.js';
 export { types, type TypesOptions, type TypesResult } from './types.js';
+export { unlock, type UnlockOptions } from './unlock.js';
 export { validate, type ValidateOptions, type Validation } from './validate.js';
