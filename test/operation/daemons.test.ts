@@ -26,7 +26,7 @@ async function startHost(text: string) {
     import { createOperationDriver } from '../../src/drivers/operation/driver.js';
     const { options, inputs, late } = ${data};
     const session = await createOperationDriver(options).open({}, () => {});
-    const context = { signal: new AbortController().signal, log() {}, checkpoint() {}, evaluate: (value) => value };
+    const context = { signal: new AbortController().signal, log() {}, async checkpoint() {}, evaluate: (value) => value };
     const request = { prior: null, planned: { object: { inputs } }, late };
     const { diagnostics } = await session.apply({}, request, context);
     process.exitCode = diagnostics.length;`;
