@@ -177,13 +177,13 @@ class Rotation {
   async #rewrite(deployment: string, lease: Lease): Promise<void> {
     await this.#resealRecords(deployment, (revision, text) => lease.putRecord(revision, text));
     const [command, cipher] = [this.#command, this.#cipher];
-    const project = { ...this.#project, deployment };
+    // How much history to keep is for each deployment's own runs to say.
+    const project = { ...this.#project, deployment, history: Infinity };
     const author = authorOf(project);
-    const { base } = await Recording.start(lease, author, {
-      ...(await this.#openState(lease)),
-      cipher,
-    });
+    const loaded = await this.#openState(lease);
     const chronicle = new Chronicle({ command, project, lease, cipher, purpose, saved: undefined });
+    if (loaded.entries > 0) await chronicle.closeInterrupted(loaded.state, loaded.cipher);
+    const { base } = await Recording.start(lease, author, { ...loaded, cipher });
     await chronicle.open(base.revision + 1);
     await chronicle.close(base, await commit(lease, author, cipher, base));
   }
