@@ -16,8 +16,6 @@ import { loadSecrets } from './stored-secrets.js';
 import { storeOf } from './stores.js';
 import { version } from './version.js';
 
-export { withLease };
-
 export function authorOf({ name, deployment }: Project): Author {
   return { project: name, deployment, version, now: () => new Date() };
 }

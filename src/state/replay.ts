@@ -43,7 +43,7 @@ export function replay(stored: StoredText, source: PassphraseSource, blind = fal
       'damaged-state',
       `Revision ${stored.revision} of state is damaged. ${thrown.message}`,
       {
-        hint: 'Nothing has been overwritten. Restore the store from a backup.',
+        hint: 'Nothing has been overwritten. Restore the store from a backup, or an export with "topoplan state import FILE --force".',
         cause: thrown,
       },
     );

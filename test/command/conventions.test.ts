@@ -36,7 +36,7 @@ it('prints an event a line, in sequence, with --json', async () => {
     'step-finished',
     'finished',
   ]);
-  expect(events.map(({ sequence }) => sequence)).toEqual([1, 2, 3, 4, 5]);
+  expect(events.map(({ sequence }) => sequence)).toEqual([1, 2, 3, 4, 5, 6]);
 });
 
 it('lets flags beat the environment, which beats the manifest', async () => {

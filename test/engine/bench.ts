@@ -1,4 +1,3 @@
-import { expect } from 'vitest';
 import { applyPlan, type Applied } from '../../src/engine/apply.js';
 import { Connections } from '../../src/engine/connections.js';
 import { makePlan, type PlanRequest } from '../../src/engine/plan.js';
@@ -170,23 +169,6 @@ export class Bench {
         ({ operation, address }) =>
           `${operation} ${address.replace('thing.', '').replace(/\["(.*)"]/, '@$1')}`,
       );
-  }
-
-  /** Everything in the world is in state or pending. Pending creations are settled as a person would. */
-  async settle(): Promise<void> {
-    const { resources, pending } = this.state;
-    const known = new Set(resources.map(({ object }) => object.value['id']));
-    const strays = [...this.world.things].filter(([id]) => !known.has(id));
-    const creations = pending
-      .filter(({ operation }) => operation === 'create')
-      .map(({ resource }) => formatAddress(resource.address));
-    expect(creations).toEqual(expect.arrayContaining(strays.map(([, { address }]) => address)));
-    await this.recover(
-      creations.map((address): Verdict => {
-        const [id] = strays.find(([, thing]) => thing.address === address) ?? [];
-        return id === undefined ? { kind: 'not-created', address } : { kind: 'adopt', address, id };
-      }),
-    );
   }
 
   async #record<T>(work: (run: Run, journal: Journal) => Promise<T>): Promise<T> {

@@ -5,6 +5,7 @@ import { diagnosticsOf } from '../../src/model/diagnostic.js';
 import { hasChanges, type Plan } from '../../src/model/plan.js';
 import { pulumiFaults } from '../support/pulumi.js';
 import { Bench, idOf, type Sketch, type Sketches } from './bench.js';
+import { settle } from './settle.js';
 import type { Fault } from './world.js';
 
 const names = ['a', 'b', 'c', 'd', 'e', 'f', 'g'];
@@ -156,7 +157,7 @@ async function play(bench: Bench, round: Round, seen: Set<string>): Promise<void
   if (resources.some(({ deposed }) => deposed)) seen.add('deposed');
   if (resources.some(({ tainted }) => tainted)) seen.add('tainted');
   if (pending.length > 0) seen.add('pending');
-  await bench.settle();
+  await settle(bench);
 }
 
 /** Which things each thing uses: the ids in its own inputs, and what state says it depends on. */

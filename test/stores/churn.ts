@@ -11,7 +11,7 @@ interface Status {
  * Each generation deletes a third of the files of the one before, adds as many, and replaces some.
  * It also replaces an id that a file holds, and swaps a script's node for another.
  */
-export function generation(number: number, size = 12): Record<string, string> {
+export function generation(number: number, size = 12): Record<'blueprint.yaml' | 'job.sh', string> {
   const files = Array.from({ length: size }, (_, index) => {
     const n = (number * size) / 3 + index;
     const name = n % 4 === 0 ? `f${n}-${number}` : `f${n}`;

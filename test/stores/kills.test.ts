@@ -15,7 +15,7 @@ onEachStore(['local', 'random'], (host, kind) => {
     await expectConverges(ours);
     let [killed, caught] = [0, 0];
     for (const [index, [lines, delay]] of moments.entries()) {
-      ours.write('blueprint.yaml', generation(index + 1)['blueprint.yaml']!);
+      ours.write('blueprint.yaml', generation(index + 1)['blueprint.yaml']);
       const child = ours.start('apply', '--yes');
       const ended = finished(child);
       let progress = '';

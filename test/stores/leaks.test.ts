@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import type { Store } from '../../src/model/store.js';
 import { blueprint, finished, until } from '../support/project.js';
-import { filesUnder, onEachStore, openStore, projectOn } from '../support/stores.js';
+import { filesUnder, onEachStore, openStore, projectOn, stateOf } from '../support/stores.js';
 
 const [shared, hidden] = ['MARKER-of-the-store', 'MARKER-of-an-input'];
 const forms = [shared, hidden].flatMap((marker) => [
@@ -53,7 +53,7 @@ async function everythingIn(store: Store): Promise<string> {
 onEachStore(['random'], (host) => {
   it('shows a secret in no store, plan, file or output, even when killed', async () => {
     const ours = await projectOn(host(), files);
-    const store = await openStore(host(), ours.environment['TOPOPLAN_STATE']!);
+    const store = await openStore(host(), stateOf(ours));
     mkdirSync(ours.path('tmp'));
     ours.environment['TMPDIR'] = ours.path('tmp');
     const inputs = ['-i', `password=${hidden}`];
@@ -67,7 +67,7 @@ onEachStore(['random'], (host) => {
     const run = async (code: number, ...words: string[]): Promise<void> => {
       const result = await ours.run(...words);
       expect([result.code, result.stderr]).toEqual([code, result.stderr]);
-      await search(words[0]!, result);
+      await search(words.join(' '), result);
     };
 
     await search('secrets set', await ours.feed(shared, 'secrets', 'set', 'token'));

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import type { Lease } from '../../src/model/store.js';
 import { actionsOf, Bench, idOf, type Sketches } from '../engine/bench.js';
+import { settle } from '../engine/settle.js';
 import { pulumiFaults } from '../support/pulumi.js';
 import { onEachStore, openStore } from '../support/stores.js';
 
@@ -68,7 +69,7 @@ onEachStore([], (host) => {
       hasFailed = problems.length > 0;
 
       bench.lock = lock;
-      await bench.settle();
+      await settle(bench);
       expect((await bench.apply(after)).problems).toEqual([]);
       expect(actionsOf(await bench.plan(after))).toEqual({});
       expect(pulumiFaults(bench.stored.snapshot ?? '')).toEqual([]);

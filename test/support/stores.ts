@@ -75,6 +75,10 @@ export async function projectOn(
   return ours;
 }
 
+export function stateOf({ environment }: Project): string {
+  return String(environment['TOPOPLAN_STATE']);
+}
+
 /** A client that is closed with the test. */
 export async function openStore(host: StoreHost, location: string): Promise<Store> {
   const { environment } = host;

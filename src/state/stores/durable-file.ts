@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { link, mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { unlessAbsent } from '../../model/absence.js';
 import { systemCodeOf } from '../../model/diagnostic.js';
 
@@ -25,7 +25,7 @@ async function publish(
   text: string,
   name: (from: string, to: string) => Promise<void>,
 ): Promise<void> {
-  const temporary = join(dirname(path), `.${randomUUID()}.tmp`);
+  const temporary = join(dirname(path), `.${randomUUID()}${extname(path)}.tmp`);
   try {
     const file = await open(temporary, 'wx');
     try {
@@ -39,6 +39,13 @@ async function publish(
     await rm(temporary, { force: true });
   }
   await syncFolder(dirname(path));
+}
+
+/** Removes what killed writers left of files with this ending. A write that is under way then fails. */
+export async function removeDrafts(folder: string, ending: string): Promise<void> {
+  for (const name of (await unlessAbsent(readdir(folder))) ?? []) {
+    if (name.endsWith(`${ending}.tmp`)) await rm(join(folder, name), { force: true });
+  }
 }
 
 /** A new name is durable only once the folder that holds it is synced. */

@@ -1,4 +1,4 @@
-import { rm, stat, utimes } from 'node:fs/promises';
+import { rm, stat, truncate, utimes } from 'node:fs/promises';
 import type { LockHolder } from '../../model/store.js';
 import { unlessAbsent } from '../../model/absence.js';
 import { createFile, numberedFiles, numberedPath, readIfPresent } from './durable-file.js';
@@ -19,7 +19,7 @@ export class FolderLock {
   private constructor(folder: string, number: number, { leaseSeconds }: Claim, since: number) {
     this.#folder = folder;
     this.#number = number;
-    this.tenure = new Tenure(leaseSeconds, since, () => this.#touch(new Date()));
+    this.tenure = new Tenure(leaseSeconds, since, () => this.#touch());
   }
 
   static async holder(folder: string): Promise<LockHolder | undefined> {
@@ -46,7 +46,7 @@ export class FolderLock {
   /** Puts a lock that nobody holds after the one with this id. */
   static async break(folder: string, id: string): Promise<boolean> {
     const { number, claim } = await inspect(folder);
-    return claim?.id === id && createFile(numberedPath(folder, number + 1, ending), 'null');
+    return claim?.id === id && createFile(numberedPath(folder, number + 1, ending), '');
   }
 
   /** Throws if the lock is no longer ours. */
@@ -55,18 +55,19 @@ export class FolderLock {
     this.tenure.check();
   }
 
-  /** The file stays, with a heartbeat long past, so that its number is never used again. */
+  /** The file stays, so that its number is never used again. Empty, it is free in a copy too. */
   async release(): Promise<void> {
     await this.tenure.end();
-    await this.#touch(new Date(0)).catch(() => {});
+    await truncate(numberedPath(this.#folder, this.#number, ending)).catch(() => {});
   }
 
   async #isLatest(): Promise<boolean> {
     return (await numberedFiles(this.#folder, ending)).at(-1) === this.#number;
   }
 
-  async #touch(time: Date): Promise<boolean> {
+  async #touch(): Promise<boolean> {
     if (!(await this.#isLatest())) return false;
+    const time = new Date();
     await utimes(numberedPath(this.#folder, this.#number, ending), time, time);
     return true;
   }
@@ -81,9 +82,8 @@ async function inspect(
     const path = numberedPath(folder, number, ending);
     const [text, status] = await Promise.all([readIfPresent(path), unlessAbsent(stat(path))]);
     if (text === undefined || !status) continue;
-    const claim = JSON.parse(text) as Claim | null;
-    return claim
-      ? { number, claim, holder: liveHolder(claim, status.mtime, new Date()) }
-      : { number };
+    if (text === '') return { number };
+    const claim = JSON.parse(text) as Claim;
+    return { number, claim, holder: liveHolder(claim, status.mtime, new Date()) };
   }
 }

@@ -9,6 +9,7 @@ import {
   numberedFiles,
   numberedPath,
   readIfPresent,
+  removeDrafts,
   replaceFile,
   syncFolder,
 } from './durable-file.js';
@@ -65,6 +66,9 @@ export class FolderStore implements Store {
     if (isNew) await createFile(this.#formatFile, `${JSON.stringify({ format: layoutFormat })}\n`);
     const lock = await FolderLock.take(folder, deployment, newClaim(this.#options, purpose));
     await removeEmptyJournals(folder);
+    // A draft would outlive a change of passphrase.
+    await removeDrafts(folder, snapshotEnding);
+    await removeDrafts(historyIn(folder), recordEnding);
     return new FolderLease(folder, lock);
   }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readlinkSync } from 'node:fs';
+import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { failure, systemCodeOf, type TopoplanError } from '../../model/diagnostic.js';
 import type { LockHolder, StoreOptions } from '../../model/store.js';
@@ -11,10 +11,11 @@ export type Claim = Omit<LockHolder, 'heartbeat'> & {
   readonly leaseSeconds: number;
 };
 
-/** Containers may share a host name and still not see each other's processes. */
+/** Containers, and machines cloned from one image, share a name but not their processes. */
 function processSpace(): string {
-  const namespace = '/proc/self/ns/pid';
-  return `${hostname()} ${existsSync(namespace) ? readlinkSync(namespace) : ''}`;
+  const [boot, namespace] = ['/proc/sys/kernel/random/boot_id', '/proc/self/ns/pid'];
+  if (!existsSync(boot)) return hostname();
+  return `${hostname()} ${readFileSync(boot, 'utf8').trim()} ${readlinkSync(namespace)}`;
 }
 
 export function newClaim({ user, leaseSeconds }: StoreOptions, purpose: string): Claim {
@@ -58,7 +59,7 @@ export function lockedBy(deployment: string, holder: LockHolder): TopoplanError 
     'locked',
     `Deployment "${deployment}" is locked by ${who}, for ${purpose}, since ${since}. Its last heartbeat was at ${heartbeat}.`,
     {
-      hint: `Wait with --lock-timeout; a lock lapses by itself once its holder has stopped. To break it now: topoplan unlock ${id} --force`,
+      hint: `Wait with --lock-timeout; a lock lapses by itself once its holder has stopped. Its id, for "topoplan unlock", is ${id}.`,
     },
   );
 }

@@ -6,5 +6,5 @@ interface Issued {
 export function createAuthority(folder: string): {
   readonly caFile: string;
   readonly serving: Issued;
-  issueCertificate(user: string): Issued;
+  readonly issueCertificate: (user: string) => Issued;
 };
