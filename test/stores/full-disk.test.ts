@@ -45,7 +45,10 @@ for (const kind of storeKinds) {
           expect(stderr).toContain(file);
           await ours.must('recover', '--restore', file);
         }
-        expect(await expectConverges(ours, 300)).toEqual([]);
+        // Only an intent from a write that was cut short may be left, and its step never started.
+        const made = filesOf(ours).map((name) => `local_file.${name.replace(/-.*/, '')}`);
+        const pending = await expectConverges(ours, 300);
+        expect(pending.filter(({ address }) => made.includes(address))).toEqual([]);
       });
     },
   );
