@@ -1,14 +1,15 @@
 import type { HistoryRecord } from '../formats/history-record.js';
-import { readExport, type CarriedRecord } from '../formats/state-export.js';
+import { readExport } from '../formats/state-export.js';
 import { diagnosticsOf, failure, messageOf } from '../model/diagnostic.js';
 import { compareText } from '../model/equality.js';
 import { fold } from '../model/evaluation.js';
 import { Call, isExpressionList, termsOf } from '../model/expression.js';
 import type { State } from '../model/state.js';
-import type { Cipher } from '../state/cipher.js';
+import { Cipher, type PassphraseSource } from '../state/cipher.js';
 import { replay, type Replayed } from '../state/replay.js';
 import type { Command } from './command.js';
-import { keysOf, parseRecord } from './history-records.js';
+import { parseRecord, type Keys } from './history-records.js';
+import { importPassphrase } from './home.js';
 import type { Project } from './project.js';
 
 /** An export that is sound, and whose secrets the passphrase opens. */
@@ -16,8 +17,9 @@ export interface Arrival {
   readonly state: State;
   /** The same with its secrets shut, to compare with a state that another key may have sealed. */
   readonly shut: State;
-  readonly cipher: Cipher;
-  readonly history: readonly (CarriedRecord & Pick<HistoryRecord, 'started'>)[];
+  /** Undefined if neither it nor its history has a secret. */
+  readonly salt: string | undefined;
+  readonly history: readonly HistoryRecord[];
   /** The names that it asks `get_secret` for. */
   readonly secretNames: readonly string[];
 }
@@ -35,33 +37,38 @@ export function openArrival(
       hint: 'Check --deployment and --state where it was exported.',
     });
   }
-  const { state, cipher } = openSnapshot(command, text, revision, name);
+  const passphrase = importPassphrase(command.environment) ?? command.passphrase;
+  const { state, cipher } = openSnapshot(passphrase, text, revision, name);
   command.redactor.learn(state);
-  const keys = keysOf(command, cipher);
+  let { salt } = cipher;
+  const keys: Keys = (own) => {
+    salt ??= own;
+    return new Cipher(passphrase, own);
+  };
   let lastAskedFor: readonly string[] = [];
   const checked = history.map((carried) => {
-    const { started, applied } = parseRecord(carried.text, carried.revision, keys);
-    lastAskedFor = applied?.secretNames ?? lastAskedFor;
-    return { ...carried, started };
+    const record = parseRecord(carried.text, carried.revision, keys);
+    lastAskedFor = record.applied?.secretNames ?? lastAskedFor;
+    return record;
   });
   const isRenamed = names.project !== project.name || names.deployment !== project.deployment;
   return {
     state: isRenamed ? { ...state, decisions: { origin: names, ...state.decisions } } : state,
     shut: replay({ revision, snapshot: text, entries: [] }, command.passphrase, true).state,
-    cipher,
+    salt,
     history: checked,
     secretNames: [...new Set([...lastAskedFor, ...secretNamesIn(state)])].toSorted(compareText),
   };
 }
 
 function openSnapshot(
-  command: Command,
+  passphrase: PassphraseSource,
   snapshot: string,
   revision: number,
   name: string,
 ): Replayed {
   try {
-    return replay({ revision, snapshot, entries: [] }, command.passphrase);
+    return replay({ revision, snapshot, entries: [] }, passphrase);
   } catch (thrown) {
     if (diagnosticsOf(thrown)[0]?.code !== 'damaged-state') throw thrown;
     throw failure('invalid-export', `${name} cannot be imported. ${messageOf(thrown)}`);

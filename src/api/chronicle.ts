@@ -32,7 +32,7 @@ export interface Occasion {
 /** Writes the history of one run. */
 export class Chronicle {
   readonly #occasion: Occasion;
-  readonly #started = new Date().toISOString();
+  readonly started = new Date().toISOString();
   readonly #notes = new RunNotes();
 
   constructor(occasion: Occasion) {
@@ -91,7 +91,7 @@ export class Chronicle {
       user: userOf(command),
       host: hostname(),
       version,
-      started: this.#started,
+      started: this.started,
       ended: null,
       outcome: 'interrupted',
       changes: [],

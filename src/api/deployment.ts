@@ -13,6 +13,7 @@ import type { Project } from './project.js';
 import { rescue } from './rescue.js';
 import { keyAdmission } from './store-key.js';
 import { loadSecrets } from './stored-secrets.js';
+import { readStored, requireOwnState } from './stored-state.js';
 import { storeOf } from './stores.js';
 import { version } from './version.js';
 
@@ -26,7 +27,7 @@ export async function readState(
   project: Project,
   blind = false,
 ): Promise<Replayed> {
-  const stored = await (await storeOf(command, project)).read(project.deployment);
+  const stored = await readStored(command, project);
   return blind ? replay(stored, command.passphrase, true) : openState(command, project, stored);
 }
 
@@ -38,6 +39,7 @@ async function openState(
   await loadSecrets(command, project);
   const loaded = replay(stored, command.passphrase);
   command.redactor.learn(loaded.state);
+  requireOwnState(project, loaded);
   return loaded;
 }
 
@@ -78,7 +80,9 @@ export async function withLock<T>(
   work: (locked: Locked) => Promise<T>,
 ): Promise<T> {
   return withLease(command, project, options, async (lease) => {
-    const loaded = await openState(command, project, await lease.load());
+    const held = await lease.load();
+    const stored = held.snapshot === undefined ? await readStored(command, project) : held;
+    const loaded = await openState(command, project, stored);
     const admitKey = keyAdmission(command, project, loaded.cipher);
     const record: Locked['record'] = async (write, saved) => {
       await admitKey();
@@ -97,9 +101,12 @@ export async function withLock<T>(
       );
       const finish = async (): Promise<State> => {
         const state = await recording.finish().catch(async (thrown: unknown) => {
-          throw new TopoplanError(await rescue(command, project, recording, thrown), {
-            cause: thrown,
-          });
+          throw new TopoplanError(
+            await rescue(command, project, recording, chronicle.started, thrown),
+            {
+              cause: thrown,
+            },
+          );
         });
         await chronicle.close(recording.base, state);
         // A script may have made a secret that no plan foresaw.

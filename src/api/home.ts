@@ -47,6 +47,13 @@ export function passphraseSource(environment: Environment, warn: Warn): Passphra
   return { description: `The key in ${file}`, get };
 }
 
+/** For a file that was sealed under another passphrase than the store has now. */
+export function importPassphrase(environment: Environment): PassphraseSource | undefined {
+  const description = 'TOPOPLAN_IMPORT_PASSPHRASE';
+  const given = environment[description];
+  return given ? { description, get: () => given } : undefined;
+}
+
 /** For a shared store when `TOPOPLAN_PASSPHRASE` is not set. */
 export function missingPassphrase(): PassphraseSource {
   const get = (): never => {

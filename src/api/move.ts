@@ -32,7 +32,8 @@ export function stateMove(options: StateMoveOptions): Promise<{ from: string; to
       const asked = movesBetween(options.from, options.to, known);
       const moves = await asDeclared(planning, options, asked);
       requireVacant(moves, known);
-      const decisions = decisionsAfter(project.deployment, state.decisions, moves, known);
+      const deployment = state.decisions.origin?.deployment ?? project.deployment;
+      const decisions = decisionsAfter(deployment, state.decisions, moves, known);
       const entries = [...entriesFor(state, moves), { kind: 'decisions', decisions } as const];
       await loaded.record((journal) => appendSound(journal, entries));
       return moves
@@ -101,8 +102,19 @@ function decisionsAfter(
       .filter(({ from, to }) => !nodes.has(from.node) && !nodes.has(to.node))
       .map(({ from, to }) => [from.node, to.node]),
   );
+  const occupied = new Set(staying.map(({ instance }) => instance.cluster));
+  const crossing = [...instances.values()].filter(({ from, to }) => from.cluster !== to.cluster);
+  const clusterAfter = (app: string, cluster: string): string => {
+    const move = crossing.find(
+      ({ from }) => from.cluster === cluster && (from.node === app || !occupied.has(cluster)),
+    );
+    return move?.to.cluster ?? cluster;
+  };
   const placements = mapOf(
-    Object.entries(decisions.placements).map(([app, places]) => [names.get(app) ?? app, places]),
+    Object.entries(decisions.placements).map(([app, places]) => [
+      names.get(app) ?? app,
+      mapOf(Object.entries(places).map(([cluster, why]) => [clusterAfter(app, cluster), why])),
+    ]),
   );
   return { ...withInstancesMoved(deployment, decisions, [...instances.values()]), placements };
 }

@@ -15,9 +15,11 @@ import type { Project } from './project.js';
 
 export type Rescued = Unrecorded & {
   readonly deployment: string;
-  /** Null in a deployment's first run, when only `store` tells it from another of its name. */
+  /** Null in a deployment's first run, when `store` or `started` tells it from another of its name. */
   readonly lineage: string | null;
   readonly store: string;
+  /** As in the run's record of history. */
+  readonly started: string;
 };
 
 /** Tells a store from every other that this machine can reach. */
@@ -30,13 +32,20 @@ export async function rescue(
   command: Command,
   project: Project,
   { base, entries }: Recording,
+  started: string,
   thrown: unknown,
 ): Promise<readonly Diagnostic[]> {
   const unrecorded = unrecordedOf(base, entries.durable, entries.unrecorded);
   if (unrecorded.results.length + unrecorded.amended.length === 0) return diagnosticsOf(thrown);
   const { deployment } = project;
   const store = placeOfStore(command, project);
-  const advice = await keep(command, { ...unrecorded, deployment, store, lineage: base.lineage })
+  const advice = await keep(command, {
+    ...unrecorded,
+    deployment,
+    store,
+    started,
+    lineage: base.lineage,
+  })
     .then((file) =>
       error('unrecorded', `Results that state lacks are kept, encrypted, in ${file}.`, {
         hint: `Once the store works, run: ${commandText(command, 'recover', '--restore', file)}`,

@@ -1,17 +1,18 @@
-import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { isAbsolute, resolve } from 'node:path';
-import { isSameIntent, restoration, type Restored } from '../engine/restoration.js';
+import { resolve } from 'node:path';
+import { restoration, type Restored } from '../engine/restoration.js';
 import { readRescueFile } from '../formats/rescue-file.js';
 import { diagnosticsOf, failure, messageOf, warning } from '../model/diagnostic.js';
-import { objectKey, type State } from '../model/state.js';
+import type { State } from '../model/state.js';
 import { Cipher } from '../state/cipher.js';
 import { appendSound } from '../state/surgery.js';
 import type { Command } from './command.js';
 import type { Locked } from './deployment.js';
-import { passphraseSource, type Environment } from './home.js';
+import { noKeys, readRecord } from './history-records.js';
+import { importPassphrase, passphraseSource, type Environment } from './home.js';
 import type { Project } from './project.js';
 import { placeOfStore, type Rescued } from './rescue.js';
+import { storeOf } from './stores.js';
 import { decodeText, readBytes } from './text-file.js';
 
 /** Records the results that a failed run kept in a file, and then removes the file. */
@@ -30,7 +31,7 @@ export async function restore(
   }
   const rescued = openRescued(command.environment, decodeText(bytes, file), file);
   command.redactor.learn(rescued);
-  if (rescued.deployment !== project.deployment || !isOf(command, project, locked.state, rescued)) {
+  if (!(await isOf(command, project, locked.state, rescued))) {
     const owner = `the deployment "${rescued.deployment}" in ${rescued.store}`;
     throw failure('other-deployment', `${file} is not of this deployment, but of ${owner}.`, {
       hint: 'Give the -C, -d and --state of the run that wrote it.',
@@ -51,7 +52,7 @@ export async function restore(
 /** A run that had no passphrase used the generated key, though its store may need one by now. */
 function openRescued(environment: Environment, text: string, file: string): Rescued {
   const openWith = (variables: Environment): Rescued => {
-    const source = passphraseSource(variables, () => {});
+    const source = importPassphrase(variables) ?? passphraseSource(variables, () => {});
     return readRescueFile(text, file, (salt) => new Cipher(source, salt)) as Rescued;
   };
   try {
@@ -66,14 +67,15 @@ function openRescued(environment: Environment, text: string, file: string): Resc
   }
 }
 
-function isOf(command: Command, project: Project, state: State, rescued: Rescued): boolean {
+async function isOf(
+  command: Command,
+  project: Project,
+  state: State,
+  rescued: Rescued,
+): Promise<boolean> {
+  if (rescued.deployment !== project.deployment) return false;
   if (rescued.lineage !== null) return rescued.lineage === state.lineage;
   if (rescued.store === placeOfStore(command, project)) return true;
-  // A project's folder may have been moved with its store, so that the old place is no more.
-  const pending = new Map(state.pending.map((each) => [objectKey(each.resource), each]));
-  return (
-    isAbsolute(rescued.store) &&
-    !existsSync(rescued.store) &&
-    rescued.results.some(({ begun }) => isSameIntent(pending.get(objectKey(begun.resource)), begun))
-  );
+  const first = await readRecord(await storeOf(command, project), project, 1, noKeys);
+  return first?.started === rescued.started;
 }

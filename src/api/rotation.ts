@@ -1,7 +1,7 @@
 import { historyRecord } from '../formats/history-record.js';
 import { readDocument, writeDocument } from '../formats/sealed-document.js';
 import { readSharedSecrets, type SharedSecrets } from '../formats/shared-secrets.js';
-import { diagnosticsOf, failure, TopoplanError } from '../model/diagnostic.js';
+import { diagnosticsOf, failure, messageOf, TopoplanError, warning } from '../model/diagnostic.js';
 import { sharedSecrets, type Lease } from '../model/store.js';
 import { Cipher, type PassphraseSource } from '../state/cipher.js';
 import { commit, Recording } from '../state/recording.js';
@@ -11,6 +11,7 @@ import { Chronicle } from './chronicle.js';
 import { withCommand, type Command } from './command.js';
 import { authorOf } from './deployment.js';
 import { withEveryLease } from './every-lease.js';
+import { noKeys, parseRecord } from './history-records.js';
 import type { CommonOptions, LockOptions } from './options.js';
 import { loadProject, type Project } from './project.js';
 import { changeSecrets } from './store-key.js';
@@ -156,7 +157,7 @@ class Rotation {
     let count = 0;
     for (const revision of await store.records(name)) {
       const text = await store.record(name, revision);
-      if (text === undefined) continue;
+      if (text === undefined || this.#isDamaged(name, revision, text)) continue;
       let hasKey = false;
       const content = readDocument(
         historyRecord,
@@ -174,13 +175,26 @@ class Rotation {
     return count;
   }
 
+  /** Such a record must not keep a passphrase that has leaked in use. */
+  #isDamaged(name: string, revision: number, text: string): boolean {
+    try {
+      parseRecord(text, revision, noKeys);
+      return false;
+    } catch (thrown) {
+      if (diagnosticsOf(thrown)[0]?.code !== historyRecord.code) throw thrown;
+      const message = `Deployment "${name}": ${messageOf(thrown)} It stays under the old passphrase.`;
+      this.#command.report([warning(historyRecord.code, message)]);
+      return true;
+    }
+  }
+
   async #rewrite(deployment: string, lease: Lease): Promise<void> {
     await this.#resealRecords(deployment, (revision, text) => lease.putRecord(revision, text));
     const [command, cipher] = [this.#command, this.#cipher];
     // How much history to keep is for each deployment's own runs to say.
     const project = { ...this.#project, deployment, history: Infinity };
-    const author = authorOf(project);
     const loaded = await this.#openState(lease);
+    const author = authorOf({ ...project, name: loaded.owner ?? project.name });
     const chronicle = new Chronicle({ command, project, lease, cipher, purpose, saved: undefined });
     if (loaded.entries > 0) await chronicle.closeInterrupted(loaded.state, loaded.cipher);
     const { base } = await Recording.start(lease, author, { ...loaded, cipher });

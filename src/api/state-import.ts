@@ -3,17 +3,20 @@ import { join, resolve } from 'node:path';
 import { diagnosticsOf, failure, messageOf, warning } from '../model/diagnostic.js';
 import { emptyState, type State } from '../model/state.js';
 import type { Lease, StoredText } from '../model/store.js';
+import { Cipher } from '../state/cipher.js';
 import { commit } from '../state/recording.js';
 import { replay } from '../state/replay.js';
 import { openArrival, type Arrival } from './arrival.js';
 import { Chronicle } from './chronicle.js';
 import { withCommand, type Command } from './command.js';
 import { authorOf } from './deployment.js';
+import { requireReplaceable } from './descent.js';
+import { writeRecord } from './history-records.js';
 import { withLease } from './lease.js';
-import { noKeys, readRecord } from './history-records.js';
 import type { CommonOptions, LockOptions } from './options.js';
 import { loadProject, type Project } from './project.js';
-import { admitKey } from './store-key.js';
+import { admitKey, openStoreKey } from './store-key.js';
+import { readSecrets } from './stored-secrets.js';
 import { storeOf } from './stores.js';
 import { decodeText, readBytes } from './text-file.js';
 
@@ -79,23 +82,19 @@ async function readFile({ directory }: Command, file: string): Promise<string> {
 
 async function replaceState(importing: Importing, force: boolean): Promise<State> {
   const { command, project, lease, arrival } = importing;
-  const { state, cipher, history } = arrival;
+  const { state, history } = arrival;
   const stored = await lease.load();
   const target = readTarget(command, stored, force);
   const latest = stored.revision + (stored.entries.length > 0 ? 1 : 0);
   const isKin = state.lineage !== null && target?.lineage === state.lineage;
+  if (!force && target) await requireReplaceable(importing, { ...target, revision: latest }, isKin);
+  const cipher = await keyFor(command, project, arrival.salt);
   if (force) await keepReplaced(command, project, stored);
-  else if (target) await requireReplaceable(importing, { ...target, revision: latest }, isKin);
-
-  if (cipher.salt !== undefined) {
-    cipher.unlock();
-    await admitKey(command, project, cipher.salt);
-  }
 
   // Records go first, so that an import that fails can be run again as it was.
   const carried = new Set(history.map(({ revision }) => revision));
   const found = await (await storeOf(command, project)).records(project.deployment);
-  for (const { revision, text } of history) await lease.putRecord(revision, text);
+  for (const record of history) await writeRecord(lease, record, cipher);
   const foreign = target && !isKin ? found.filter((revision) => !carried.has(revision)) : [];
   if (foreign.length > 0) await lease.removeRecords(foreign);
 
@@ -108,6 +107,24 @@ async function replaceState(importing: Importing, force: boolean): Promise<State
   return after;
 }
 
+/** The store's key, which need not be the one that sealed the export. */
+async function keyFor(
+  command: Command,
+  project: Project,
+  salt: string | undefined,
+): Promise<Cipher> {
+  if (salt === undefined) return new Cipher(command.passphrase);
+  const fresh = command.environment['TOPOPLAN_IMPORT_PASSPHRASE'] ? undefined : salt;
+  const cipher = await openStoreKey(
+    command,
+    project,
+    (await readSecrets(command, project)).salt,
+    fresh,
+  );
+  await admitKey(command, project, cipher.salt ?? salt);
+  return cipher;
+}
+
 /** Undefined for a damaged state, which only `force` replaces. */
 function readTarget(command: Command, stored: StoredText, force: boolean): State | undefined {
   try {
@@ -118,33 +135,6 @@ function readTarget(command: Command, stored: StoredText, force: boolean): State
     throw failure('damaged-state', messageOf(thrown), {
       hint: 'Pass --force to replace it. The damaged text is first kept in a file.',
     });
-  }
-}
-
-async function requireReplaceable(
-  { command, project, arrival }: Importing,
-  target: State,
-  isKin: boolean,
-): Promise<void> {
-  const refusal = (reason: string): Error =>
-    failure('state-conflict', `Deployment "${project.deployment}" in ${project.store} ${reason}.`, {
-      hint: 'Name another with --deployment, or pass --force to replace it. What only it knows of is then forgotten, not deleted.',
-    });
-  if (!isKin) {
-    const isEmpty = target.resources.length + target.pending.length === 0;
-    if (isEmpty) return;
-    throw refusal('has resources of another lineage');
-  }
-  if (target.revision > arrival.state.revision) {
-    throw refusal(
-      `is at revision ${target.revision}, later than the export's ${arrival.state.revision}`,
-    );
-  }
-  const theirs = arrival.history.find(({ revision }) => revision === target.revision);
-  const store = await storeOf(command, project);
-  const ours = theirs && (await readRecord(store, project, target.revision, noKeys));
-  if (ours && ours.started !== theirs.started) {
-    throw refusal(`has a revision ${target.revision} that the export does not descend from`);
   }
 }
 

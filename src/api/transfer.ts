@@ -8,6 +8,7 @@ import { authorOf } from './deployment.js';
 import { noKeys, parseRecord } from './history-records.js';
 import type { CommonOptions } from './options.js';
 import { loadProject, type Project } from './project.js';
+import { readStored } from './stored-state.js';
 import { storeOf } from './stores.js';
 
 export interface StateExportOptions extends CommonOptions {
@@ -20,7 +21,7 @@ export function stateExport(options: StateExportOptions = {}): Promise<string> {
   return withCommand(options, async (command) => {
     const project = await loadProject(command, options);
     const store = await storeOf(command, project);
-    const stored = await store.read(project.deployment);
+    const stored = await readStored(command, project);
     const hasJournal = stored.entries.length > 0;
     const folded = hasJournal ? undefined : stored.snapshot;
     const { state, cipher } = replay(stored, command.passphrase, folded !== undefined);

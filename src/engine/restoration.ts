@@ -1,4 +1,5 @@
 import { formatAddress } from '../model/address.js';
+import { failure } from '../model/diagnostic.js';
 import { sameExpression, sameValue } from '../model/equality.js';
 import { Ledger } from '../model/ledger.js';
 import {
@@ -36,6 +37,7 @@ export function restoration(
     const { begun, after, isEnded } = result;
     const [key, address] = [objectKey(begun.resource), formatAddress(begun.resource.address)];
     const isOpen = isSameIntent(pending.get(key), begun);
+    if (!isOpen) requireUnmoved(state, begun, results);
     if (isOpen && isEnded) settle.push(key);
     if (isOpen || (!pending.has(key) && isUntouched(ledger, result))) {
       if (!after && ledger.find(key)) remove.push(key);
@@ -56,7 +58,29 @@ export function restoration(
   return { entry, restored };
 }
 
-export function isSameIntent(a: PendingOperation | undefined, b: PendingOperation): boolean {
+function requireUnmoved(
+  { pending }: State,
+  begun: PendingOperation,
+  results: readonly Result[],
+): void {
+  const { address, born } = begun.resource;
+  const keys = new Set(results.map((result) => objectKey(result.begun.resource)));
+  const moved = pending.find(
+    (it) =>
+      it.resource.born === born && !keys.has(objectKey(it.resource)) && isSameIntent(it, begun),
+  );
+  if (!moved) return;
+  const [from, to] = [formatAddress(address), formatAddress(moved.resource.address)];
+  throw failure(
+    'moved-since',
+    `The file has a result of ${from}, which seems to have become ${to}.`,
+    {
+      hint: `Move it back with "topoplan state mv" and then restore, or else settle ${to} first.`,
+    },
+  );
+}
+
+function isSameIntent(a: PendingOperation | undefined, b: PendingOperation): boolean {
   return a?.operation === b.operation && sameValue(a.resource.object, b.resource.object);
 }
 

@@ -92,6 +92,7 @@ const ownSchema = v.object({
 });
 
 export interface Snapshot {
+  readonly project: string | undefined;
   /** Of the key that its secrets are sealed with. */
   readonly salt: string | undefined;
   decode(sealer: Sealer): State;
@@ -136,7 +137,11 @@ export function readDeployment(text: string): Snapshot {
       })),
     };
   };
-  return { salt: deployment.secrets_providers?.state.salt, decode };
+  return {
+    salt: deployment.secrets_providers?.state.salt,
+    project: root.urn.split('::')[1],
+    decode,
+  };
 }
 
 export function requireFormat(format: Value | undefined): void {

@@ -53,7 +53,7 @@ export class Cipher {
     const key = deriveKey(this.#source, salt, known === undefined);
     if (known !== undefined && decrypt(key, check.join(':')) !== checkWord) {
       throw failure('wrong-passphrase', `${this.#source.description} does not open the secrets.`, {
-        hint: 'Set TOPOPLAN_PASSPHRASE to the passphrase, or the generated key, that sealed them. A store has one for all its secrets.',
+        hint: 'Set TOPOPLAN_PASSPHRASE to the passphrase, or the generated key, that sealed them. A store has one for all its secrets. For an export or a file of unrecorded results that has another, set TOPOPLAN_IMPORT_PASSPHRASE too.',
       });
     }
     this.#salt = known ?? `v1:${salt}:${encrypt(key, checkWord)}`;

@@ -14,6 +14,8 @@ export interface Replayed {
   /** How many journal entries lie on top of the snapshot. */
   readonly entries: number;
   readonly cipher: Cipher;
+  /** The name of the project that wrote the snapshot. */
+  readonly owner: string | undefined;
 }
 
 /** Reads without a key: each secret comes out as one, with stand-in content. Nothing is written. */
@@ -35,7 +37,12 @@ export function replay(stored: StoredText, source: PassphraseSource, blind = fal
     requireIntegrity(base);
     const ledger = new Ledger({ ...base, revision: stored.revision });
     lines.playOnto(ledger, sealer);
-    return { state: ledger.toState(), entries: stored.entries.length, cipher };
+    return {
+      state: ledger.toState(),
+      entries: stored.entries.length,
+      cipher,
+      owner: snapshot?.project,
+    };
   } catch (thrown) {
     if (!(thrown instanceof TopoplanError) || thrown.diagnostics[0]?.code !== 'malformed')
       throw thrown;

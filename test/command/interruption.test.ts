@@ -164,6 +164,7 @@ outputs: { id: { value: { get_attribute: [a, id] } } }
     const id = await ours.output('id');
     // The store as a kill between the provider's answer and its record would have left it.
     ours.remove('.topoplan/deployments/default/00000001.json');
+    ours.remove('.topoplan/deployments/default/history');
     ours.write('.topoplan/deployments/default/00000000.journal', ours.read('begun'));
     expect((await ours.run('plan')).code).toBe(4);
     await ours.must('recover', '--adopt', `random_id.a=${id}`);

@@ -210,6 +210,28 @@ it('breaks a live lock only by force, and its holder rescues what it had finishe
   expect(ours.takeLines('log')).toEqual(['start']);
 });
 
+it("restores a first run's results after a move to another store, address and passphrase", async () => {
+  const ours = scripted();
+  const { ended } = await holdAt(ours, 'create', 'apply');
+  await ours.must('unlock', (await ours.json<Status>('status')).lock?.id ?? '', '--force');
+  ours.remove('hold-create');
+  await ended;
+  ours.write('all.json', await ours.must('state', 'export'));
+  Object.assign(ours.environment, {
+    TOPOPLAN_STATE: 'elsewhere',
+    TOPOPLAN_PASSPHRASE: 'new',
+    TOPOPLAN_IMPORT_PASSPHRASE: 'correct horse',
+  });
+  await ours.must('state', 'import', 'all.json');
+  const restore = ['recover', '--restore', ...rescueFiles(ours)];
+  await ours.must('state', 'mv', 'a', 'b');
+  expect((await ours.run(...restore)).stderr).toContain('error[moved-since]');
+  await ours.must('state', 'mv', 'b', 'a');
+  await ours.must(...restore);
+  await ours.apply();
+  expect(ours.takeLines('log')).toEqual(['create', 'start']);
+});
+
 it.each([
   ['postgres://me:p@ss@db/x?sslmode=require', 'postgres://me@db/x?sslmode=require'],
   ['postgres://db:5432/x?password=a@b&sslmode=require', 'postgres://db:5432/x?sslmode=require'],

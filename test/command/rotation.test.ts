@@ -89,14 +89,32 @@ it('writes nothing unless it can open everything', async () => {
   const ours = await filled(new Project(files));
   const sealed = (): unknown => ours.storedText().match(/v1:[\w+/=:]+/g);
   const before = sealed();
-  ours.edit('.topoplan/deployments/second/history/00000001.record', '"apply"', '"edited"');
+  ours.edit('.topoplan/deployments/second/00000001.json', '"resources"', '"edited"');
   expect(await ours.run('secrets', 'rotate')).toMatchObject({
     code: 1,
-    stderr: expect.stringMatching(/deployment "second".*revision 1 is damaged/),
+    stderr: expect.stringMatching(/deployment "second".*Revision 1 of state is damaged/),
   });
   ours.environment['TOPOPLAN_PASSPHRASE'] = 'wrong';
   expect((await ours.run('secrets', 'rotate')).stderr).toContain('wrong-passphrase');
   expect(sealed()).toEqual(before);
+});
+
+it('passes over a damaged record of history, and can still import an earlier export', async () => {
+  const ours = await filled(new Project(files));
+  ours.write('backup.json', await ours.must('state', 'export'));
+  ours.edit('.topoplan/deployments/second/history/00000001.record', '"apply"', '"edited"');
+  expect(await ours.run('secrets', 'rotate')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('It stays under the old passphrase.'),
+  });
+  ours.remove('.topoplan/deployments/second');
+  ours.environment['TOPOPLAN_PASSPHRASE'] = 'new';
+  const words = ['state', 'import', 'backup.json', '--force'];
+  expect((await ours.run(...words)).stderr).toContain('TOPOPLAN_IMPORT_PASSPHRASE');
+  ours.environment['TOPOPLAN_IMPORT_PASSPHRASE'] = 'correct horse';
+  await ours.must(...words);
+  expect(openAll(ours.storedText())).toContain('MARKER');
+  expect(await ours.actions()).toEqual({});
 });
 
 it('takes a folder from its generated key to a passphrase', async () => {

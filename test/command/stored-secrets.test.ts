@@ -7,10 +7,7 @@ const command = join(import.meta.dirname, '..', '..', 'dist', 'topoplan.js');
 const showing = blueprint([], 'outputs: { token: { value: { get_secret: token } } }\n');
 
 function set(ours: Project, name: string, input: string | Buffer): Promise<Finished> {
-  const options = { cwd: ours.folder, env: ours.environment };
-  const child = spawn(process.execPath, [command, 'secrets', 'set', name], options);
-  child.stdin.on('error', () => {}).end(input);
-  return finished(child);
+  return ours.feed(input, 'secrets', 'set', name);
 }
 
 /** Runs `secrets WORDS` in a pseudo-terminal, and types the next keys at each prompt. */

@@ -164,3 +164,27 @@ node_templates:
     expect(await cluster.helm('list', '--short')).toBe('');
   });
 });
+
+it('moves a choice among clusters with the instance', async () => {
+  const clusters = ['c1', 'c2'].map((name) => ({ provider: 'acme', name, labels: ['edge'] }));
+  const anyOf = [{ 'provider-name': 'acme', 'cluster-label-name': 'edge' }];
+  const ours = new Project({
+    'topoplan.yaml': 'fleet: fleet.yaml\nplacement: [placement.yaml]\n',
+    'fleet.yaml': JSON.stringify({ clusters }),
+    'placement.yaml': JSON.stringify({
+      metadata: { name: 'i' },
+      spec: { 'app-name': 'job', anyOf },
+    }),
+    'run.sh': 'true',
+    'blueprint.yaml': blueprint(
+      [],
+      'node_templates:\n  job: { type: cloudify.nodes.Root, interfaces: { cloudify.interfaces.lifecycle: { create: run.sh } } }\n',
+    ),
+  });
+  await ours.apply();
+  const [from = ''] = await ours.addresses();
+  const to = from.includes('c1') ? from.replace('c1', 'c2') : from.replace('c2', 'c1');
+  await ours.must('state', 'mv', from, to);
+  await ours.apply();
+  expect(await ours.addresses()).toEqual([to]);
+});

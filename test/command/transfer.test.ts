@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { finished, until, type Project } from '../support/project.js';
@@ -56,14 +55,15 @@ describe('state export and import', () => {
     const text = await ours.must('state', 'export', '--no-history');
     ours.write('topoplan.yaml', 'name: renamed\n');
     ours.environment['TOPOPLAN_STATE'] = 'elsewhere';
-    const { spawnargs } = ours.start('--version');
-    const words = [spawnargs[1] ?? '', 'state', 'import', '-', '-d', 'prod', '--json'];
-    const child = spawn(process.execPath, words, { cwd: ours.folder, env: ours.environment });
-    child.stdin.end(text);
-    expect(JSON.parse((await finished(child)).stdout)).toMatchObject({ revision: 2, history: 0 });
+    const { stdout } = await ours.feed(text, 'state', 'import', '-', '-d', 'prod', '--json');
+    expect(JSON.parse(stdout)).toMatchObject({ revision: 2, history: 0 });
     expect(await ours.actions('-d', 'prod')).toEqual({});
     expect((await ours.run('rollback', '2', '-d', 'prod')).stderr).toContain('had no blueprint');
     await ours.apply('-d', 'prod', '--replace', 'one', '--replace', 'two');
+    expect(ours.takeLines('said').toSorted()).toEqual(said);
+    ours.edit('blueprint.yaml', 'two:', 'three:');
+    await ours.must('state', 'mv', 'two', 'three', '-d', 'prod');
+    await ours.apply('-d', 'prod', '--replace', 'one', '--replace', 'three');
     expect(ours.takeLines('said').toSorted()).toEqual(said);
   });
 
@@ -99,6 +99,60 @@ describe('state export and import', () => {
       revision: 3,
     });
     expect(await ours.output('said')).toBe('first-default');
+  });
+
+  it('refuse an export that was taken in the middle of a run that then went on', async () => {
+    const ours = talker();
+    await ours.apply('--target', 'one');
+    ours.write('then.sh', 'touch waiting; while [ -e waiting ]; do sleep 0.05; done');
+    const applied = ours.apply();
+    await until(() => ours.has('waiting'));
+    await exportTo(ours, 'midway.json');
+    ours.remove('waiting');
+    await applied;
+    expect(await refusal(ours, 'midway.json')).toContain(
+      'topoplan_operation.two that the export lacks',
+    );
+  });
+
+  it('refuse a later export that cannot show where it comes from', async () => {
+    const ours = talker();
+    await ours.apply('--target', 'one');
+    await exportTo(ours, 'first.json');
+    await ours.must('state', 'import', 'first.json', ...elsewhere);
+    await ours.apply(...elsewhere);
+    for (const word of 'abc')
+      await ours.apply('--target', 'one', '--replace', 'one', '-i', `word=${word}`);
+    await exportTo(ours, 'fork.json', '--no-history');
+    expect(await refusal(ours, 'fork.json', ...elsewhere)).toContain('that the export lacks');
+  });
+
+  it('bring back a lost snapshot, which no command takes for an empty state', async () => {
+    const ours = talker();
+    await ours.apply();
+    await exportTo(ours, 'backup.json');
+    ours.remove('.topoplan/deployments/default/00000001.json');
+    for (const words of [['plan'], ['apply', '--yes'], ['status'], ['state', 'export']]) {
+      expect((await ours.run(...words)).stderr).toContain('its snapshot is missing');
+    }
+    await ours.must('state', 'import', 'backup.json');
+    expect(await ours.actions()).toEqual({});
+  });
+
+  it('are the only way to give a shared state to a project of another name', async () => {
+    const [ours, theirs] = [talker(), talker()];
+    ours.write('topoplan.yaml', 'name: shop\n');
+    await ours.apply();
+    const shared = ['--state', ours.path('.topoplan')];
+    expect((await theirs.run('apply', '--yes', ...shared)).stderr).toContain(
+      'error[other-project]',
+    );
+    theirs.write('topoplan.yaml', 'name: shop\n');
+    expect(await theirs.actions(...shared)).toEqual({});
+    theirs.write('topoplan.yaml', 'name: store\n');
+    await exportTo(theirs, 'all.json', ...shared);
+    await theirs.must('state', 'import', 'all.json', ...shared);
+    expect(await theirs.actions(...shared)).toEqual({});
   });
 
   it('replace a damaged state by force, and keep its text', async () => {
