@@ -3,7 +3,8 @@ import { compareText } from '../model/equality.js';
 import type { LockHolder } from '../model/store.js';
 import { withCommand } from './command.js';
 import { readState } from './deployment.js';
-import { openHistory, type ListedRevision } from './history.js';
+import { openHistory } from './history-reader.js';
+import type { ListedRevision } from './history.js';
 import type { CommonOptions } from './options.js';
 import { loadProject } from './project.js';
 

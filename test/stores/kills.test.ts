@@ -28,7 +28,7 @@ onEachStore(['local', 'random'], (host, kind) => {
       if ((await expectConverges(ours)).length > 0) caught++;
     }
     process.stderr.write(`${kind}: ${killed} runs killed, ${caught} with steps in flight\n`);
-    expect(caught).toBeGreaterThan(0);
+    expect(caught).toBeGreaterThanOrEqual(Math.floor(kills / 10));
   });
 
   it.skipIf(kind === 'folder')('carries on when its server is killed and restarted', async () => {
