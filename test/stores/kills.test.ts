@@ -7,7 +7,7 @@ import { expectConverges, expectTracked, filesOf, generation } from './churn.js'
 
 const kills = Number(process.env['TOPOPLAN_TEST_KILLS'] ?? 3);
 /** A kill comes so many milliseconds after so many lines of progress. */
-const moments = fc.sample(fc.noBias(fc.tuple(fc.nat(30), fc.nat(15))), { seed: 6, numRuns: kills });
+const moments = fc.sample(fc.noBias(fc.tuple(fc.nat(30), fc.nat(15))), { seed: 9, numRuns: kills });
 
 onEachStore(['local', 'random'], (host, kind) => {
   it(`forgets nothing after kill -9 at ${kills} moments`, { timeout: kills * 60_000 }, async () => {
