@@ -14,15 +14,9 @@ export type Keys = (salt: string | undefined) => Sealer;
 /** Leaves secrets shut. A record that is read with these must not be written back. */
 export const noKeys: Keys = () => blindSealer;
 
-/** Derives each key once. Nearly every record has that of `own`, the state's cipher. */
+/** Nearly every record has the key of `own`, the state's cipher. */
 export function keysOf({ passphrase }: Command, own: Cipher): Keys {
-  const others = new Map<string, Cipher>();
-  return (salt) => {
-    if (salt === undefined || salt === own.salt) return own;
-    const cipher = others.get(salt) ?? new Cipher(passphrase, salt);
-    others.set(salt, cipher);
-    return cipher;
-  };
+  return (salt) => (salt === undefined || salt === own.salt ? own : new Cipher(passphrase, salt));
 }
 
 export function parseRecord(text: string, revision: number, keys: Keys): HistoryRecord {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { CommonOptions } from './options.js';
+import { withoutPassword } from './store-location.js';
 
 /** The `-C`, `-d` and `--state` that a command was given, fit to print. */
 export function scopeFlags({ directory, deployment, state }: CommonOptions): string[] {
@@ -8,15 +9,4 @@ export function scopeFlags({ directory, deployment, state }: CommonOptions): str
     ...(deployment ? ['-d', deployment] : []),
     ...(state ? ['--state', withoutPassword(state)] : []),
   ];
-}
-
-function withoutPassword(store: string): string {
-  const [, scheme, rest = ''] = /^([a-z][\w+.-]*:\/\/)(.*)$/is.exec(store) ?? [];
-  if (scheme === undefined) return store;
-  const [place, ...queries] = rest
-    .replaceAll(/(?<=[?&])(?:ssl)?password=[^&]*/g, '')
-    .replace(/^([^:/@]*):.*@/s, '$1@')
-    .split('?');
-  const query = queries.join('?').split('&').filter(Boolean).join('&');
-  return `${scheme}${place}${query && `?${query}`}`;
 }

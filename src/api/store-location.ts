@@ -10,12 +10,13 @@ export interface StoreLocation {
 }
 
 const schemes = ['postgres', 'postgresql', 's3'];
+const urlPattern = /^([a-z][\w+.-]*):\/\/(.*)$/is;
 
 export function locateStore(
   { directory, redactor }: Pick<Command, 'directory' | 'redactor'>,
   given: string,
 ): StoreLocation {
-  const [, written, rest = ''] = /^([a-z][\w+.-]*):\/\/(.*)$/is.exec(given) ?? [];
+  const [, written, rest = ''] = urlPattern.exec(given) ?? [];
   if (written === undefined) {
     return { store: relative(directory, resolve(directory, given)) || '.', storeUrl: undefined };
   }
@@ -31,4 +32,16 @@ export function locateStore(
   const naming = query.split('&').filter((setting) => /^(host|port|dbname|schema)=/.test(setting));
   const store = `${scheme}://${place}${naming.length > 0 ? '?' : ''}${naming.join('&')}`;
   return { store, storeUrl: `${scheme}://${rest}` };
+}
+
+/** The store as it was given, fit to print in a command. */
+export function withoutPassword(store: string): string {
+  const [, scheme, rest = ''] = urlPattern.exec(store) ?? [];
+  if (scheme === undefined) return store;
+  const [place, ...queries] = rest
+    .replaceAll(/(?<=[?&])(?:ssl)?password=[^&]*/g, '')
+    .replace(/^([^:/@]*):.*@/s, '$1@')
+    .split('?');
+  const query = queries.join('?').split('&').filter(Boolean).join('&');
+  return `${scheme}://${place}${query && `?${query}`}`;
 }
