@@ -5,8 +5,8 @@ import { InstanceIds } from '../catalog/instance-ids.js';
 import { builtInLibrary } from '../catalog/library.js';
 import { lowerTopology, type Lowered } from '../catalog/lower.js';
 import { mapInstances, type MappedTopology } from '../catalog/mapped-instances.js';
-import { loadMappings } from '../catalog/plugins.js';
-import { fetchedPaths, scriptPaths } from '../catalog/script-source.js';
+import { loadSupport } from '../catalog/plugins.js';
+import { fetchedPaths } from '../catalog/script/source.js';
 import { loadTaskOwners } from '../catalog/task-owners.js';
 import { diagnosticsOf, error, TopoplanError, warning } from '../model/diagnostic.js';
 import { evaluate, fold } from '../model/evaluation.js';
@@ -85,9 +85,9 @@ export async function compile(command: Command, compilation: Compilation): Promi
   const blueprintDirectory = source.folder;
   const { providers } = blueprint;
   const plugins = blueprint.plugins.map((plugin) => plugin.name);
-  const mappings = await loadMappings(plugins);
+  const support = await loadSupport(plugins);
   const map = (bound: Topology): Promise<MappedTopology> =>
-    mapInstances(bound, mappings, {
+    mapInstances(bound, support, {
       files: source.files,
       projectPath: (path) =>
         isAbsolute(path) ? path : relative(command.directory, join(source.folder, path)),
@@ -105,14 +105,9 @@ export async function compile(command: Command, compilation: Compilation): Promi
     declaredDrivers,
     owner: `${origin.project}/${origin.deployment}`,
   });
-  const scripts = new Map<string, string>();
-  for (const path of scriptPaths(topology)) {
-    const text = await source.files.read(path);
-    if (text !== undefined) scripts.set(path, text);
-  }
   const owners = await loadTaskOwners(builtInLibrary, plugins);
   const { workflows } = blueprint;
-  const context = { deployment, blueprintName: name, shapes, scripts, owners, workflows };
+  const context = { deployment, blueprintName: name, shapes, owners, workflows };
   const first = lowerTopology(mapped, context);
 
   // Which inputs feed a sensitive attribute shows only now, and they must be secret everywhere.
@@ -130,7 +125,7 @@ export async function compile(command: Command, compilation: Compilation): Promi
     sensitiveInputs,
     shapes,
     defaulted: defaultedInputs(compilation, [...blueprint.inputs.keys()]),
-    fetched: () => fetchedPaths(topology, scripts),
+    fetched: () => fetchedPaths(mapped.topology),
   };
 }
 

@@ -4,8 +4,7 @@ import { newestVersion, versionName } from '../blueprint/syntax/version.js';
 import type { Interfaces, OperationDefinition } from '../blueprint/types/operations.js';
 import type { TypeTable } from '../blueprint/types/type-table.js';
 import { builtInLibrary } from '../catalog/library.js';
-import type { Mapping } from '../catalog/mapping.js';
-import { loadMappings } from '../catalog/plugins.js';
+import { loadSupport, type TaskSupport } from '../catalog/plugins.js';
 import type { BuiltInTypes } from '../catalog/reference/blueprint-schema.js';
 import { baseOrigin, builtInOrigins } from '../catalog/reference/built-in-imports.js';
 import type {
@@ -54,13 +53,13 @@ export async function declaredTypesOf(
   originOf: (name: string) => Origin,
   isFile: (path: string) => boolean = () => false,
 ): Promise<DeclaredType[]> {
-  const mappings = await loadMappings(plugins.map(({ name }) => name));
+  const support = await loadSupport(plugins.map(({ name }) => name));
   const operationsOf = (interfaces: Interfaces, side?: 'source' | 'target'): DeclaredOperation[] =>
     [...interfaces].flatMap(([name, definition]) => {
       const implementation = definition.implementation?.text;
       if (implementation === undefined) return [];
       const inputs = [...Object.keys(definition.inputs), ...definition.wanted];
-      const supported = isSupported(implementation, definition, isFile, mappings);
+      const supported = isSupported(implementation, definition, isFile, support);
       return [{ name, ...(side && { side }), implementation, inputs, supported }];
     });
   return [
@@ -86,13 +85,13 @@ function isSupported(
   implementation: string,
   { inputs }: OperationDefinition,
   isFile: (path: string) => boolean,
-  mappings: readonly Mapping[],
+  support: readonly TaskSupport[],
 ): boolean {
   if (isInlineScript(implementation)) return true;
   const isPath = implementation.includes('/') || isFile(implementation);
   return isPath
     ? isScriptSupported(implementation)
-    : isTaskSupported(implementation, inputs, mappings);
+    : isTaskSupported(implementation, inputs, support);
 }
 
 function allOf<T>(table: TypeTable<T>): T[] {

@@ -5,7 +5,7 @@ import type { Shapes } from '../model/shape.js';
 import type { View } from './attributes.js';
 import type { Layout, Layouts, Part } from './layout.js';
 import type { MappedResource } from './mapping.js';
-import type { Scripts } from './script-source.js';
+import type { TaskDigests } from './task-digests.js';
 
 /** What the parts of one lowering share. */
 export interface Lowering {
@@ -17,7 +17,7 @@ export interface Lowering {
   readonly defaults: Map<string, Connection>;
   /** The connections of mapped resources, by driver and name. */
   readonly shared: Map<string, Connection>;
-  readonly scripts: Scripts;
+  readonly digests: TaskDigests;
   /** All that is written into a sensitive field. */
   readonly sensitive: Expression[];
   readonly problems: Diagnostic[];
@@ -30,7 +30,12 @@ export interface Draft extends Pick<Resource, 'amends' | 'lifecycle' | 'locate'>
   /** Whether its references are orderings, or only wishes that give way to a cycle. */
   readonly references: 'hard' | 'soft';
   readonly names?: Pick<MappedResource, 'provides' | 'requires' | 'connection'>;
-  read(view: View): { readonly inputs: ExpressionMap; readonly connection: Connection };
+  /** `after` is compared by no plan, but its references order the resource as the others do. */
+  read(view: View): {
+    readonly inputs: ExpressionMap;
+    readonly connection: Connection;
+    readonly after?: Expression;
+  };
   late(view: View): ExpressionMap;
 }
 

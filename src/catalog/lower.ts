@@ -22,9 +22,9 @@ import type { MappedTopology } from './mapped-instances.js';
 import { order } from './ordering.js';
 import { defaultConnection, draftBody } from './provider-draft.js';
 import { draftScripts } from './script-draft.js';
-import { Scripts } from './script-source.js';
 import { feedersOf } from './sensitivity.js';
 import { findGaps, type SupportContext } from './support.js';
+import { TaskDigests } from './task-digests.js';
 import { tieTogether } from './topology-edges.js';
 
 export interface LoweringContext extends SupportContext {
@@ -51,11 +51,10 @@ export function lowerTopology(source: MappedTopology, context: LoweringContext):
   const gaps = findGaps(topology, context);
   if (hasErrors(gaps) || source.problems.length > 0)
     throw new TopoplanError([...problems, ...gaps]);
-  const scripts = new Scripts(context.scripts);
   const lowering: Lowering = {
     ...context,
     layouts,
-    scripts,
+    digests: new TaskDigests(),
     defaults: new Map(),
     shared: new Map(),
     sensitive: [],

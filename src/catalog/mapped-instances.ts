@@ -1,10 +1,12 @@
 import { formatInstance } from '../model/address.js';
 import { TopoplanError, type Diagnostic } from '../model/diagnostic.js';
 import type { Instance, Operations, Topology } from '../model/topology.js';
+import { bindOperations } from './bound-operations.js';
 import type { Mapped, Mapping, MappingContext } from './mapping.js';
+import type { TaskSupport } from './plugins.js';
 
 export interface MappedTopology {
-  /** Without the operations that resources stand in for. */
+  /** Without the operations that resources stand in for, and with the tasks of the others. */
   readonly topology: Topology;
   /** By the canonical text of the instance. */
   readonly mapped: ReadonlyMap<string, Mapped>;
@@ -14,12 +16,13 @@ export interface MappedTopology {
 /** Has each plugin's mapping say what its instances become. */
 export async function mapInstances(
   topology: Topology,
-  mappings: readonly Mapping[],
+  support: readonly TaskSupport[],
   surroundings: Omit<MappingContext, 'instances' | 'instanceAt'>,
 ): Promise<MappedTopology> {
   const mapped = new Map<string, Mapped>();
   const problems: Diagnostic[] = [];
-  if (mappings.length === 0) return { topology, mapped, problems };
+  const mappings = support.filter((it) => 'map' in it);
+  const binders = support.filter((it) => 'bind' in it);
 
   const byText = new Map(topology.instances.map((it) => [formatInstance(it.address), it]));
   const instanceAt = (text: string): Instance => {
@@ -44,7 +47,9 @@ export async function mapInstances(
     return instance;
   };
   const instances: Instance[] = [];
-  for (const [text, instance] of byText) instances.push(await mapOne(text, instance));
+  for (const [text, instance] of byText) {
+    instances.push(await bindOperations(await mapOne(text, instance), binders, context));
+  }
   return { topology: { ...topology, instances }, mapped, problems };
 }
 

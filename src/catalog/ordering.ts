@@ -48,8 +48,8 @@ export function order(
   const suppliersOf = suppliersAmong(drafts);
   const consider = (draft: Draft, dropped?: ReadonlySet<string>): Considered => {
     const { layout, part } = draft;
-    const { inputs, connection } = draft.read(viewOf(draft, dropped));
-    const references = referencesOf([inputs, connection.settings]);
+    const { inputs, connection, after = null } = draft.read(viewOf(draft, dropped));
+    const references = referencesOf([inputs, connection.settings, after]);
     const tie = ties.get(layout);
     const own = partsBefore(layout, part).map(({ key }) => key);
     const later = new Set(part === layout.before ? bodiesOf(layout).map(({ key }) => key) : []);

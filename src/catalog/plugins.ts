@@ -1,5 +1,10 @@
 import type { Declarations } from '../model/library.js';
+import { baseSupport } from './base/support.js';
+import type { Binder } from './binder.js';
 import type { Mapping } from './mapping.js';
+
+/** A plugin's tasks either give way to resources, or become steps. */
+export type TaskSupport = Mapping | Binder;
 
 /** A Cloudify plugin whose declarations are built in. */
 export interface BuiltInPlugin {
@@ -10,7 +15,7 @@ export interface BuiltInPlugin {
   /** `version` is what the import asks for: a PEP 440 specifier, or the release in a URL. */
   load(version: string | undefined): Promise<Declarations>;
   /** For a plugin whose nodes can be applied. */
-  readonly loadMapping?: () => Promise<Mapping>;
+  readonly loadSupport?: () => Promise<readonly TaskSupport[]>;
 }
 
 /**
@@ -42,12 +47,12 @@ export const builtInPlugins: readonly BuiltInPlugin[] = [
   {
     name: 'cloudify-helm-plugin',
     load: async () => (await import('./helm/types.js')).helm,
-    loadMapping: async () => (await import('./helm/mapping.js')).helmMapping,
+    loadSupport: async () => [(await import('./helm/mapping.js')).helmMapping],
   },
   {
     name: 'cloudify-kubernetes-plugin',
     load: async (version) => (await import('./kubernetes/types.js')).declarationsFor(version),
-    loadMapping: async () => (await import('./kubernetes/mapping.js')).kubernetesMapping,
+    loadSupport: async () => [(await import('./kubernetes/mapping.js')).kubernetesMapping],
   },
   {
     name: 'cloudify-openstack-plugin',
@@ -63,10 +68,9 @@ export const builtInPlugins: readonly BuiltInPlugin[] = [
   },
 ];
 
-export function loadMappings(names: readonly string[]): Promise<Mapping[]> {
-  return Promise.all(
-    builtInPlugins
-      .filter(({ name }) => names.includes(name))
-      .flatMap(({ loadMapping }) => (loadMapping ? [loadMapping()] : [])),
-  );
+/** For the base types, and the named plugins. */
+export async function loadSupport(names: readonly string[]): Promise<TaskSupport[]> {
+  const imported = builtInPlugins.filter(({ name }) => names.includes(name));
+  const loaded = await Promise.all(imported.map(async (plugin) => plugin.loadSupport?.() ?? []));
+  return [...baseSupport, ...loaded.flat()];
 }

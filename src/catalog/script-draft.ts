@@ -12,6 +12,7 @@ import {
   type ScriptStep,
   type ScriptSummaries,
 } from '../model/script-program.js';
+import type { Task } from '../model/task.js';
 import { mapMembers, mapOf } from '../model/value.js';
 import {
   allAttributes,
@@ -20,9 +21,8 @@ import {
   resolveAttributes,
   type View,
 } from './attributes.js';
-import { attempt, type Draft, type Lowering } from './draft.js';
+import type { Draft, Lowering } from './draft.js';
 import { bodiesOf, layoutOf, type Layout, type ScriptPart } from './layout.js';
-import type { Script } from './script-source.js';
 import { concealLiterals, concealSensitive } from './sensitivity.js';
 import { spellOut } from './spelling.js';
 import type { Scheduled } from './sequences.js';
@@ -31,7 +31,8 @@ const localShell: Connection = { driver: operationDriver, name: '', settings: {}
 
 interface Bound extends Scheduled {
   readonly key: string;
-  readonly script: Script;
+  readonly task: Task;
+  readonly sha256: string;
   readonly target?: Layout;
 }
 
@@ -52,9 +53,9 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
       );
     const summarize = (steps: readonly Bound[]): ScriptSummaries =>
       mapOf(
-        steps.map(({ key, script }) => [
+        steps.map(({ key, task: { runner, name, runsOn, inputs }, sha256 }) => [
           key,
-          { script: script.name, sha256: script.sha256, inputs: compared(script.inputs) },
+          { runner, script: name, sha256, runs_on: runsOn, inputs: compared(inputs) },
         ]),
       );
     const inputs: ScriptInputs = {
@@ -66,7 +67,10 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
       update: summarize(phases.update),
       uninstall: summarize(phases.uninstall),
     };
-    return { inputs, connection: localShell };
+    const after = all.map(({ task }) =>
+      resolveAttributes(task.settings ?? {}, lowering.layouts, view),
+    );
+    return { inputs, connection: localShell, after };
   };
   // A teardown must act on what the object was made with, whatever has become of the source.
   const late = (pinning: View): ScriptProgram => ({
@@ -75,7 +79,8 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
     ...(instance.cluster && { cluster: describeCluster(instance.cluster) }),
     self: partyOf(lowering, layout, part === layout.scripts ? pinning : lateView),
     targets: mapOf(targets.map((target) => [target.instance.id, targetOf(lowering, target)])),
-    scripts: mapOf(all.map(({ script }) => [script.sha256, script.text])),
+    scripts: mapOf(all.map(({ sha256, task }) => [sha256, task.text])),
+    files: mapOf(all.flatMap(({ sha256, task }) => (task.files ? [[sha256, task.files]] : []))),
     install: phases.install.map((step) => stepOf(lowering, step, lateView)),
     update: phases.update.map((step) => stepOf(lowering, step, lateView)),
     uninstall: phases.uninstall.map((step) => stepOf(lowering, step, pinning)),
@@ -93,29 +98,31 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
 }
 
 function bindAll(lowering: Lowering, scheduled: readonly Scheduled[]): Bound[] {
-  const { layouts, scripts, problems } = lowering;
+  const { layouts, digests } = lowering;
   const uses = new Map<string, number>();
-  return scheduled.flatMap((operation) => {
-    const { name, via } = operation;
+  return scheduled.map((step) => {
+    const { name, via, operation } = step;
+    const { task } = operation;
+    if (!task) throw new Error(`The operation ${name} has no task, and was not refused.`);
     const target = via && layoutOf(layouts, via.relationship.target);
     const key = target && via ? `${name}:${target.instance.id}:${via.side}` : name;
     const earlier = uses.get(key) ?? 0;
     uses.set(key, earlier + 1);
-    return attempt(problems, () => {
-      const script = scripts.of(operation.operation);
-      return [{ ...operation, key: earlier === 0 ? key : `${key}:${earlier}`, script, target }];
-    });
+    const sha256 = digests.of(task);
+    return { ...step, key: earlier === 0 ? key : `${key}:${earlier}`, task, sha256, target };
   });
 }
 
 function stepOf({ layouts }: Lowering, step: Bound, view: View): ScriptStep {
-  const { key, fullName, operation, script, target, via } = step;
+  const { key, fullName, operation, task, sha256, target, via } = step;
   return {
     key,
     operation: fullName,
-    script: script.name,
-    sha256: script.sha256,
-    inputs: resolveAttributes(script.inputs, layouts, view),
+    runner: task.runner,
+    script: task.name,
+    sha256,
+    inputs: resolveAttributes(task.inputs, layouts, view),
+    settings: resolveAttributes(task.settings ?? {}, layouts, view),
     relationship: target && via ? { target: target.instance.id, side: via.side } : null,
     maxRetries: operation.maxRetries ?? 0,
     retryInterval: operation.retryInterval ?? 1,

@@ -118,6 +118,10 @@ class Recorder {
         this.#run.redactor.learn(value);
         return value;
       },
+      peers: () =>
+        ledger.resources
+          .filter(({ connection }) => connection.driver === record.connection.driver)
+          .map(({ object }) => object),
       amend: (address, path, value) => this.#amend(address, path, value),
     };
   }

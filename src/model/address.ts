@@ -1,5 +1,7 @@
 /** One instance of a node. */
 export type InstanceAddress = {
+  /** The Component or Terraform module that it is inside. */
+  readonly within?: InstanceAddress;
   readonly node: string;
   /** The id of its cluster, if it is placed. */
   readonly cluster?: string;
@@ -31,8 +33,17 @@ export function keyOf(instance: InstanceAddress, part = ''): string | number | u
   return (part === '' ? steps : [...steps, part]).join('/');
 }
 
-/** `web`, `web[1]`, `web["acme+edge/1/0"]`: the canonical text of an instance. */
+/** `module.net.module.zone[1].`, or nothing for an instance that is inside no other. */
+export function modulePrefix({ within }: InstanceAddress): string {
+  return within ? `${modulePrefix(within)}module.${formatLocally(within)}.` : '';
+}
+
+/** `web`, `web["acme+edge/1/0"]`, `module.shop.web[1]`: the canonical text of an instance. */
 export function formatInstance(instance: InstanceAddress, part = ''): string {
+  return modulePrefix(instance) + formatLocally(instance, part);
+}
+
+function formatLocally(instance: InstanceAddress, part = ''): string {
   const key = keyOf(instance, part);
   return key === undefined ? instance.node : `${instance.node}[${JSON.stringify(key)}]`;
 }
@@ -41,7 +52,8 @@ export function formatInstance(instance: InstanceAddress, part = ''): string {
 export function formatAddress(address: ResourceAddress): string {
   let text = texts.get(address);
   if (text === undefined) {
-    text = `${formatType(address)}.${formatInstance(address.instance, address.part)}`;
+    const { instance, part } = address;
+    text = `${modulePrefix(instance)}${formatType(address)}.${formatLocally(instance, part)}`;
     texts.set(address, text);
   }
   return text;

@@ -198,6 +198,8 @@ export interface StepContext extends WaitContext {
   checkpoint(object: ResourceObject): Promise<void>;
   /** Works out a part of `late` against the resources as they are at this moment. */
   evaluate(expression: Expression): Value;
+  /** The objects of this driver that state holds at this moment. */
+  peers(): readonly ResourceObject[];
   /** Durably writes on one of the resources in `amends`, for `amended` references to read. */
   amend(address: string, path: Path, value: Value): Promise<void>;
 }

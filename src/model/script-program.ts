@@ -1,4 +1,5 @@
 import type { Expression, ExpressionMap, Reference } from './expression.js';
+import type { FileTree } from './files.js';
 import type { ClusterDescription } from './fleet.js';
 
 /** The contract between the catalog, which decides what scripts run, and the operation driver. */
@@ -57,8 +58,10 @@ export type ScriptInputs = {
 
 export type ScriptSummaries = {
   readonly [key: string]: {
+    readonly runner: string;
     readonly script: string;
     readonly sha256: string;
+    readonly runs_on: string;
     readonly inputs: ExpressionMap;
   };
 };
@@ -75,6 +78,8 @@ export type ScriptProgram = {
   readonly targets: { readonly [id: string]: ScriptParty };
   /** Script text by `sha256`, with LF line ends and no byte-order mark. */
   readonly scripts: { readonly [sha256: string]: string };
+  /** The further files of the tasks that have any, by `sha256` too. */
+  readonly files: { readonly [sha256: string]: FileTree };
   /** Each phase's operations, in the order in which they run. */
   readonly install: readonly ScriptStep[];
   readonly update: readonly ScriptStep[];
@@ -101,11 +106,13 @@ export type ScriptStep = {
   readonly key: string;
   /** `cloudify.interfaces.lifecycle.create`. */
   readonly operation: string;
-  /** The path as the blueprint gives it, or `(inline)`. */
+  /** As in `Task`, where `script` is its name. */
+  readonly runner: string;
   readonly script: string;
   readonly sha256: string;
-  /** To be evaluated just before the script runs. */
+  /** Both are to be evaluated just before the task runs. */
   readonly inputs: ExpressionMap;
+  readonly settings: ExpressionMap;
   /** For a relationship's operation: the key in `targets`, and whose interface it is in. */
   readonly relationship: { readonly target: string; readonly side: 'source' | 'target' } | null;
   /** Negative for no limit. */

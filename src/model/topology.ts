@@ -1,8 +1,9 @@
 import type { InstanceAddress, Mode } from './address.js';
-import type { Locate } from './diagnostic.js';
+import type { Diagnostic, Locate } from './diagnostic.js';
 import type { Expression, ExpressionMap } from './expression.js';
 import type { App, Cluster } from './fleet.js';
 import type { Path } from './path.js';
+import type { Task } from './task.js';
 
 /**
  * A blueprint with its inputs bound and its nodes expanded: what the language hands to the catalog.
@@ -107,6 +108,9 @@ export interface Operation {
   readonly timeout?: number;
   readonly timeoutRecoverable?: boolean;
   readonly locate: Locate;
+  /** The catalog adds one of these two, or neither where it has no implementation. */
+  readonly task?: Task;
+  readonly refusal?: readonly Diagnostic[];
 }
 
 export type Implementation =

@@ -44,9 +44,11 @@ export function lower(node: NodeSketch): { inputs: ValueMap; late: ScriptProgram
       return {
         key,
         operation: `cloudify.interfaces.lifecycle.${key}`,
+        runner: 'script',
         script: `scripts/${key}.sh`,
         sha256,
         inputs: {},
+        settings: {},
         relationship: key.includes(':') ? { target: 'db_1', side: 'source' } : null,
         maxRetries: 0,
         retryInterval: 0,
@@ -57,9 +59,9 @@ export function lower(node: NodeSketch): { inputs: ValueMap; late: ScriptProgram
     });
   const summarize = (steps: readonly ScriptStep[]): ValueMap =>
     Object.fromEntries(
-      steps.map(({ key, script, sha256, inputs }) => [
+      steps.map(({ key, runner, script, sha256, inputs }) => [
         key,
-        { script, sha256, inputs: isConstant(inputs) ? inputs : {} },
+        { runner, script, sha256, inputs: isConstant(inputs) ? inputs : {} },
       ]),
     );
   const properties = node.properties ?? {};
@@ -74,7 +76,7 @@ export function lower(node: NodeSketch): { inputs: ValueMap; late: ScriptProgram
   };
   return {
     inputs: { node_type: 'app', contained_in: null, properties, ...mapMembers(steps, summarize) },
-    late: { deployment: 'prod', blueprint: 'shop', scripts, ...parties, ...steps },
+    late: { deployment: 'prod', blueprint: 'shop', scripts, files: {}, ...parties, ...steps },
   };
 }
 
@@ -109,6 +111,7 @@ export async function startDriver() {
       values.set(subject.address, object.value);
     },
     evaluate: (expression) => evaluate(expression, { read, secret: () => 'hunter2' }),
+    peers: () => checkpoints.slice(-1),
     amend: async (address, path, value) => {
       values.set(address, withValueAt(values.get(address) ?? null, path, value));
     },

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { packages, prefixOf } from '../../scripts/program-cache.mjs';
 
 export type ProviderName = 'aws' | 'kubernetes' | 'local' | 'null' | 'random' | 'tls';
-export type Program = ProviderName | 'tofu' | 'moto' | 'postgres' | 's3' | 'scanners';
+export type Program = ProviderName | 'tofu' | 'moto' | 'postgres' | 'remote' | 's3' | 'scanners';
 
 /** Providers in the mirror layout, under `registry.terraform.io/hashicorp`. */
 export const pluginDir = join(prefixOf('providers'), 'plugins');
@@ -15,6 +15,8 @@ export const kubectl = join(prefixOf('kubernetes'), 'bin', 'kubectl');
 export const helm = join(prefixOf('kubernetes'), 'bin', 'helm');
 /** The folder of checkov, conftest and trivy. */
 export const scannerDir = join(prefixOf('scanners'), 'bin');
+/** The folder of sshd, ssh, ansible-playbook, and a Python with pyftpdlib. */
+export const remoteDir = join(prefixOf('remote'), 'bin');
 
 const platform = `${process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
 
@@ -36,6 +38,7 @@ function pathsOf(program: Program): string[] {
   if (program === 'tofu') return [tofu];
   if (program === 'moto') return [moto];
   if (program === 'postgres') return [join(prefixOf('postgres'), 'bin', 'postgres')];
+  if (program === 'remote') return [join(remoteDir, 'sshd')];
   if (program === 's3') return [minio];
   if (program === 'scanners') return [scannerDir];
   return [providerExecutable(program), ...(program === 'kubernetes' ? [kubectl, helm] : [])];

@@ -67,7 +67,7 @@ export function createOperationDriver(options: OperationOptions): Driver {
     origin: { name: 'topoplan', version: revision, digest: `operation-${revision}` },
     readsBack: false,
     validate: async (_subject, inputs) => {
-      checkInputs(inputs);
+      await checkInputs(inputs);
       return inputs;
     },
     teardown,

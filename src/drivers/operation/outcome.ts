@@ -34,6 +34,9 @@ export function setbackOf(
     const reason = `asked to be retried${saying(verdict.message)}`;
     return { code, reason, retryAfter: verdict.after ?? retryAfter };
   }
+  if (ending.kind === 'fault') {
+    return { code, reason: ending.reason, ...(ending.isRecoverable && { retryAfter }) };
+  }
   if (ending.kind === 'signal')
     return { code, reason: `was ended by ${ending.signal}`, retryAfter };
   if (ending.code === 0) return undefined;

@@ -3,6 +3,8 @@ import type { ChildProcess } from 'node:child_process';
 export type Ending =
   | { readonly kind: 'exit'; readonly code: number }
   | { readonly kind: 'signal'; readonly signal: string }
+  /** For a task that is no process. `reason` follows the operation's name in a sentence. */
+  | { readonly kind: 'fault'; readonly reason: string; readonly isRecoverable: boolean }
   | { readonly kind: 'timeout' }
   | { readonly kind: 'cancelled' };
 

@@ -6,11 +6,12 @@ import type { ScriptProgram, ScriptStep } from '../../model/script-program.js';
 import { isKnown } from '../../model/secret.js';
 import { mapOf, member, type ValueMap } from '../../model/value.js';
 import { ScriptContext } from './ctx/context.js';
-import { readInvocation } from './invocation.js';
-import { runLocally, temporaryDirectoryOf, type LocalShell } from './local-shell.js';
+import { hostKeyIn, withHostKey, type HostKeys } from './host-keys.js';
+import { temporaryDirectoryOf, type LocalShell } from './local-shell.js';
 import { membersAt, membersOf, objectOf, propertiesOf } from './object.js';
 import { cancellation, setbackOf, type Setback } from './outcome.js';
 import { delayOf } from './process-group.js';
+import { runnerOf } from './runners.js';
 import type { Turns } from './turns.js';
 import type { Run } from './work.js';
 
@@ -148,7 +149,8 @@ export class Sequence {
   ): Promise<Attempt> {
     const { program, run } = this.#assignment;
     const inputs = membersOf(this.#context.evaluate(step.inputs));
-    const { invocation, diagnostics } = readInvocation(step.key, inputs);
+    const runner = await runnerOf(step.runner);
+    const diagnostics = runner.check(step.key, inputs);
     if (!isKnown(inputs)) {
       diagnostics.push(error('unknown-value', `An input of ${step.key} is still not known.`));
     }
@@ -161,22 +163,33 @@ export class Sequence {
       return { kind: 'refused', diagnostics: placed };
     }
 
-    const ending = await runLocally(
-      {
-        name: step.script,
-        text: member(program.scripts, step.sha256) ?? '',
-        invocation,
-        cluster: program.cluster,
-        timeout: step.timeout,
-        signal: this.#signal,
-        answer: (call) => ctx.answer(call),
-        onLine: (line, stream) => log(line, stream === 'stdout' ? 'info' : 'warning'),
-        onStart: () => this.#noteStart(step, inputs),
-      },
-      this.#execution,
-    );
+    const ending = await runner.run({
+      step,
+      text: member(program.scripts, step.sha256) ?? '',
+      files: member(program.files, step.sha256) ?? {},
+      inputs,
+      settings: membersOf(this.#context.evaluate(step.settings)),
+      ctx,
+      cluster: program.cluster,
+      shell: this.#execution,
+      hostKeys: this.#hostKeys(step),
+      signal: this.#signal,
+      log,
+      onStart: () => this.#noteStart(step, inputs),
+    });
     const setback = setbackOf(step, ending, ctx.verdict);
     return setback ? { kind: 'setback', setback, lines } : { kind: 'success' };
+  }
+
+  #hostKeys(step: ScriptStep): HostKeys {
+    return {
+      find: (host) => hostKeyIn([this.#memo, ...this.#context.peers().map((it) => it.memo)], host),
+      pin: async (host, key) => {
+        if (hostKeyIn([this.#memo], host) === key) return;
+        this.#memo = withHostKey(this.#memo, host, key);
+        await this.#context.checkpoint(this.#stoppedAt(step));
+      },
+    };
   }
 
   /** The memo holds, by phase and key, the inputs that each script last ran with. */

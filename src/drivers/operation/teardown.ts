@@ -2,7 +2,7 @@ import type { Teardown } from '../../model/driver.js';
 import { readProgram } from './validation.js';
 
 export const teardown: Teardown = {
-  reads: (late) => readProgram(late).uninstall.map(({ inputs }) => inputs),
+  reads: (late) => readProgram(late).uninstall.map(({ inputs, settings }) => [inputs, settings]),
 
   // Only a script's text is taken. Its inputs say which thing to delete, and must stay as stored.
   mend(late, declaredLate) {
@@ -16,6 +16,7 @@ export const teardown: Teardown = {
     );
     if (mended.length === 0) return { late, mended: [] };
     const scripts = { ...stored.scripts, ...declared.scripts };
-    return { late: { ...stored, scripts, uninstall }, mended: mended.map(({ key }) => key) };
+    const files = { ...stored.files, ...declared.files };
+    return { late: { ...stored, scripts, files, uninstall }, mended: mended.map(({ key }) => key) };
   },
 };

@@ -1,22 +1,26 @@
 import * as v from 'valibot';
-import { failure, TopoplanError } from '../../model/diagnostic.js';
+import { failure, TopoplanError, type Diagnostic } from '../../model/diagnostic.js';
 import { isExpressionMap, Reference, type ExpressionMap } from '../../model/expression.js';
+import { valueAt } from '../../model/path.js';
+import { pythonText } from '../../model/python-text.js';
 import type { ScriptProgram } from '../../model/script-program.js';
+import { reveal } from '../../model/secret.js';
 import { member, type ValueMap } from '../../model/value.js';
-import { readInvocation } from './invocation.js';
 import { phases } from './lifecycle.js';
 import { membersAt } from './object.js';
+import { runnerOf } from './runners.js';
 
-/** Refuses, as far as they are known, operation inputs that no script could be started with. */
-export function checkInputs(inputs: ValueMap): void {
-  const diagnostics = phases.flatMap((phase) =>
-    Object.entries(membersAt(inputs, phase)).flatMap(([key, summary]) =>
-      readInvocation(key, membersAt(summary, 'inputs')).diagnostics.map((diagnostic) => ({
-        ...diagnostic,
-        path: [phase, key, 'inputs', ...(diagnostic.path ?? [])],
-      })),
-    ),
-  );
+/** Refuses, as far as they are known, operation inputs that no task could be started with. */
+export async function checkInputs(inputs: ValueMap): Promise<void> {
+  const diagnostics: Diagnostic[] = [];
+  for (const phase of phases) {
+    for (const [key, summary] of Object.entries(membersAt(inputs, phase))) {
+      const runner = await runnerOf(pythonText(reveal(valueAt(summary, ['runner']) ?? null).value));
+      for (const found of runner.check(key, membersAt(summary, 'inputs'))) {
+        diagnostics.push({ ...found, path: [phase, key, 'inputs', ...(found.path ?? [])] });
+      }
+    }
+  }
   if (diagnostics.length > 0) throw new TopoplanError(diagnostics);
 }
 
@@ -36,9 +40,11 @@ const stepsSchema = v.array(
   v.object({
     key: v.string(),
     operation: v.string(),
+    runner: v.string(),
     script: v.string(),
     sha256: v.string(),
     inputs: v.custom(isExpressionMap),
+    settings: v.custom(isExpressionMap),
     relationship: v.nullable(
       v.object({ target: v.string(), side: v.picklist(['source', 'target']) }),
     ),
@@ -55,6 +61,7 @@ const programSchema = v.object({
   self: partySchema,
   targets: v.record(v.string(), partySchema),
   scripts: v.record(v.string(), v.string()),
+  files: v.record(v.string(), v.record(v.string(), v.string())),
   install: stepsSchema,
   update: stepsSchema,
   uninstall: stepsSchema,

@@ -80,6 +80,7 @@ export class Release {
     idle: () => (this.idled++, never),
     checkpoint: async () => {},
     evaluate: () => null,
+    peers: () => [],
     amend: async () => {},
   };
   readonly #cluster: Cluster;

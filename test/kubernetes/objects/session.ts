@@ -14,6 +14,7 @@ const context: StepContext = {
   log: () => {},
   checkpoint: async () => {},
   evaluate: () => null,
+  peers: () => [],
   amend: async () => {},
 };
 

@@ -1,0 +1,4 @@
+import type { TaskSupport } from '../plugins.js';
+
+/** What stands in for the tasks of the base types, whose plugin is `cfy_extensions`. */
+export const baseSupport: readonly TaskSupport[] = [];

@@ -1,0 +1,21 @@
+import type { ExpressionMap } from './expression.js';
+import type { FileTree } from './files.js';
+
+/** What an operation comes to: a script, a playbook, a request. The operation driver runs it. */
+export interface Task {
+  /** The name of the driver's runner. State stores it, so a name keeps its meaning for good. */
+  readonly runner: string;
+  /** What plans and logs call it: a path as the blueprint gives it, or `(inline)`. */
+  readonly name: string;
+  /** Where it has its effect, as plans say it: `thisMachine`, or words such as `host vm`. */
+  readonly runsOn: string;
+  /** With `files`, what it is made of. Plans compare their digest, and saved plans hold both. */
+  readonly text: string;
+  readonly files?: FileTree;
+  /** Plans show and compare these. They must be storable, so no call in them has a `compute`. */
+  readonly inputs: ExpressionMap;
+  /** What may change with no need to run it again, such as credentials. Storable too. */
+  readonly settings?: ExpressionMap;
+}
+
+export const thisMachine = 'this machine';
