@@ -1,7 +1,8 @@
 import type { ExpressionMap } from '../../model/expression.js';
 import { member } from '../../model/value.js';
 import type { TaskSupport } from '../plugins.js';
-import { foreignLanguageOf, scriptBinder } from '../script/binder.js';
+import { scriptBinder } from '../script/binder.js';
+import { foreignLanguageOf } from '../script/task.js';
 import { managerScripts } from '../script/source.js';
 
 /** Whether topoplan can run `plugin.module.function` with these default inputs. */

@@ -2,34 +2,34 @@ import { closeSync, constants, openSync, readFileSync, unlinkSync, writeFileSync
 import { join } from 'node:path';
 import { messageOf } from '../../model/diagnostic.js';
 import { Fifo } from './fifo.js';
+import type { CtxCall } from './site.js';
 
-export interface CtxCall {
-  readonly args: readonly string[];
-  /** The caller's working folder. */
-  readonly directory: string;
-}
+type Answer = (call: CtxCall) => Promise<string | Buffer>;
 
-/** Gives what `ctx` prints. Throwing makes it print the message as an error, and fail. */
-export type Answer = (call: CtxCall) => string | Buffer;
-
-/** Answers the calls of `ctxProgram`, one at a time, until the result is closed. */
-export function serveCtx(folder: string, answer: Answer): Fifo {
-  return new Fifo(join(folder, 'requests'), (id) => {
+/** Answers the calls of `ctxProgram`. The result stops that, and waits for the calls in hand. */
+export function serveCtx(folder: string, answer: Answer): () => Promise<void> {
+  const inHand = new Set<Promise<void>>();
+  const requests = new Fifo(join(folder, 'requests'), (id) => {
     if (!/^\d+$/.test(id)) return;
     const file = join(folder, `call.${id}`);
-    try {
-      wake(`${file}.reply`, respond(file, answer));
-    } catch {
+    const served = respond(file, answer)
+      .then((word) => wake(`${file}.reply`, word))
       // The caller has gone. If it is still there, the keeper releases it when the step ends.
-    }
+      .catch(() => undefined)
+      .finally(() => inHand.delete(served));
+    inHand.add(served);
   });
+  return async () => {
+    requests.close();
+    await Promise.all(inHand);
+  };
 }
 
-function respond(file: string, answer: Answer): 'silent' | 'print' | 'fail' {
+async function respond(file: string, answer: Answer): Promise<'silent' | 'print' | 'fail'> {
   try {
     const [directory = '', ...args] = readFileSync(file, 'utf8').split('\0').slice(0, -1);
     unlinkSync(file);
-    const output = answer({ args, directory });
+    const output = await answer({ args, directory });
     if (output.length === 0) return 'silent';
     writeFileSync(file, output);
     return 'print';

@@ -1,36 +1,25 @@
 import { spawn } from 'node:child_process';
 import { statSync } from 'node:fs';
+import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { failure, messageOf, systemCodeOf, type TopoplanError } from '../../model/diagnostic.js';
 import type { ClusterDescription } from '../../model/fleet.js';
 import { clusterVariables } from './cluster-variables.js';
-import { serveCtx, type Answer } from './ctx-channel.js';
+import { serveCtx } from './ctx-channel.js';
 import { Fifo } from './fifo.js';
-import type { Invocation } from './invocation.js';
 import { awaitLeader, type Ending } from './process-group.js';
+import type { Disk, Launch, Script } from './site.js';
 import { openWorkspace } from './workspace.js';
+
+type Variables = Readonly<Record<string, string>>;
 
 /** The surroundings of every script on this machine. */
 export interface LocalShell {
   /** The variables that a script has before its inputs are added. */
-  readonly environment: Readonly<Record<string, string>>;
+  readonly environment: Variables;
   /** Where a script starts, unless `process.cwd` says otherwise. */
   readonly workingDirectory: string;
-}
-
-export interface Script {
-  readonly name: string;
-  readonly text: string;
-  readonly invocation: Invocation;
-  readonly cluster: ClusterDescription | undefined;
-  /** In seconds. */
-  readonly timeout: number | null;
-  readonly signal: AbortSignal;
-  readonly answer: Answer;
-  onLine(line: string, stream: 'stdout' | 'stderr'): void;
-  /** From here on the script may have had an effect. */
-  onStart(): void;
 }
 
 const defaultPath = '/usr/local/bin:/usr/bin:/bin';
@@ -39,45 +28,46 @@ export function temporaryDirectoryOf(shell: LocalShell): string {
   return resolve(shell.environment['TMPDIR'] || tmpdir());
 }
 
-/** Runs a script once, and waits for it but not for what it leaves running. */
-export async function runLocally(script: Script, shell: LocalShell): Promise<Ending> {
-  const { invocation } = script;
-  const cwd = resolve(shell.workingDirectory, invocation.cwd ?? '.');
+/** This machine as a `Site`. */
+export async function runLocally(
+  script: Script,
+  shell: LocalShell,
+  cluster?: ClusterDescription,
+): Promise<Ending> {
+  const cwd = resolve(shell.workingDirectory, script.cwd ?? '.');
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw failure('script-not-started', `${script.name} cannot run in ${cwd}: no such folder.`);
   }
   const basePath = shell.environment['PATH'] || defaultPath;
-  const workspace = await openWorkspace(temporaryDirectoryOf(shell), script, basePath);
-  const pipes: Fifo[] = [];
-  const listen = (stream: 'stdout' | 'stderr'): number => {
-    const pipe = new Fifo(join(workspace.folder, stream), (line) => script.onLine(line, stream));
-    pipes.push(pipe);
+  const temporary = temporaryDirectoryOf(shell);
+  const workspace = await openWorkspace(temporary, script, basePath);
+  const { folder, launch } = workspace;
+  const outputs: Fifo[] = [];
+  const listen = (stream: 'stdout' | 'stderr'): number | 'ignore' => {
+    if (script[stream] === 'discard') return 'ignore';
+    const pipe = new Fifo(join(folder, stream), (line) => script.onLine(line, stream));
+    outputs.push(pipe);
     return pipe.writer;
   };
 
+  let stopServing: (() => Promise<void>) | undefined;
   try {
     if (script.signal.aborted) return { kind: 'cancelled' };
-    const stdout = invocation.logStdout ? listen('stdout') : 'ignore';
-    const loggedStderr = invocation.stderrToStdout ? stdout : listen('stderr');
-    const outputs = [...pipes];
-    const answer: Answer = (call) => {
+    const stdout = listen('stdout');
+    const stderr = script.stderr === 'merge' ? stdout : listen('stderr');
+    const disk = localDisk(temporary);
+    stopServing = serveCtx(folder, (call) => {
       for (const output of outputs) output.catchUp();
-      return script.answer(call);
-    };
-    pipes.unshift(serveCtx(workspace.folder, answer));
+      return script.answer(call, disk);
+    });
 
-    const [command, ...args] = commandOf(script, workspace.script);
-    const searchPath = invocation.variables.get('PATH') || basePath;
+    const [command, ...args] = launch.argv;
+    const own = { ...shell.environment, ...(cluster && clusterVariables(cluster, shell, folder)) };
     const child = spawn(command, args, {
       cwd,
-      env: {
-        ...shell.environment,
-        ...(script.cluster && clusterVariables(script.cluster, shell, workspace.folder)),
-        ...Object.fromEntries(invocation.variables),
-        PATH: workspace.commands + delimiter + searchPath,
-      },
+      env: environmentOf(launch, { ...own, PATH: basePath }),
       detached: true,
-      stdio: ['ignore', stdout, invocation.logStderr ? loggedStderr : 'ignore'],
+      stdio: ['ignore', stdout, stderr],
     });
     if (child.pid !== undefined) script.onStart();
     return await awaitLeader(child, script.timeout, script.signal);
@@ -85,24 +75,30 @@ export async function runLocally(script: Script, shell: LocalShell): Promise<End
     throw notStarted(script, thrown);
   } finally {
     try {
-      for (const pipe of pipes) pipe.close();
+      await stopServing?.();
+      for (const output of outputs) output.close();
     } finally {
       await workspace.close();
     }
   }
 }
 
-function commandOf({ text, invocation }: Script, path: string): [string, ...string[]] {
-  const { commandPrefix, args } = invocation;
-  const hasShebang = text.startsWith('#!');
-  if (commandPrefix === '' && args.length === 0) return hasShebang ? [path] : ['/bin/sh', path];
+function environmentOf({ variables, searchPaths }: Launch, own: Variables): Variables {
+  const extended = [...searchPaths].map(([name, first]): [string, string] => {
+    const rest = variables.get(name) || own[name];
+    return [name, rest ? first + delimiter + rest : first];
+  });
+  return { ...own, ...Object.fromEntries([...variables, ...extended]) };
+}
 
-  const secrets: string[] = [];
-  const words = args.map((word) =>
-    word.isSecret ? `"\${${secrets.push(word.text)}}"` : word.text,
-  );
-  const prefix = commandPrefix || (hasShebang ? '' : '/bin/sh');
-  return ['/bin/sh', '-c', [prefix, '"$0"', ...words].join(' '), path, ...secrets];
+function localDisk(temporary: string): Disk {
+  return {
+    makeTemporaryFolder: () => mkdtemp(join(temporary, 'topoplan-resource-')),
+    makeFolder: async (path) => {
+      await mkdir(path, { recursive: true });
+    },
+    writeFile: (path, content) => writeFile(path, content),
+  };
 }
 
 const reasons = new Map([

@@ -7,7 +7,7 @@ import { isKnown } from '../../model/secret.js';
 import { mapOf, member, type ValueMap } from '../../model/value.js';
 import { ScriptContext } from './ctx/context.js';
 import { hostKeyIn, withHostKey, type HostKeys } from './host-keys.js';
-import { temporaryDirectoryOf, type LocalShell } from './local-shell.js';
+import type { LocalShell } from './local-shell.js';
 import { membersAt, membersOf, objectOf, propertiesOf } from './object.js';
 import { cancellation, setbackOf, type Setback } from './outcome.js';
 import { delayOf } from './process-group.js';
@@ -124,7 +124,6 @@ export class Sequence {
       retryNumber,
       ownProperties: this.#properties,
       blueprintDirectory: this.#execution.blueprintDirectory,
-      temporaryDirectory: temporaryDirectoryOf(this.#execution),
       evaluate: (expression) => this.#context.evaluate(expression),
       log,
     });

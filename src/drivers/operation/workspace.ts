@@ -1,22 +1,21 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { failure } from '../../model/diagnostic.js';
-import { ctxProgram, keeperProgram } from './shell-programs.js';
+import { keeperProgram } from './shell-programs.js';
+import type { Launch, Script } from './site.js';
 
 /** A private folder that lasts for one run of one script. `keeperProgram` tells what is in it. */
 export interface Workspace {
   readonly folder: string;
-  readonly script: string;
-  /** The folder that holds `ctx`. */
-  readonly commands: string;
+  readonly launch: Launch;
   /** Resolves once the folder is gone. */
   close(): Promise<void>;
 }
 
 export async function openWorkspace(
   parent: string,
-  script: { readonly name: string; readonly text: string },
+  script: Script,
   searchPath: string,
 ): Promise<Workspace> {
   const folder = mkdtempSync(join(parent, 'topoplan-script-'));
@@ -39,14 +38,13 @@ export async function openWorkspace(
   };
 
   try {
-    const commands = join(folder, 'bin');
-    const path = join(folder, 'script', fileNameOf(script.name));
+    const launch = script.launchFrom(folder);
     // Written in one go: a fork while one is open for writing would make running it fail.
-    mkdirSync(commands);
-    mkdirSync(join(folder, 'script'));
-    writeFileSync(join(commands, 'ctx'), ctxProgram(folder), { mode: 0o700 });
-    writeFileSync(path, script.text, { mode: 0o700 });
-    if (await Promise.race([ready, finished])) return { folder, script: path, commands, close };
+    for (const [path, text] of launch.files) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), text, { mode: 0o700 });
+    }
+    if (await Promise.race([ready, finished])) return { folder, launch, close };
     throw failure('script-not-started', `Could not make named pipes in ${parent}.`, {
       hint: 'Scripts need /bin/sh and mkfifo, and TMPDIR on a file system that has named pipes.',
     });
@@ -54,9 +52,4 @@ export async function openWorkspace(
     await close();
     throw thrown;
   }
-}
-
-function fileNameOf(script: string): string {
-  const name = basename(script);
-  return /^\w[\w.-]{0,99}$/.test(name) ? name : 'script.sh';
 }

@@ -1,16 +1,15 @@
-import { writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { posix } from 'node:path';
 import type { LogLevel } from '../../../model/driver.js';
 import type { Expression } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import type { ScriptParty, ScriptProgram, ScriptStep } from '../../../model/script-program.js';
 import { mapMembers, mapOf, member, type Value, type ValueMap } from '../../../model/value.js';
-import type { CtxCall } from '../ctx-channel.js';
 import type { Phase } from '../lifecycle.js';
 import { membersOf } from '../object.js';
+import type { CtxCall, Disk } from '../site.js';
 import { formatResult, misuse, parseCommandLine } from './command-line.js';
 import { accessProperties, type Write } from './properties.js';
-import { readResource, saveTemporarily } from './resources.js';
+import { readResource } from './resources.js';
 import { branch, field, method, refusal, type Part } from './tree.js';
 
 /** What `ctx` tells a script, and reaches on its behalf. */
@@ -23,7 +22,6 @@ export interface Surroundings {
   /** The runtime properties that the resource's earlier scripts set. */
   readonly ownProperties: ValueMap;
   readonly blueprintDirectory: string;
-  readonly temporaryDirectory: string;
   evaluate(expression: Expression): Value;
   log(line: string, level: LogLevel): void;
 }
@@ -58,18 +56,18 @@ export class ScriptContext {
     this.target = step.relationship ? member(program.targets, step.relationship.target) : undefined;
   }
 
-  answer(call: CtxCall): string | Buffer {
+  async answer(call: CtxCall, disk: Disk): Promise<string | Buffer> {
     const { args, printsJson } = parseCommandLine(call.args);
-    const result = this.#root(call.directory)(args, 'ctx');
+    const result = await this.#root(call.directory, disk)(args, 'ctx');
     if (!Buffer.isBuffer(result)) return formatResult(result, printsJson);
     return printsJson ? formatResult(result.toString(), true) : result;
   }
 
-  #root(directory: string): Part {
+  #root(directory: string, disk: Disk): Part {
     const { program, step, phase, executionId, retryNumber } = this.#around;
     return branch({
       ...this.#parties(),
-      ...this.#resources(directory),
+      ...this.#resources(directory, disk),
       ...this.#endings(),
       type: field(() => (this.target ? 'relationship-instance' : 'node-instance')),
       deployment: branch({ id: field(() => program.deployment) }),
@@ -136,8 +134,8 @@ export class ScriptContext {
     };
   }
 
-  #resources(directory: string): Record<string, Part> {
-    const { blueprintDirectory, temporaryDirectory } = this.#around;
+  #resources(directory: string, disk: Disk): Record<string, Part> {
+    const { blueprintDirectory } = this.#around;
     const read = (name: Value): Buffer => {
       if (typeof name !== 'string') throw misuse('the path of a resource is needed');
       return readResource(blueprintDirectory, name);
@@ -145,11 +143,12 @@ export class ScriptContext {
     const rendering = refusal('is not supported: topoplan does not render Jinja templates');
     return {
       get_resource: method(['resource_path'], read),
-      download_resource: method(['resource_path', 'target_path'], (name, target) => {
+      download_resource: method(['resource_path', 'target_path'], async (name, target) => {
         const content = read(name);
-        if (!target) return saveTemporarily(content, pythonText(name), temporaryDirectory);
-        const path = resolve(directory, pythonText(target));
-        writeFileSync(path, content);
+        const path = target
+          ? posix.resolve(directory, pythonText(target))
+          : posix.join(await disk.makeTemporaryFolder(), posix.basename(pythonText(name)));
+        await disk.writeFile(path, content);
         return path;
       }),
       get_resource_and_render: rendering,

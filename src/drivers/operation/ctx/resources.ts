@@ -1,5 +1,5 @@
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { systemCodeOf } from '../../../model/diagnostic.js';
 import { misuse } from './command-line.js';
 
@@ -15,11 +15,4 @@ export function readResource(blueprintDirectory: string, name: string): Buffer {
     if (systemCodeOf(thrown) !== 'ENOENT') throw thrown;
     throw misuse(`there is no ${name} in the blueprint's folder, ${blueprintDirectory}`);
   }
-}
-
-/** Saves a resource in a new folder that outlasts the script, since a daemon may be reading it. */
-export function saveTemporarily(content: Buffer, name: string, parent: string): string {
-  const path = join(mkdtempSync(join(parent, 'topoplan-resource-')), basename(name));
-  writeFileSync(path, content);
-  return path;
 }

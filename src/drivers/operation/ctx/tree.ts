@@ -3,8 +3,10 @@ import { suggest } from '../../../model/suggestion.js';
 import { isMap, member, type Value } from '../../../model/value.js';
 import { misuse } from './command-line.js';
 
+export type Result = Value | Buffer | Promise<Value | Buffer>;
+
 /** A part of `ctx`, given the arguments that follow its name. */
-export type Part = (args: readonly Value[], trail: string) => Value | Buffer;
+export type Part = (args: readonly Value[], trail: string) => Result;
 
 /** A part whose next argument picks one of its members. There `-` may stand for `_`. */
 export function branch(members: Readonly<Record<string, Part>>): Part {
@@ -26,10 +28,7 @@ export function field(read: () => Value): Part {
 }
 
 /** A part that is called as in Python: a last argument that is a map supplies parameters by name. */
-export function method(
-  parameters: readonly string[],
-  call: (...args: Value[]) => Value | Buffer,
-): Part {
+export function method(parameters: readonly string[], call: (...args: Value[]) => Result): Part {
   return (args, trail) => {
     const last = args.at(-1);
     const [positional, named] = isMap(last) ? [args.slice(0, -1), last] : [args, {}];
