@@ -16,6 +16,7 @@ const shared = {
   // The libraries that most commands load are bundled, which starts sooner, and so are listed
   // under devDependencies.
   external: Object.keys(dependencies),
+  loader: { '.py': 'text' },
   platform: 'node',
   target: 'node20.19',
   logLevel: 'warning',
