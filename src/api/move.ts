@@ -2,7 +2,15 @@ import { withInstancesMoved } from '../catalog/instance-ids.js';
 import { Connections } from '../engine/connections.js';
 import { movesBetween, requireVacant, type Move } from '../engine/destinations.js';
 import { readdress } from '../engine/moves.js';
-import { formatAddress, formatInstance, keyOf, type ResourceAddress } from '../model/address.js';
+import {
+  formatAddress,
+  formatInstance,
+  keyOf,
+  modulesOf,
+  outermostNode,
+  type InstanceAddress,
+  type ResourceAddress,
+} from '../model/address.js';
 import { compareText, sameExpression } from '../model/equality.js';
 import { objectKey, recordEntry, type Decisions, type Entry, type State } from '../model/state.js';
 import { mapOf } from '../model/value.js';
@@ -49,10 +57,10 @@ async function asDeclared(
   options: StateMoveOptions,
   moves: readonly Move[],
 ): Promise<readonly Move[]> {
-  if (moves.every(({ from, to }) => keyOf(from.instance) === keyOf(to.instance))) {
+  if (moves.every(({ from, to }) => keysOf(from.instance) === keysOf(to.instance))) {
     return moves.map(({ from, to }) => ({
       from,
-      to: { ...to, instance: { ...to.instance, slot: from.instance.slot } },
+      to: { ...to, instance: withSlotsOf(from.instance, to.instance) },
     }));
   }
   const declared = (await compileProject(planning, 'inspect', options))?.compiled.desired.resources;
@@ -60,6 +68,15 @@ async function asDeclared(
     from,
     to: declared?.get(formatAddress(to))?.address ?? to,
   }));
+}
+
+function keysOf(instance: InstanceAddress): string {
+  return JSON.stringify([...modulesOf(instance), instance].map((it) => keyOf(it)));
+}
+
+function withSlotsOf(from: InstanceAddress, to: InstanceAddress): InstanceAddress {
+  const within = from.within && to.within && withSlotsOf(from.within, to.within);
+  return { ...to, ...(within && { within }), slot: from.slot };
 }
 
 function entriesFor({ resources, pending }: State, moves: readonly Move[]): Entry[] {
@@ -96,17 +113,18 @@ function decisionsAfter(
       .filter(({ from, to }) => !inUse.has(formatInstance(from)) && !inUse.has(formatInstance(to)))
       .map((move) => [formatInstance(move.from), move]),
   );
-  const nodes = new Set(staying.map(({ instance }) => instance.node));
+  const nodes = new Set(staying.map(({ instance }) => outermostNode(instance)));
   const names = new Map(
     [...instances.values()]
-      .filter(({ from, to }) => !nodes.has(from.node) && !nodes.has(to.node))
-      .map(({ from, to }) => [from.node, to.node]),
+      .map(({ from, to }) => [outermostNode(from), outermostNode(to)] as const)
+      .filter(([from, to]) => !nodes.has(from) && !nodes.has(to)),
   );
   const occupied = new Set(staying.map(({ instance }) => instance.cluster));
   const crossing = [...instances.values()].filter(({ from, to }) => from.cluster !== to.cluster);
   const clusterAfter = (app: string, cluster: string): string => {
     const move = crossing.find(
-      ({ from }) => from.cluster === cluster && (from.node === app || !occupied.has(cluster)),
+      ({ from }) =>
+        from.cluster === cluster && (outermostNode(from) === app || !occupied.has(cluster)),
     );
     return move?.to.cluster ?? cluster;
   };

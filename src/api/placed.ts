@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { outermostNode } from '../model/address.js';
 import { failure } from '../model/diagnostic.js';
 import type { Placement } from '../model/fleet.js';
 import type { Desired } from '../model/resource.js';
@@ -20,12 +21,14 @@ export function withUsualKubeconfig({ environment }: Command, placement: Placeme
 
 /** A forgotten flag must not take every app off its clusters and put it on the current one. */
 export function requireUnplaced({ resources }: State, desired: Desired): void {
-  const declared = new Set([...desired.resources.values()].map((it) => it.address.instance.node));
+  const declared = new Set(
+    [...desired.resources.values()].map((it) => outermostNode(it.address.instance)),
+  );
   const placed = resources
     .map(({ address }) => address.instance)
-    .find(({ node, cluster }) => cluster !== undefined && declared.has(node));
+    .find((it) => it.cluster !== undefined && declared.has(outermostNode(it)));
   if (!placed) return;
-  const message = `"${placed.node}" is placed on ${placed.cluster}, and this run names no intents.`;
+  const message = `"${outermostNode(placed)}" is placed on ${placed.cluster}, and this run names no intents.`;
   throw failure('missing-placement', message, {
     hint: `Pass --fleet and --placement. To place nothing any more, write "placement: []" in ${manifestName}.`,
   });

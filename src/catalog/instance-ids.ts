@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { InstanceAddress } from '../model/address.js';
+import { aliasesOf, modulesOf, type FormerNames, type InstanceAddress } from '../model/address.js';
 import type { Decisions } from '../model/state.js';
 import type { Instance } from '../model/topology.js';
 import { mapOf, member } from '../model/value.js';
@@ -24,7 +24,7 @@ export class InstanceIds {
     this.#stored = decisions.instanceIds;
     this.#storedIndexes = decisions.instanceIndexes;
     this.#owners = new Map(Object.entries(this.#stored).map(([key, id]) => [id, key]));
-    this.#existing = new Set(existing.map((address) => keyOf(address)));
+    this.#existing = new Set(existing.flatMap((it) => [...modulesOf(it), it]).map(keyOf));
     // An instance that this plan deletes, or that a partial run leaves behind, keeps its id.
     this.#kept = new Map(Object.entries(this.#stored).filter(([key]) => this.#existing.has(key)));
   }
@@ -36,8 +36,8 @@ export class InstanceIds {
   /** Gives each instance the index that it had, as a change of counts moves it in the order. */
   renumber(instances: readonly Instance[]): Instance[] {
     const storedIndex = ({ address, lifecycle }: Instance): number | undefined =>
-      [address.node, ...lifecycle.renamedFrom].flatMap(
-        (name) => member(this.#storedIndexes, keyOf(address, name)) ?? [],
+      aliasesOf(address, lifecycle).flatMap(
+        (alias) => member(this.#storedIndexes, keyOf(alias)) ?? [],
       )[0];
     const taken = new Set(instances.map((it) => `${siteOf(it.address)} ${storedIndex(it)}`));
     const lowestFree = new Map<string, number>();
@@ -55,18 +55,22 @@ export class InstanceIds {
     });
   }
 
-  idOf(address: InstanceAddress, renamedFrom: readonly string[]): string {
-    const { node, slot } = address;
-    const names = [node, ...renamedFrom];
-    const isKnown = (name: string): boolean =>
-      Object.hasOwn(this.#stored, keyOf(address, name)) || this.#existing.has(keyOf(address, name));
+  idOf(
+    address: InstanceAddress,
+    renamedFrom: readonly string[],
+    formerlyWithin: FormerNames['formerlyWithin'] = [],
+  ): string {
+    const { slot } = address;
+    const aliases = aliasesOf(address, { renamedFrom, formerlyWithin });
+    const isKnown = (alias: InstanceAddress): boolean =>
+      Object.hasOwn(this.#stored, keyOf(alias)) || this.#existing.has(keyOf(alias));
     // State does not show an instance without resources, so there the latest former name counts.
-    const origin = names.find(isKnown) ?? renamedFrom.at(-1) ?? node;
+    const origin = aliases.find(isKnown) ?? aliases.at(-1) ?? address;
     const key = keyOf(address);
-    const isOwn = (owner: string): boolean => names.some((name) => keyOf(address, name) === owner);
+    const isOwn = (owner: string): boolean => aliases.some((alias) => keyOf(alias) === owner);
     const derived = this.#derive(address);
-    const inherited = origin === node ? derived : this.#derive({ ...address, node: origin });
-    let id = member(this.#stored, keyOf(address, origin)) ?? inherited;
+    const inherited = origin === address ? derived : this.#derive(origin);
+    let id = member(this.#stored, keyOf(origin)) ?? inherited;
     // Six characters can collide among thousands of instances, or with an id that a rename kept.
     for (let attempt = 1; !isOwn(this.#owners.get(id) ?? key); attempt++) {
       id = this.#derive({ ...address, slot: [...slot, -attempt] });
@@ -99,17 +103,20 @@ export function withInstancesMoved(
     indexes.delete(keyOf(from));
     ids.set(keyOf(to), known.idOf(from, []));
     // An index is one of a kind only among the instances that it was given out with.
-    const staysApart = siteOf(from) === siteOf(to) || keyOf(from, to.node) === keyOf(to);
+    const staysApart =
+      siteOf(from) === siteOf(to) ||
+      keyOf({ ...from, within: to.within, node: to.node }) === keyOf(to);
     if (index !== undefined && staysApart) indexes.set(keyOf(to), index);
   }
   return { ...decisions, instanceIds: mapOf(ids), instanceIndexes: mapOf(indexes) };
 }
 
-function keyOf(address: InstanceAddress, node = address.node): string {
-  return `${siteOf({ ...address, node })}[${address.slot.join('/')}]`;
+function keyOf(address: InstanceAddress): string {
+  return `${siteOf(address)}[${address.slot.join('/')}]`;
 }
 
-/** A placed node counts its instances on each cluster apart. */
-function siteOf({ node, cluster }: InstanceAddress): string {
+/** A placed node counts its instances on each cluster apart, and any node in each Component. */
+function siteOf({ within, node, cluster }: InstanceAddress): string {
+  if (within) return `${keyOf(within)}.${node}`;
   return cluster === undefined ? node : `${node}@${cluster}`;
 }

@@ -99,8 +99,9 @@ export function lowerTopology(source: MappedTopology, context: LoweringContext):
 
 /** State may still have a renamed node under its old name, on a cluster that it is leaving. */
 function withFormerNames({ apps, instances }: Topology): Desired['apps'] {
-  const current = new Set(instances.map(({ address }) => address.node));
-  const former = instances.flatMap(({ address, lifecycle }) => {
+  const outermost = instances.filter(({ address }) => !address.within);
+  const current = new Set(outermost.map(({ address }) => address.node));
+  const former = outermost.flatMap(({ address, lifecycle }) => {
     const app = apps.get(address.node);
     return app
       ? lifecycle.renamedFrom.filter((it) => !current.has(it)).map((it) => [it, app] as const)

@@ -1,4 +1,4 @@
-import { formatAddress } from '../model/address.js';
+import { formatAddress, outermostNode } from '../model/address.js';
 import { warning } from '../model/diagnostic.js';
 import type { App } from '../model/fleet.js';
 import { reachable } from '../model/graph.js';
@@ -80,14 +80,14 @@ function deferDepartures(
   const { desired, ledger } = planning;
   const latest = new Map<App | undefined, { cluster: string; born: number }>();
   for (const [key, { address }] of desired.resources) {
-    const { node, cluster = '' } = address.instance;
-    const app = desired.apps.get(node);
+    const { cluster = '' } = address.instance;
+    const app = desired.apps.get(outermostNode(address.instance));
     if (changes.has(key) || !app?.standIns.includes(cluster)) continue;
     const born = ledger.current(key)?.born ?? Infinity;
     if (born > (latest.get(app)?.born ?? 0)) latest.set(app, { cluster, born });
   }
   for (const { address, born } of doomed) {
-    const arrival = latest.get(desired.apps.get(address.instance.node));
+    const arrival = latest.get(desired.apps.get(outermostNode(address.instance)));
     if (!arrival || arrival.born <= born || !hasLeft(desired, address)) continue;
     defer(planning, address, `its app is not seen to run on ${arrival.cluster}`);
   }

@@ -1,4 +1,4 @@
-import { formatAddress, slotOf, type ResourceAddress } from '../model/address.js';
+import { aliasesOf, formatAddress, slotOf, type ResourceAddress } from '../model/address.js';
 import { error, TopoplanError, type Diagnostic } from '../model/diagnostic.js';
 import {
   mapOperands,
@@ -29,8 +29,8 @@ export function applyMoves(
   const destinations = new Map<string, ResourceAddress>();
   const problems: Diagnostic[] = [];
   for (const [to, { address, lifecycle, locate }] of desired.resources) {
-    const names = [address.instance.node, ...lifecycle.renamedFrom];
-    const [from, rival] = names.flatMap((name) => storedAt.get(slotOf(address, name)) ?? []);
+    const aliases = aliasesOf(address.instance, lifecycle);
+    const [from, rival] = aliases.flatMap((alias) => storedAt.get(slotOf(address, alias)) ?? []);
     if (rival !== undefined) {
       problems.push(
         error('rename-conflict', `State holds both ${from} and ${rival}; only one can be ${to}.`, {

@@ -1,4 +1,4 @@
-import { formatAddress, formatDeclaration } from '../model/address.js';
+import { formatAddress, formatDeclaration, outermostNode } from '../model/address.js';
 import { TopoplanError } from '../model/diagnostic.js';
 import type { Scope } from '../model/evaluation.js';
 import { referencesOf } from '../model/expression.js';
@@ -97,7 +97,7 @@ export function planDeletions(
     const isPlacedNoMore =
       isDeclared &&
       address.instance.cluster !== undefined &&
-      !desired.apps.has(address.instance.node);
+      !desired.apps.has(outermostNode(address.instance));
     const reason: Reason =
       hasLeft(desired, address) || isPlacedNoMore
         ? { kind: 'unplaced' }

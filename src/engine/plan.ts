@@ -1,4 +1,9 @@
-import { formatAddress, formatDeclaration, type ResourceAddress } from '../model/address.js';
+import {
+  formatAddress,
+  formatDeclaration,
+  modulesOf,
+  type ResourceAddress,
+} from '../model/address.js';
 import { failure, TopoplanError } from '../model/diagnostic.js';
 import { compareText } from '../model/equality.js';
 import { referencesOf } from '../model/expression.js';
@@ -191,10 +196,13 @@ function concealPrior({ ledger, refresher }: Planning, change: Change): Change {
 function inAddressOrder<T extends Pick<Change, 'address'>>(items: readonly T[]): T[] {
   const keyed = items.map((item) => {
     const { instance, part } = item.address;
-    const indexes = instance.indexes.map((index) => String(index).padStart(9, '0'));
+    const places = [...modulesOf(instance), instance].flatMap(({ cluster, indexes }) => [
+      cluster,
+      ...indexes.map((index) => String(index).padStart(9, '0')),
+    ]);
     return {
       item,
-      key: [formatDeclaration(item.address), instance.cluster, ...indexes, part].join(' '),
+      key: [formatDeclaration(item.address), ...places, part].join(' '),
     };
   });
   return keyed.toSorted((a, b) => compareText(a.key, b.key)).map(({ item }) => item);

@@ -1,4 +1,4 @@
-import { formatAddress, slotOf, type ResourceAddress } from '../model/address.js';
+import { formatAddress, formatNode, slotOf, type ResourceAddress } from '../model/address.js';
 import { warning } from '../model/diagnostic.js';
 import { canonicalText } from '../model/equality.js';
 import { appendTo } from '../model/graph.js';
@@ -28,25 +28,28 @@ export function warnOfRenames(run: Run, desired: Desired, plan: Plan): void {
   const created = changes.filter(({ action }) => action === 'create');
   if (deleted.length === 0 || created.length === 0) return;
 
-  const declared = new Set([...desired.resources.values()].map((it) => it.address.instance.node));
-  const stored = new Set(plan.prior.map(({ address }) => address.instance.node));
+  const declared = new Set(
+    [...desired.resources.values()].map((it) => formatNode(it.address.instance)),
+  );
+  const stored = new Set(plan.prior.map(({ address }) => formatNode(address.instance)));
   const keys = new Set(deleted.map(({ prior }) => prior?.key));
   const index = new Map<string, Profile[]>();
   for (const resource of plan.prior) {
-    if (!keys.has(objectKey(resource)) || declared.has(resource.address.instance.node)) continue;
+    if (!keys.has(objectKey(resource)) || declared.has(formatNode(resource.address.instance)))
+      continue;
     const profile = profileOf(resource.address, resource.object.inputs);
     for (const term of termsOf(profile)) appendTo(index, term, profile);
   }
 
   const paired = new Set<string>();
   for (const { address, planned } of created) {
-    const { node } = address.instance;
+    const node = formatNode(address.instance);
     if (!planned || stored.has(node) || paired.has(node)) continue;
     const old = closest(profileOf(address, planned.inputs), index, paired)?.address;
     if (!old) continue;
-    paired.add(node).add(old.instance.node);
+    paired.add(node).add(formatNode(old.instance));
     const message = `It would be created, and ${formatAddress(old)}, which looks like it, deleted.`;
-    const hint = `If the node was renamed, add to "${node}": lifecycle: { renamed_from: ${yamlText(old.instance.node)} }`;
+    const hint = `If the node was renamed, add to "${address.instance.node}": lifecycle: { renamed_from: ${yamlText(old.instance.node)} }`;
     const owner = desired.resources.get(formatAddress(address)) ?? { address };
     const diagnostic = about(owner, warning('possible-rename', message, { hint }));
     run.emit({ kind: 'diagnostic', diagnostic });
@@ -59,7 +62,7 @@ function closest(
   index: ReadonlyMap<string, Profile[]>,
   paired: ReadonlySet<string>,
 ): Profile | undefined {
-  const isPaired = (it?: Profile): boolean => !!it && paired.has(it.address.instance.node);
+  const isPaired = (it?: Profile): boolean => !!it && paired.has(formatNode(it.address.instance));
   const lists = termsOf(profile).map((term) => index.get(term) ?? []);
   for (const list of lists) while (isPaired(list.at(-1))) list.pop();
   const [best] = lists
@@ -81,7 +84,7 @@ function agreement({ leaves: fresh }: Profile, { leaves: old }: Profile): number
 
 /** Each starts with all that `renamed_from` keeps of an address. */
 function termsOf({ address, leaves }: Profile): string[] {
-  const slot = slotOf(address, '');
+  const slot = slotOf(address, { ...address.instance, node: '' });
   return [slot, ...[...leaves].map(([path, text]) => `${slot}${path}=${text}`)];
 }
 

@@ -1,4 +1,4 @@
-import { formatAddress } from '../model/address.js';
+import { formatAddress, outermostNode } from '../model/address.js';
 import { canonicalText } from '../model/equality.js';
 import type { App } from '../model/fleet.js';
 import { componentIndex, reachable } from '../model/graph.js';
@@ -176,7 +176,8 @@ function arriveBeforeLeaving(
   const joins = new Map<App, Step>();
   const departures = unmakes.flatMap((leaving): Preference[] => {
     const { address, reason } = changeOf(leaving) ?? {};
-    const app = address?.instance.cluster !== undefined && apps.get(address.instance.node);
+    const app =
+      address?.instance.cluster !== undefined && apps.get(outermostNode(address.instance));
     if (!app || reason?.kind !== 'unplaced') return [];
     const earlier = joins.get(app) ?? step({ kind: 'join', isHandover: true });
     joins.set(app, earlier);
@@ -184,8 +185,8 @@ function arriveBeforeLeaving(
   });
   for (const make of joins.size > 0 ? makes : []) {
     const change = changeOf(make);
-    const { node = '', cluster = '' } = change?.address.instance ?? {};
-    const app = apps.get(node);
+    const { cluster = '' } = change?.address.instance ?? {};
+    const app = change && apps.get(outermostNode(change.address.instance));
     const join = app && joins.get(app);
     if (app?.standIns.includes(cluster)) join?.needs.push(make);
     else if (change?.action === 'create') join?.follows.push(make);

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { InstanceAddress } from '../model/address.js';
 import { failure, messageOf } from '../model/diagnostic.js';
 import type { ExpressionMap } from '../model/expression.js';
 import type { Placements } from '../model/fleet.js';
@@ -61,15 +62,19 @@ const connectionSchema = v.object({
   identity: map<Value>(),
 });
 
+const instanceSchema: v.GenericSchema<unknown, InstanceAddress> = v.object({
+  within: v.optional(v.lazy(() => instanceSchema)),
+  node: v.string(),
+  cluster: v.optional(v.string()),
+  key: v.optional(v.string()),
+  indexes: counts,
+  slot: counts,
+});
+
 export const addressSchema = v.object({
   mode: v.picklist(['managed', 'data']),
   type: v.string(),
-  instance: v.object({
-    node: v.string(),
-    cluster: v.optional(v.string()),
-    indexes: counts,
-    slot: counts,
-  }),
+  instance: instanceSchema,
   part: v.string(),
 });
 

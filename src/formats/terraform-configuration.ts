@@ -1,10 +1,23 @@
-import { formatAddress, formatDeclaration } from '../model/address.js';
+import {
+  declarationPrefix,
+  formatAddress,
+  formatDeclaration,
+  formatLocalDeclaration,
+  modulePrefix,
+  modulesOf,
+  type InstanceAddress,
+  type ResourceAddress,
+} from '../model/address.js';
 import type { Configuration, Derivation, Derivations } from '../model/configuration.js';
-import { formatPath } from '../model/path.js';
+import { formatPath, type Path } from '../model/path.js';
 import type { Plan } from '../model/plan.js';
 import { holdsSecret } from '../model/secret.js';
 import { mapMembers, mapOf, member, type Value, type ValueMap } from '../model/value.js';
-import { knownPart } from './terraform-values.js';
+import { moduleConfiguration } from './terraform-modules.js';
+import { knownPart, present } from './terraform-values.js';
+
+/** Stands for the module that an instance is in. */
+type Module = Pick<InstanceAddress, 'within'>;
 
 /** The `configuration` of Terraform's plan JSON. */
 export function configurationJson(
@@ -12,17 +25,18 @@ export function configurationJson(
   plan: Plan,
   showSensitive: boolean,
 ): ValueMap {
-  const expressions = (fields: Derivations): ValueMap => mapMembers(fields, expression);
-  const expression = (derivation: Derivation): Value => {
+  const expressions = (fields: Derivations, module: Module = {}): ValueMap =>
+    mapMembers(fields, (it) => expression(it, module));
+  const expression = (derivation: Derivation, module: Module = {}): Value => {
     switch (derivation.kind) {
       case 'constant':
         return { constant_value: knownPart(derivation.value, showSensitive) };
       case 'computed':
-        return referencesJson(derivation);
+        return referencesJson(derivation, module);
       case 'block':
-        return expressions(derivation.fields);
+        return expressions(derivation.fields, module);
       case 'blocks':
-        return derivation.items.map(expressions);
+        return derivation.items.map((item) => expressions(item, module));
     }
   };
   const fullName = (driver: string): string => member(plan.drivers, driver)?.name ?? driver;
@@ -48,21 +62,24 @@ export function configurationJson(
     });
     return [keyOf(driver, name), provider] as const;
   });
-  const resources = configuration.resources.map(({ address, ...resource }) =>
-    present({
-      address: formatDeclaration(address),
+  const resources = configuration.resources.map(({ address, ...resource }) => ({
+    modules: modulesOf(address.instance),
+    json: present({
+      address: formatLocalDeclaration(address),
       mode: address.mode,
       type: address.type,
       name: address.instance.node,
       provider_config_key: keyOf(resource.driver, resource.connection),
-      expressions: expressions(resource.inputs),
+      expressions: expressions(resource.inputs, address.instance),
       schema_version: versions.get(formatDeclaration(address)) ?? 0,
       count_expression: address.instance.indexes.length
         ? { constant_value: resource.count }
         : undefined,
-      depends_on: resource.dependsOn.map(formatDeclaration),
+      depends_on: [
+        ...new Set(resource.dependsOn.flatMap((it) => seenFrom(address.instance, it).slice(-1))),
+      ],
     }),
-  );
+  }));
   const outputs = configuration.outputs.map(({ name, description, value }) => {
     const output = present({
       expression: expression(value),
@@ -81,29 +98,38 @@ export function configurationJson(
   });
   return {
     ...present({ provider_config: mapOf(providers) }),
-    root_module: present({ outputs: mapOf(outputs), resources, variables: mapOf(variables) }),
+    root_module: present({
+      outputs: mapOf(outputs),
+      ...moduleConfiguration(resources),
+      variables: mapOf(variables),
+    }),
   };
 }
 
 /** A reference is listed at each of its lengths, down to the resource's own address. */
-function referencesJson({ inputs, references }: Derivation & { kind: 'computed' }): ValueMap {
-  const traversals = references.flatMap(({ address, path }) => {
-    const steps = path.map((_, cut) => formatPath(['_', ...path.slice(0, path.length - cut)]));
-    return [
-      ...steps.map((suffix) => formatAddress(address) + suffix.slice(1)),
-      formatAddress(address),
-      formatDeclaration(address),
-    ];
+function referencesJson(
+  { inputs, references }: Derivation & { kind: 'computed' },
+  module: Module,
+): ValueMap {
+  const prefix = declarationPrefix(module);
+  const variables = inputs
+    .filter((name) => name.startsWith(prefix))
+    .map((name) => name.slice(prefix.length))
+    .filter((name) => !name.startsWith('module.'));
+  const traversals = references.flatMap(({ address, path }) => seenFrom(module, address, path));
+  return present({
+    references: [...new Set([...variables.map((n) => `var.${n}`), ...traversals])],
   });
-  return present({ references: [...new Set([...inputs.map((n) => `var.${n}`), ...traversals])] });
 }
 
-/** Leaves out what Terraform leaves out: members that are unset or empty. */
-export function present(members: { readonly [key: string]: Value | undefined }): ValueMap {
-  return mapOf(
-    Object.entries(members).flatMap(([key, value]) => {
-      const isEmpty = typeof value === 'object' && value !== null && !Object.keys(value).length;
-      return value === undefined || isEmpty ? [] : [[key, value] as const];
-    }),
-  );
+/** A module names its own resources without its prefix, others by their module, and none outside. */
+function seenFrom(module: Module, address: ResourceAddress, path: Path = []): string[] {
+  const prefix = modulePrefix(module);
+  const text = formatAddress(address);
+  if (!text.startsWith(prefix)) return [];
+  const call = modulesOf(address.instance).find((it) => modulePrefix(it) === prefix);
+  if (call) return [`module.${call.node}`];
+  const local = text.slice(prefix.length);
+  const steps = path.map((_, cut) => formatPath(['_', ...path.slice(0, path.length - cut)]));
+  return [...steps.map((it) => local + it.slice(1)), local, formatLocalDeclaration(address)];
 }

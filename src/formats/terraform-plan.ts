@@ -1,4 +1,10 @@
-import { formatAddress, keyOf, type ResourceAddress } from '../model/address.js';
+import {
+  formatAddress,
+  keyOf,
+  modulePrefix,
+  modulesOf,
+  type ResourceAddress,
+} from '../model/address.js';
 import { compareText } from '../model/equality.js';
 import {
   hasChanges,
@@ -13,8 +19,9 @@ import { objectKey, type StoredOutput } from '../model/state.js';
 import { mapOf, member, type Value, type ValueMap } from '../model/value.js';
 import { sha256 } from '../model/digest.js';
 import type { SavedPlan } from './saved-plan.js';
-import { configurationJson, present } from './terraform-configuration.js';
-import { isUnknown, knownPart, sensitiveMask, unknownMask } from './terraform-values.js';
+import { configurationJson } from './terraform-configuration.js';
+import { moduleValues, type ModuleMember } from './terraform-modules.js';
+import { isUnknown, knownPart, present, sensitiveMask, unknownMask } from './terraform-values.js';
 
 /** The release whose JSON this follows. Policy tools read nothing from a plan that names none. */
 const terraformVersion = '1.11.5';
@@ -126,14 +133,18 @@ class PlanWriter {
 
   priorValues(): ValueMap {
     const { prior, changes } = this.#plan;
-    const stored = prior.map((resource) => ({
-      ...this.#resource(resource.address, resource.connection.driver, resource.object),
-      ...present({
-        depends_on: Object.keys(resource.dependencies).toSorted(compareText),
-        tainted: resource.tainted || undefined,
-        deposed_key: resource.deposed ? deposedKey(objectKey(resource)) : undefined,
-      }),
-    }));
+    const stored = prior.map((resource) =>
+      this.#resource(
+        resource.address,
+        resource.connection.driver,
+        resource.object,
+        present({
+          depends_on: Object.keys(resource.dependencies).toSorted(compareText),
+          tainted: resource.tainted || undefined,
+          deposed_key: resource.deposed ? deposedKey(objectKey(resource)) : undefined,
+        }),
+      ),
+    );
     const known = new Set(prior.map(({ address }) => formatAddress(address)));
     const lookedUp = changes.flatMap((change) => {
       const { address, driver, planned } = change;
@@ -143,7 +154,10 @@ class PlanWriter {
     return this.#values([...lookedUp, ...stored], ({ before }) => before);
   }
 
-  #values(resources: ValueMap[], side: (change: OutputChange) => StoredOutput | null): ValueMap {
+  #values(
+    resources: ModuleMember[],
+    side: (change: OutputChange) => StoredOutput | null,
+  ): ValueMap {
     const outputs = this.#plan.outputs.flatMap((change) => {
       const output = side(change);
       if (!output) return [];
@@ -151,26 +165,32 @@ class PlanWriter {
       const known = isKnown(value) && { type, value: this.#known(value) };
       return [[change.name, { sensitive: holdsSecret(value), ...known }] as const];
     });
-    return { ...present({ outputs: mapOf(outputs) }), root_module: present({ resources }) };
+    return { ...present({ outputs: mapOf(outputs) }), root_module: moduleValues(resources) };
   }
 
   #resource(
     address: ResourceAddress,
     driver: string,
     { value, schemaVersion }: { value: ValueMap; schemaVersion: number },
-  ): ValueMap {
-    return {
-      ...this.#identify(address, driver),
+    more: ValueMap = {},
+  ): ModuleMember {
+    const { module_address: _, ...identity } = this.#identify(address, driver);
+    const json = {
+      ...identity,
       schema_version: schemaVersion,
       values: this.#known(value),
       sensitive_values: sensitiveMask(value),
+      ...more,
     };
+    return { modules: modulesOf(address.instance), json };
   }
 
   #identify(address: ResourceAddress, driver: string): ValueMap {
     const index = keyOf(address.instance, address.part);
+    const inModule = modulePrefix(address.instance).slice(0, -1);
     return {
       address: formatAddress(address),
+      ...(inModule && { module_address: inModule }),
       mode: address.mode,
       type: address.type,
       name: address.instance.node,

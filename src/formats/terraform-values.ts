@@ -8,6 +8,7 @@ import {
   Secret,
   Unknown,
   type Value,
+  type ValueMap,
 } from '../model/value.js';
 
 /** How Terraform's JSON spells a value: what is known of it, and masks that mark the rest. */
@@ -56,5 +57,15 @@ function mask(value: Value, judge: (value: Value) => Value | undefined): Value {
     Object.entries(value)
       .map(([key, item]) => [key, mask(item, judge)] as const)
       .filter(([, marked]) => marked !== false),
+  );
+}
+
+/** Leaves out what Terraform leaves out: members that are unset or empty. */
+export function present(members: { readonly [key: string]: Value | undefined }): ValueMap {
+  return mapOf(
+    Object.entries(members).flatMap(([key, value]) => {
+      const isEmpty = typeof value === 'object' && value !== null && !Object.keys(value).length;
+      return value === undefined || isEmpty ? [] : [[key, value] as const];
+    }),
   );
 }

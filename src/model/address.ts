@@ -3,8 +3,10 @@ export type InstanceAddress = {
   /** The Component or Terraform module that it is inside. */
   readonly within?: InstanceAddress;
   readonly node: string;
-  /** The id of its cluster, if it is placed. */
+  /** The id of its cluster, if it or its Component is placed. */
   readonly cluster?: string;
+  /** Its key under Terraform's `for_each`, which stands in place of all that follows. */
+  readonly key?: string;
   /** Its index at each level of containment or grouping whose count is not one, outermost first. */
   readonly indexes: readonly number[];
   /**
@@ -27,14 +29,17 @@ export type ResourceAddress = {
 
 /** What stands between the brackets of an address. */
 export function keyOf(instance: InstanceAddress, part = ''): string | number | undefined {
-  const { cluster, indexes } = instance;
+  const { within, key, indexes } = instance;
+  if (key !== undefined) return key;
+  // A placed Component's key names the cluster for all that is inside it.
+  const cluster = within?.cluster === undefined ? instance.cluster : undefined;
   if (cluster === undefined && part === '' && indexes.length <= 1) return indexes[0];
   const steps = cluster === undefined ? indexes : [cluster, ...indexes];
   return (part === '' ? steps : [...steps, part]).join('/');
 }
 
 /** `module.net.module.zone[1].`, or nothing for an instance that is inside no other. */
-export function modulePrefix({ within }: InstanceAddress): string {
+export function modulePrefix({ within }: Pick<InstanceAddress, 'within'>): string {
   return within ? `${modulePrefix(within)}module.${formatLocally(within)}.` : '';
 }
 
@@ -62,9 +67,34 @@ export function formatAddress(address: ResourceAddress): string {
 /** The text is the key of every map, so it is asked for many times. */
 const texts = new WeakMap<ResourceAddress, string>();
 
-/** The address without its key, which all the node's instances share. */
+/** The address without any key, which all the node's instances share. */
 export function formatDeclaration(address: ResourceAddress): string {
+  return declarationPrefix(address.instance) + formatLocalDeclaration(address);
+}
+
+/** The declaration as its own module names it. */
+export function formatLocalDeclaration(address: ResourceAddress): string {
   return `${formatType(address)}.${address.instance.node}`;
+}
+
+/** `web` or `module.shop.web`: tells a node from its namesakes in other modules. */
+export function formatNode(instance: InstanceAddress): string {
+  return declarationPrefix(instance) + instance.node;
+}
+
+/** The module prefix without its keys. */
+export function declarationPrefix({ within }: Pick<InstanceAddress, 'within'>): string {
+  return within ? `${declarationPrefix(within)}module.${within.node}.` : '';
+}
+
+/** The instances that it is inside, the outermost first. */
+export function modulesOf({ within }: InstanceAddress): InstanceAddress[] {
+  return within ? [...modulesOf(within), within] : [];
+}
+
+/** The node of the main blueprint that it is, or is inside. Only those are placed. */
+export function outermostNode({ within, node }: InstanceAddress): string {
+  return within ? outermostNode(within) : node;
 }
 
 /** The type as a blueprint spells it. */
@@ -73,19 +103,47 @@ function formatType({ mode, type }: Pick<ResourceAddress, 'mode' | 'type'>): str
 }
 
 /** Equal for two addresses that name one resource before and after a change of counts. */
-export function slotOf(address: ResourceAddress, node = address.instance.node): string {
-  const { cluster, slot } = address.instance;
-  return JSON.stringify([formatType(address), node, cluster, slot, address.part]);
+export function slotOf(address: ResourceAddress, instance = address.instance): string {
+  const steps = [...modulesOf(instance), instance];
+  const slots = steps.map(({ node, cluster, slot, key }) => [node, cluster, slot, key]);
+  return JSON.stringify([formatType(address), slots, address.part]);
+}
+
+/** What `renamed_from` says of an instance, and of the Components that it is inside. */
+export interface FormerNames {
+  /** Names that the node has had before. */
+  readonly renamedFrom: readonly string[];
+  /** Addresses that its Component has had before. */
+  readonly formerlyWithin?: readonly InstanceAddress[];
+}
+
+/** The instance's own address, and then each that it has had before. */
+export function aliasesOf(instance: InstanceAddress, former: FormerNames): InstanceAddress[] {
+  const { renamedFrom, formerlyWithin = [] } = former;
+  const here = [instance, ...renamedFrom.map((node) => ({ ...instance, node }))];
+  return [...here, ...formerlyWithin.flatMap((within) => here.map((it) => ({ ...it, within })))];
 }
 
 /** Every name by which a user may mean this resource, from the narrowest to its cluster's. */
 export function namesOf(address: ResourceAddress): string[] {
   const { instance } = address;
+  const prefix = modulePrefix(instance);
+  const modules = modulesOf(instance).flatMap((module) => [
+    `${modulePrefix(module)}module.${formatLocally(module)}`,
+    `${modulePrefix(module)}module.${module.node}`,
+    `${declarationPrefix(module)}module.${module.node}`,
+    ...namesOfInstance(module),
+  ]);
   return [
     formatAddress(address),
+    prefix + formatLocalDeclaration(address),
     formatDeclaration(address),
-    formatInstance(instance),
-    instance.node,
+    ...namesOfInstance(instance),
+    ...modules.toReversed(),
     ...(instance.cluster === undefined ? [] : [instance.cluster]),
   ];
+}
+
+function namesOfInstance(instance: InstanceAddress): string[] {
+  return [formatInstance(instance), modulePrefix(instance) + instance.node, formatNode(instance)];
 }

@@ -1,4 +1,4 @@
-import type { InstanceAddress, Mode } from './address.js';
+import type { FormerNames, InstanceAddress, Mode } from './address.js';
 import type { Diagnostic, Locate } from './diagnostic.js';
 import type { Expression, ExpressionMap } from './expression.js';
 import type { App, Cluster } from './fleet.js';
@@ -56,6 +56,8 @@ export interface Instance {
   readonly type: string;
   /** The node's type and its ancestors, the root first. */
   readonly hierarchy: readonly string[];
+  /** The blueprint's groups that list the node, if any do. */
+  readonly groups?: readonly string[];
   /** Present when the type is, or derives from, a provider's resource or data source. */
   readonly providerType?: { readonly source: string; readonly mode: Mode; readonly type: string };
   /** With the type's defaults filled in. */
@@ -72,14 +74,12 @@ export interface Instance {
   readonly locate: Locate;
 }
 
-export interface Lifecycle {
+export interface Lifecycle extends FormerNames {
   /** Absent when the blueprint does not say. */
   readonly protect?: boolean;
   readonly createBeforeDestroy: boolean;
   /** Paths into the properties. The empty path stands for all of them. */
   readonly ignoreChanges: readonly Path[];
-  /** Names that the node has had before. */
-  readonly renamedFrom: readonly string[];
 }
 
 export interface Relationship {

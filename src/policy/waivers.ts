@@ -1,3 +1,4 @@
+import { prefixOf, splitAddress } from '../formats/foreign/addresses.js';
 import { warning, type Diagnostic } from '../model/diagnostic.js';
 import { failureRule, type Finding } from '../model/finding.js';
 import type { Waiver } from '../model/policy.js';
@@ -48,13 +49,22 @@ export class Waivers {
   }
 }
 
-/** As elsewhere, an address without its key, or a node's name, stands for all of its resources. */
+/** As elsewhere, an address without its key, or a node's or module's name, stands for all of its resources. */
 function namesOf(address: string, resource: SurveyedResource | undefined): string[] {
   if (!resource || resource.pulumi) return [address];
   const declaration = `${resource.mode === 'data' ? 'data.' : ''}${resource.type}.${resource.name}`;
-  const start = address.indexOf(declaration);
-  if (start < 0) return [address];
-  return [address, address.slice(0, start) + declaration, ...(start === 0 ? [resource.name] : [])];
+  const { modules } = splitAddress(address);
+  if (!address.startsWith(prefixOf(modules) + declaration)) return [address];
+  const spellings = [modules, modules.map(({ name }) => ({ name, key: '' }))];
+  const names = spellings.flatMap((steps) => [
+    prefixOf(steps) + declaration,
+    prefixOf(steps) + resource.name,
+    ...steps.flatMap(({ name, key }, depth) => {
+      const outer = prefixOf(steps.slice(0, depth));
+      return [`${outer}module.${name}${key}`, outer + name + key];
+    }),
+  ]);
+  return [address, ...names];
 }
 
 function describe({ rule, address }: Waiver): string {

@@ -1,4 +1,4 @@
-import { formatAddress } from '../model/address.js';
+import { formatAddress, formatNode } from '../model/address.js';
 import type { Change, Drift } from '../model/plan.js';
 import { detailLines, shownDifferences, type Display } from './change-details.js';
 import { labelOf, notesOf } from './change-label.js';
@@ -29,7 +29,9 @@ export function changeBlocks(changes: readonly Change[], display: Display): stri
       return block(paint('bold', printable(formatAddress(address))) + why, details);
     }
     const headline = headlineOf(shownDifferences(change, display));
-    const subject = headline ? `${printable(address.instance.node)}: ${headline}` : undefined;
+    const subject = headline
+      ? `${printable(formatNode(address.instance))}: ${headline}`
+      : undefined;
     const count = ` on ${plural(clusters.length, 'cluster')}${withoutCluster(why, change)}`;
     const where = `${subject ? `${foldedAddress(address)} ` : ''}${clustersLine(clusters)}`;
     return block(paint('bold', subject ?? foldedAddress(address)) + count, [

@@ -1,4 +1,4 @@
-import { formatDeclaration, keyOf, type ResourceAddress } from '../model/address.js';
+import { formatAddress, type InstanceAddress, type ResourceAddress } from '../model/address.js';
 import { groupBy } from '../model/grouping.js';
 import { isList, isMap, type Value } from '../model/value.js';
 import type { Difference } from './difference.js';
@@ -38,8 +38,12 @@ export function foldClusters<T extends Entry>(entries: readonly T[]): Fold<T>[] 
 
 /** `kubernetes_manifest.web["*"]`: an address with a star for its cluster. */
 export function foldedAddress(address: ResourceAddress): string {
-  const key = keyOf({ ...address.instance, cluster: '*' }, address.part);
-  return printable(`${formatDeclaration(address)}[${JSON.stringify(key)}]`);
+  const starred = ({ within, ...instance }: InstanceAddress): InstanceAddress => ({
+    ...instance,
+    ...(within && { within: starred(within) }),
+    ...(instance.cluster !== undefined && { cluster: '*' }),
+  });
+  return printable(formatAddress({ ...address, instance: starred(address.instance) }));
 }
 
 export function clustersLine(clusters: readonly string[]): string {
