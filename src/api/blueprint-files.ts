@@ -25,7 +25,12 @@ export function liveFiles(
       return readText(resolve(folder, path), displayPath(shown, path));
     },
     exists: async (path) => !isUrl(path) && (await kindOf(resolve(folder, path))) === 'file',
-    readTree: (path) => readTree(resolve(folder, path), displayPath(shown, path)),
+    readTree: async (path) => {
+      if (!isUrl(path)) return readTree(resolve(folder, path), displayPath(shown, path));
+      const { readRemote } = await import('./remote-files.js');
+      const content = await readRemote(command, path, pinning, (bytes) => bytes.toString('base64'));
+      return content === undefined ? undefined : { '': content };
+    },
   };
 }
 

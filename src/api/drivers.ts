@@ -33,9 +33,13 @@ export async function loadDrivers(
   const { createOperationDriver } = await import('../drivers/operation/driver.js');
   const shared = { environment: command.childEnvironment, workingDirectory: command.directory };
   const { blueprintDirectory, writeLock } = needs;
-  command.drivers.set(operationDriver, createOperationDriver({ ...shared, blueprintDirectory }));
-
   const cacheDirectory = homeFolders(command.environment).cache;
+  const downloads = { folder: cacheDirectory, isOffline: command.offline };
+  command.drivers.set(
+    operationDriver,
+    createOperationDriver({ ...shared, blueprintDirectory, downloads }),
+  );
+
   const named = new Set([...(needs.declaredDrivers ?? []), ...storedVersions(needs.state).keys()]);
   if (named.has(kubernetesDriver) && !command.drivers.has(kubernetesDriver)) {
     const { createKubernetesDriver } = await import('../drivers/kubernetes/driver.js');

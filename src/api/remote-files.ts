@@ -16,11 +16,15 @@ import { decodeText } from './text-file.js';
  */
 export type Pinning = 'read' | 'write' | 'upgrade';
 
+/** Turns what was fetched into the text that is pinned and cached. */
+type Decode = (bytes: Buffer, shown: string) => string;
+
 /** The text at a URL: from the cache if it is pinned, and otherwise fetched. Undefined for a 404. */
 export async function readRemote(
   command: Command,
   address: string,
   pinning: Pinning,
+  decode: Decode = decodeText,
 ): Promise<string | undefined> {
   const { displayUrl } = await import('../plugin/download.js');
   if (!URL.canParse(address) || !/^https?:/i.test(address)) {
@@ -55,7 +59,7 @@ export async function readRemote(
     }
   }
   if (text === undefined) {
-    text = await fetchText(command, url, pin === undefined);
+    text = await fetchText(command, url, pin === undefined, decode);
     if (text === undefined) return undefined;
     if (pin !== undefined && sha256(text) !== pin) {
       throw failure(
@@ -79,6 +83,7 @@ async function fetchText(
   command: Command,
   url: URL,
   isFirst: boolean,
+  decode: Decode,
 ): Promise<string | undefined> {
   const { displayUrl, downloadText, isLoopback } = await import('../plugin/download.js');
   const found = await downloadText(url, { signal: command.stop, allowsHttp: true });
@@ -86,5 +91,5 @@ async function fetchText(
     const message = `${displayUrl(url)} was fetched without TLS, so nothing vouches for its content.`;
     command.report([warning('insecure-import', message, { hint: 'Use an https URL.' })]);
   }
-  return found && decodeText(found.bytes, displayUrl(url));
+  return found && decode(found.bytes, displayUrl(url));
 }

@@ -1,3 +1,4 @@
+import { appendTo } from '../model/graph.js';
 import type { InstanceAddress } from '../model/address.js';
 import { inputsOf, type Expression, type ExpressionMap } from '../model/expression.js';
 import type { App, Cluster } from '../model/fleet.js';
@@ -35,6 +36,7 @@ interface Resolved extends Pick<Node, 'properties' | 'providerSettings' | 'opera
 export class InstanceBuilder {
   readonly attributes: AttributeBinder;
   readonly #providers: Blueprint['providers'];
+  readonly #groups = new Map<string, string[]>();
   readonly #resolvers: Resolvers;
   readonly #apps: ReadonlyMap<string, App>;
   readonly #report: Report;
@@ -53,6 +55,9 @@ export class InstanceBuilder {
   ) {
     const { unplaced } = resolvers;
     this.#providers = blueprint.providers;
+    for (const [group, members] of blueprint.groups) {
+      for (const name of members) appendTo(this.#groups, name, group);
+    }
     this.#resolvers = resolvers;
     this.#apps = apps;
     this.#report = report;
@@ -108,6 +113,7 @@ export class InstanceBuilder {
         index,
         type: node.type,
         hierarchy: node.hierarchy,
+        ...(this.#groups.has(node.name) && { groups: this.#groups.get(node.name) }),
         ...(node.providerType && { providerType: node.providerType }),
         properties: bind(properties),
         ...(providerSettings && { providerSettings: bind(providerSettings) }),

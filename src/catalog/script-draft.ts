@@ -46,6 +46,13 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
   const targets = [...new Set(all.flatMap(({ target }) => target ?? []))];
   const container = instance.relationships.find(({ isContainment }) => isContainment);
 
+  const secrets = all.flatMap(({ task }) => task.sensitive ?? []);
+  lowering.sensitive.push(...secrets);
+  const properties = concealLiterals(instance.properties, secrets);
+  const self = { ...layout, instance: { ...instance, properties } };
+  const taken = new Set(all.flatMap(({ task }) => task.standsFor ?? []));
+  const remaining = mapOf(Object.entries(properties).filter(([name]) => !taken.has(name)));
+
   const read: Draft['read'] = (view) => {
     const compared = (map: ExpressionMap): ExpressionMap =>
       mapMembers(resolveAttributes(map, lowering.layouts, view), (it) =>
@@ -62,7 +69,8 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
       node_type: instance.type,
       contained_in: container ? layoutOf(lowering.layouts, container.target).instance.id : null,
       // A provider's properties are its own to compare, and most of them change in place.
-      properties: hasBody ? {} : compared(instance.properties),
+      properties: hasBody ? {} : compared(remaining),
+      links: mapOf(targets.map((target) => [target.instance.id, installationOf(target)])),
       install: summarize(phases.install),
       update: summarize(phases.update),
       uninstall: summarize(phases.uninstall),
@@ -77,7 +85,7 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
     deployment: lowering.deployment,
     blueprint: lowering.blueprintName,
     ...(instance.cluster && { cluster: describeCluster(instance.cluster) }),
-    self: partyOf(lowering, layout, part === layout.scripts ? pinning : lateView),
+    self: partyOf(lowering, self, part === layout.scripts ? pinning : lateView),
     targets: mapOf(targets.map((target) => [target.instance.id, targetOf(lowering, target)])),
     scripts: mapOf(all.map(({ sha256, task }) => [sha256, task.text])),
     files: mapOf(all.flatMap(({ sha256, task }) => (task.files ? [[sha256, task.files]] : []))),
@@ -131,6 +139,10 @@ function stepOf({ layouts }: Lowering, step: Bound, view: View): ScriptStep {
   };
 }
 
+function installationOf({ scripts }: Layout): Reference | null {
+  return scripts ? new Reference(scripts.key, ['id'], 'optional') : null;
+}
+
 function targetOf(lowering: Lowering, layout: Layout): ScriptParty {
   const holder =
     layout.scripts && new Reference(layout.scripts.key, [runtimeProperties], 'amended');
@@ -146,6 +158,7 @@ function partyOf({ layouts, sensitive }: Lowering, layout: Layout, view: View): 
       return kept ? new Call('coalesce', [kept, declared]) : declared;
     },
   );
+  const all = allAttributes(layout, view.pins !== undefined);
   const ip = instance.host === undefined ? null : new Call('attribute', [instance.host, 'ip']);
   return {
     node: instance.address.node,
@@ -159,7 +172,7 @@ function partyOf({ layouts, sensitive }: Lowering, layout: Layout, view: View): 
           properties,
           mapped?.parts.flatMap(({ resource }) => resource.sensitive) ?? [],
         ),
-    attributes: allAttributes(layout, view.pins !== undefined),
+    attributes: resolveAttributes({ all }, layouts, view).all ?? null,
     hostIp: resolveAttributes({ ip }, layouts, lateView).ip ?? null,
     holder: null,
   };

@@ -62,11 +62,14 @@ export class Executor {
   }
 
   async make(change: Change, idle: () => void): Promise<readonly Diagnostic[]> {
+    if (change.isHeld) return [];
     const resource = this.#resourceOf(change);
     const link = this.#connections.declared(resource.connection, this.scope);
     const prior = this.#priorOf(change);
     const recordOf = (object: ResourceObject): StoredResource =>
-      this.#record(resource, link, prior, object);
+      prior && resource.isErrand
+        ? { ...prior, object }
+        : this.#record(resource, link, prior, object);
     if (change.action === 'no-op' && change.planned) return this.#keep(recordOf(change.planned));
 
     const holder = change.awaits.flatMap((key) => this.#journal.ledger.find(key) ?? [])[0];
@@ -119,6 +122,26 @@ export class Executor {
       request: {
         prior: stored.object,
         planned: null,
+        late: stored.late,
+      },
+      record: stored,
+      idle,
+    });
+  }
+
+  /** Has an object let go of the dependencies that it is to lose. */
+  async release(change: Change, idle: () => void): Promise<readonly Diagnostic[]> {
+    const { ledger } = this.#journal;
+    const stored = ledger.current(formatAddress(change.address));
+    if (!stored || !change.planned) throw failure('missing-resource', 'It is no longer in state.');
+    return perform(this.#run, this.#journal, {
+      operation: 'update',
+      subject: subjectOf(this.#run, this.#resourceOf(change)),
+      link: this.#connections.stored(stored.connection, storedScope(this.#run, ledger, stored)),
+      request: {
+        prior: stored.object,
+        planned: null,
+        successor: change.planned,
         late: stored.late,
       },
       record: stored,
@@ -209,7 +232,7 @@ export class Executor {
       born: prior?.born ?? revision,
       connection: link.stored,
       object,
-      late: pinned(resource.late, this.scope),
+      late: pinned(link.driver.teardown?.trim?.(resource.late) ?? resource.late, this.scope),
       dependencies: mapOf(
         resource.dependencies.map((address) => [address, ledger.current(address)?.born ?? 0]),
       ),

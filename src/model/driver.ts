@@ -47,6 +47,8 @@ export interface Driver {
   readonly isPerCluster?: boolean;
   /** The objects that a resource's value holds and that its one step applies, by address part. */
   children?(type: string, value: ValueMap): ReadonlyMap<string, Child>;
+  /** Runs the `late` of an errand that only looks at the object. */
+  examine?(object: ResourceObject, late: ExpressionMap, context: StepContext): Promise<Examined[]>;
   /** Settings are wholly known here. */
   open(settings: ValueMap, warn: Warn): Promise<Session>;
   /** Ends every session and process. Never throws. */
@@ -80,6 +82,8 @@ export interface Footprint {
 }
 
 export interface Teardown {
+  /** A declared `late` without the bulk that deleting has no use for. */
+  trim?(late: ExpressionMap): ExpressionMap;
   /** The part of a stored `late` that deleting will evaluate. */
   reads(late: ExpressionMap): Expression;
   /** A stored `late` with the blueprint's repairs to a deletion that failed, and their names. */
@@ -149,6 +153,14 @@ export interface Session {
   ): Promise<void>;
 }
 
+/** What one check has found. */
+export interface Examined {
+  readonly name: string;
+  readonly result: Value;
+  /** Why it failed, if it did. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
 export interface PlanRequest {
   readonly prior: ResourceObject | null;
   readonly inputs: ValueMap;
@@ -163,12 +175,16 @@ export interface Planned {
   readonly object: ResourceObject;
   /** The changes that cannot be made in place. */
   readonly replacePaths: readonly Path[];
+  /** Whether an update must first let go of dependencies, while they still exist. */
+  readonly releasesFirst?: boolean;
 }
 
 export interface ApplyRequest {
   readonly prior: ResourceObject | null;
   /** The request that gave `object` a moment ago, with known inputs. Null for a delete. */
   readonly planned: (PlanRequest & { readonly object: ResourceObject }) | null;
+  /** With nothing planned, this asks for no delete, but to let go of what this object will not have. */
+  readonly successor?: ResourceObject;
   /** The resource's `late`: the declared one, or for a delete the stored one. */
   readonly late: ExpressionMap;
 }

@@ -1,4 +1,4 @@
-import type { ExpressionMap } from './expression.js';
+import type { Expression, ExpressionMap } from './expression.js';
 import type { FileTree } from './files.js';
 
 /** What an operation comes to: a script, a playbook, a request. The operation driver runs it. */
@@ -16,6 +16,10 @@ export interface Task {
   readonly inputs: ExpressionMap;
   /** What may change with no need to run it again, such as credentials. Storable too. */
   readonly settings?: ExpressionMap;
+  /** The parts of `inputs` and `settings` that are secret, so the inputs that feed them are. */
+  readonly sensitive?: readonly Expression[];
+  /** The node's properties that `inputs` and `settings` stand for, so plans compare only those. */
+  readonly standsFor?: readonly string[];
 }
 
 export const thisMachine = 'this machine';

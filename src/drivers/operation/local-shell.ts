@@ -20,6 +20,8 @@ export interface LocalShell {
   readonly environment: Variables;
   /** Where a script starts, unless `process.cwd` says otherwise. */
   readonly workingDirectory: string;
+  /** The folder in which tasks keep what they download. Absent when topoplan is without one. */
+  readonly downloads?: { readonly folder: string; readonly isOffline: boolean };
 }
 
 const defaultPath = '/usr/local/bin:/usr/bin:/bin';

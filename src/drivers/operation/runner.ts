@@ -16,6 +16,8 @@ export interface Runner {
    * the step in messages, and the diagnostics have paths into `inputs`.
    */
   check(operation: string, inputs: ValueMap): Diagnostic[];
+  /** What this machine lacks for a step that a plan would run. It changes nothing. */
+  foresee?(inputs: ValueMap, shell: LocalShell): Promise<Diagnostic[]>;
   /** One attempt. It honours `step.timeout`. Throwing a `TopoplanError` fails it with no retry. */
   run(job: Job): Promise<Ending>;
 }

@@ -4,7 +4,6 @@ import type { Expression } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import type { ScriptParty, ScriptProgram, ScriptStep } from '../../../model/script-program.js';
 import { mapMembers, mapOf, member, type Value, type ValueMap } from '../../../model/value.js';
-import type { Phase } from '../lifecycle.js';
 import { membersOf } from '../object.js';
 import type { CtxCall, Disk } from '../site.js';
 import { formatResult, misuse, parseCommandLine } from './command-line.js';
@@ -16,7 +15,7 @@ import { branch, field, method, refusal, type Part } from './tree.js';
 export interface Surroundings {
   readonly program: ScriptProgram;
   readonly step: ScriptStep;
-  readonly phase: Phase;
+  readonly phase: string;
   readonly executionId: string;
   readonly retryNumber: number;
   /** The runtime properties that the resource's earlier scripts set. */
@@ -28,7 +27,7 @@ export interface Surroundings {
 
 /** How a script has asked for its operation to end. */
 export type Verdict =
-  | { readonly kind: 'return' }
+  | { readonly kind: 'return'; readonly value: Value }
   | { readonly kind: 'abort'; readonly message: string }
   | { readonly kind: 'retry'; readonly message: string; readonly after: number | undefined };
 
@@ -54,6 +53,12 @@ export class ScriptContext {
     const { program, step } = surroundings;
     this.#around = surroundings;
     this.target = step.relationship ? member(program.targets, step.relationship.target) : undefined;
+  }
+
+  /** The instance's own runtime properties, with what has been written so far. */
+  get ownProperties(): ValueMap {
+    const stored = membersOf(this.#around.evaluate(this.#around.program.self.attributes));
+    return { ...this.#around.ownProperties, ...stored, ...mapOf(this.ownWrites) };
   }
 
   async answer(call: CtxCall, disk: Disk): Promise<string | Buffer> {
@@ -160,8 +165,8 @@ export class ScriptContext {
   #endings(): Record<string, Part> {
     const textOf = (message: Value): string => (message === null ? '' : pythonText(message));
     return {
-      returns: () => {
-        this.#conclude({ kind: 'return' });
+      returns: ([value = null]) => {
+        this.#conclude({ kind: 'return', value });
         return null;
       },
       abort_operation: method(['message'], (message) => {
