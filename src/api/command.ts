@@ -7,6 +7,7 @@ import type { Event, Occurrence } from '../model/event.js';
 import { parseJson } from '../model/json.js';
 import { Redactor } from '../model/redaction.js';
 import { conceal } from '../model/secret.js';
+import type { SecretStore } from '../model/utility.js';
 import { mapOf, member, type Secret, type Value } from '../model/value.js';
 import type { PassphraseSource } from '../state/cipher.js';
 import { missingPassphrase, passphraseSource, type Environment } from './home.js';
@@ -59,6 +60,8 @@ export class Command implements Run {
   readonly listeners = new Set<(event: Event) => void>();
   /** The store's value for `get_secret`, which counts where the environment has none. */
   storedSecret: (name: string) => string | undefined = () => undefined;
+  /** For the nodes that write secrets. A command that reads no state has none. */
+  secretStore: SecretStore | undefined;
   /** What `get_secret` has given, by name. */
   readonly secretsRead = new Map<string, Secret>();
   readonly #reported = new Map<string, Diagnostic>();

@@ -88,6 +88,7 @@ export async function compile(command: Command, compilation: Compilation): Promi
   const support = await loadSupport(plugins);
   const map = (bound: Topology): Promise<MappedTopology> =>
     mapInstances(bound, support, {
+      deployment,
       files: source.files,
       projectPath: (path) =>
         isAbsolute(path) ? path : relative(command.directory, join(source.folder, path)),

@@ -8,6 +8,7 @@ import { lockedBy } from '../state/stores/holder.js';
 import { Chronicle } from './chronicle.js';
 import type { Command } from './command.js';
 import { whileLocked, withLease } from './lease.js';
+import { NodeSecrets } from './node-secrets.js';
 import type { LockOptions } from './options.js';
 import type { Project } from './project.js';
 import { rescue } from './rescue.js';
@@ -37,6 +38,7 @@ async function openState(
   stored: StoredText,
 ): Promise<Replayed> {
   await loadSecrets(command, project);
+  command.secretStore = new NodeSecrets(command, project);
   const loaded = replay(stored, command.passphrase);
   command.redactor.learn(loaded.state);
   requireOwnState(project, loaded);

@@ -147,7 +147,7 @@ async function putSecrets(
         if (old && cipher.open(old.ciphertext) === value) continue;
         if (old) replaced.push(name);
         const ciphertext = cipher.seal(value);
-        secrets.set(name, { name, ciphertext, created: old?.created ?? now, updated: now });
+        secrets.set(name, { name, created: now, ...old, ciphertext, updated: now });
       }
       if (replaced.length > 0 && options.overwrite !== true) {
         const message = `The store has other values for: ${replaced.join(', ')}.`;

@@ -16,6 +16,7 @@ import { suggest } from '../model/suggestion.js';
 import { typeAt } from '../model/value-type.js';
 import { mapMembers, mapOf, meaningOf, member } from '../model/value.js';
 import { bodiesOf, layoutOf, type Layout, type Layouts, type Part } from './layout.js';
+import { WrittenSecrets, type Writer } from './written-secrets.js';
 
 /** How one reader sees other instances. */
 export interface View {
@@ -34,13 +35,26 @@ export const lateView: View = { isLate: true, seesAmendments: () => true };
 /** Many resources share a connection, so it cannot wait for each one's choice of writers. */
 export const unamendedView: View = { isLate: false, seesAmendments: () => false };
 
-/** Turns each `get_attribute` into references to the resources that can answer it. */
+/**
+ * Turns each `get_attribute`, and each `get_secret` of what a node writes, into references to the
+ * resources that can answer it.
+ */
 export function resolveAttributes(map: ExpressionMap, layouts: Layouts, view: View): ExpressionMap {
-  const resolver = new Resolver(layouts, view);
+  const resolver = new Resolver(layouts, view, writtenSecretsOf(layouts));
   return mapMembers(map, (expression) => resolver.resolve(expression));
 }
 
-/** All the runtime properties of an instance, as `ctx` shows them. */
+const writtenSecrets = new WeakMap<Layouts, WrittenSecrets>();
+
+export function writtenSecretsOf(layouts: Layouts): WrittenSecrets {
+  const found =
+    writtenSecrets.get(layouts) ??
+    new WrittenSecrets(layouts, (name) => new Resolver(layouts, unamendedView).resolve(name));
+  writtenSecrets.set(layouts, found);
+  return found;
+}
+
+/** All the runtime properties of an instance, as `ctx` shows them. They are still to be resolved. */
 export function allAttributes(layout: Layout, pinsBody: boolean): Expression {
   const { before, body, mapped, scripts } = layout;
   // A stop script still needs the attributes of a resource that has vanished.
@@ -73,18 +87,40 @@ export function keptProperty(layout: Layout, name: string): Reference | undefine
 class Resolver {
   readonly #layouts: Layouts;
   readonly #view: View;
+  readonly #secrets: WrittenSecrets | undefined;
   /** The properties being followed, one of which may fall back on itself. */
   readonly #trail = new Set<string>();
 
-  constructor(layouts: Layouts, view: View) {
+  constructor(layouts: Layouts, view: View, secrets?: WrittenSecrets) {
+    this.#secrets = secrets;
     this.#layouts = layouts;
     this.#view = view;
   }
 
   resolve(expression: Expression): Expression {
+    if (this.#secrets && expression instanceof Call && expression.name === 'get_secret') {
+      return this.#secret(expression, this.#secrets);
+    }
     const resolved = mapOperands(expression, (operand) => this.resolve(operand));
     const isAttribute = resolved instanceof Call && resolved.name === 'attribute';
     return isAttribute ? this.#attribute(resolved) : resolved;
+  }
+
+  #secret(call: Call, secrets: WrittenSecrets): Expression {
+    const [writer] = secrets.writersOf(call.args[0] ?? null);
+    const [name = null, ...steps] = call.args.map((argument) => this.resolve(argument));
+    if (!writer) return new Call(call.name, [secrets.guarded(name, call), ...steps], call.locate);
+    const text = this.#written(writer, call);
+    if (steps.length === 0) return text;
+    const content = new Call('secret_json', [text, name], call.locate);
+    return partOf(this.#view.isLate ? 'lookup' : 'select', content, steps, call.locate);
+  }
+
+  #written({ part, secret }: Writer, { locate }: Call): Expression {
+    if (this.#view.isOutOfReach?.(part.key))
+      return new Call('attribute', [part.key, ...secret.path]);
+    const reference = new Reference(part.key, secret.path, 'optional', locate);
+    return new Call('conceal', [this.#pinned(reference)]);
   }
 
   #attribute(call: Call): Expression {
@@ -122,7 +158,12 @@ class Resolver {
         return this.#pinned(new Reference(key, inner, 'optional', call.locate));
       }, path.slice(1));
       if (isOutOfReach) return new Call('attribute', [instance.id, ...steps]);
-      return partOf('lookup', this.resolve(found), rest, call.locate);
+      const key = `${target} attribute ${formatPath(path)}`;
+      if (this.#trail.has(key)) {
+        const message = `The attribute ${formatPath(path)} of "${target}" is made from itself.`;
+        throw failure('reference-cycle', message, call.locate?.());
+      }
+      return partOf('lookup', this.#following(key, found), rest, call.locate);
     }
 
     const isProviders = body?.shape.fields?.has(String(name)) === true;
@@ -166,8 +207,12 @@ class Resolver {
   #property({ instance }: Layout, name: string): Expression {
     const key = `${instance.id} ${name}`;
     if (this.#trail.has(key)) return null;
+    return this.#following(key, member(instance.properties, name) ?? null);
+  }
+
+  #following(key: string, expression: Expression): Expression {
     this.#trail.add(key);
-    const resolved = this.resolve(member(instance.properties, name) ?? null);
+    const resolved = this.resolve(expression);
     this.#trail.delete(key);
     return resolved;
   }

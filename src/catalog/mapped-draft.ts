@@ -1,11 +1,12 @@
 import type { Connection } from '../model/resource.js';
-import { resolveAttributes, unamendedView } from './attributes.js';
+import { resolveAttributes, unamendedView, writtenSecretsOf } from './attributes.js';
 import type { Draft, Lowering } from './draft.js';
 import type { Layout, MappedPart } from './layout.js';
 
 /** One of the resources that a plugin's mapping has made of an instance. */
 export function draftMapped(lowering: Lowering, layout: Layout, part: MappedPart): Draft {
-  const { inputs, ignoreChanges, sensitive, provides, requires, locate } = part.resource;
+  const { ignoreChanges, sensitive, provides, requires, locate } = part.resource;
+  const inputs = { ...part.resource.inputs, ...writtenSecretsOf(lowering.layouts).sharingOf(part) };
   lowering.sensitive.push(...sensitive);
   const connection = connectionOf(lowering, part.resource.connection);
   return {

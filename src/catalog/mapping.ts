@@ -21,6 +21,7 @@ export interface Mapping {
 }
 
 export interface MappingContext {
+  readonly deployment: string;
   readonly instances: readonly Instance[];
   /** Takes the canonical text of an instance, such as a relationship's target. */
   instanceAt(text: string): Instance;
@@ -63,6 +64,16 @@ export interface MappedResource {
    */
   readonly provides: readonly string[];
   readonly requires: readonly string[];
+  /** A `get_secret` of one of these, anywhere in the plan, reads this resource and not the store. */
+  readonly writes?: readonly WrittenSecret[];
   /** Takes a path into `inputs`. */
   readonly locate: Locate;
+}
+
+export interface WrittenSecret {
+  readonly name: Expression;
+  /** Where the resource's value has the secret's text. */
+  readonly path: Path;
+  /** Further inputs for when other resources write the name too. Without them, that is a mistake. */
+  readonly whenShared?: ExpressionMap;
 }

@@ -18,6 +18,8 @@ export type SharedSecret = {
   readonly name: string;
   /** Each value is sealed by itself, so that all else can be read and changed without a key. */
   readonly ciphertext: string;
+  /** By this the node that wrote it knows it. Absent for one that a person set. */
+  readonly id?: string;
   /** ISO 8601, as is `updated`. */
   readonly created: string;
   readonly updated: string;

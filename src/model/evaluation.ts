@@ -10,9 +10,9 @@ import {
   type ExpressionMap,
 } from './expression.js';
 import { pureFunctions, select } from './functions.js';
-import { parseJson } from './json.js';
 import { pythonText } from './python-text.js';
 import { conceal, lift } from './secret.js';
+import { secretJson } from './utility-functions.js';
 import { mapMembers, unknown, type Value, type ValueMap } from './value.js';
 
 /** What an expression can read. Either method throws a `TopoplanError` for what does not exist. */
@@ -63,12 +63,7 @@ function readSecret([name = null, ...path]: readonly Value[], scope: Scope): Val
   const content = lift([name], ([plainName = null]) => {
     const text = scope.secret(pythonText(plainName));
     if (text === undefined) return unknown;
-    if (path.length === 0) return text;
-    try {
-      return parseJson(text);
-    } catch {
-      throw failure('invalid-secret', `Secret "${pythonText(name)}" has no keys: it is not JSON.`);
-    }
+    return path.length === 0 ? text : secretJson(text, name);
   });
   return select(conceal(content), path);
 }

@@ -6,6 +6,7 @@ import { formatPath, valueAt, type Path } from './path.js';
 import { pythonText } from './python-text.js';
 import { conceal, isMarked, isNull, lift, reveal } from './secret.js';
 import { stringFunctions } from './string-functions.js';
+import { utilityFunctions } from './utility-functions.js';
 import { describeKind, isMap, mapOf, meaningOf, unknown, Unknown, type Value } from './value.js';
 
 /** The functions that need nothing but their arguments. */
@@ -24,6 +25,7 @@ export const pureFunctions: ReadonlyMap<string, PureFunction> = new Map<string, 
   ['kubernetes_objects', ([objects = null]) => pythonFieldsOfEach(objects)],
   ['kubernetes_setting', clusterSetting],
   ...stringFunctions,
+  ...utilityFunctions,
 ]);
 
 export function select(value: Value, steps: readonly Value[]): Value {

@@ -54,6 +54,7 @@ export async function mapText(body: string, { files = {}, cluster, ...options }:
     { ...topology, instances },
     [kubernetesMapping, helmMapping],
     {
+      deployment: 'prod',
       files: memoryFiles(files),
       projectPath: (path) => posix.join('app', path),
       warn: (diagnostic) => warnings.push(diagnostic),
