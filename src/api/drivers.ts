@@ -9,6 +9,7 @@ import { operationDriver } from '../model/script-program.js';
 import type { Shapes } from '../model/shape.js';
 import type { State } from '../model/state.js';
 import type { ProviderRequirement } from '../model/topology.js';
+import { utilityDriver } from '../model/utility.js';
 import type { Command } from './command.js';
 import { homeFolders } from './home.js';
 
@@ -37,7 +38,7 @@ export async function loadDrivers(
   const downloads = { folder: cacheDirectory, isOffline: command.offline };
   command.drivers.set(
     operationDriver,
-    createOperationDriver({ ...shared, blueprintDirectory, downloads }),
+    createOperationDriver({ ...shared, blueprintDirectory, downloads, workflow: command.workflow }),
   );
 
   const named = new Set([...(needs.declaredDrivers ?? []), ...storedVersions(needs.state).keys()]);
@@ -46,6 +47,11 @@ export async function loadDrivers(
     const [{ offline, abort }, { owner = '' }] = [command, needs];
     const options = { ...shared, cacheDirectory, offline, abort, owner };
     command.drivers.set(kubernetesDriver, createKubernetesDriver(options));
+  }
+  if (named.has(utilityDriver)) {
+    const { createUtilityDriver } = await import('../drivers/utility/driver.js');
+    const options = { ...shared, secrets: command.secretStore };
+    command.drivers.set(utilityDriver, createUtilityDriver(options));
   }
 
   const shapes = new Map<string, Shapes>();

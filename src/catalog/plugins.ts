@@ -65,6 +65,10 @@ export const builtInPlugins: readonly BuiltInPlugin[] = [
   {
     name: 'cloudify-utilities-plugin',
     load: async () => (await import('./utilities/types.js')).utilities,
+    loadSupport: async () => [
+      ...(await import('./utilities/mappings.js')).utilityMappings,
+      ...(await import('./utilities/call-binders.js')).callBinders,
+    ],
   },
 ];
 
