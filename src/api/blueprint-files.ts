@@ -1,7 +1,8 @@
-import { isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { isUrl, type Files, type FileTree } from '../model/files.js';
 import { isMap, mapOf, member, type ValueMap } from '../model/value.js';
 import type { Command } from './command.js';
+import { pathOnDisk, shownPath } from './composition/archive-paths.js';
 import { readTree } from './file-tree.js';
 import type { Pinning } from './remote-files.js';
 import { kindOf, readText } from './text-file.js';
@@ -18,15 +19,17 @@ export function liveFiles(
   shown: string,
   pinning: Pinning,
 ): Files {
+  const onDisk = (path: string): Promise<string> => pathOnDisk(command, folder, path, pinning);
   return {
     read: async (path) => {
       if (isUrl(path))
         return (await import('./remote-files.js')).readRemote(command, path, pinning);
-      return readText(resolve(folder, path), displayPath(shown, path));
+      return readText(await onDisk(path), shownPath(displayPath(shown, path)));
     },
-    exists: async (path) => !isUrl(path) && (await kindOf(resolve(folder, path))) === 'file',
-    readTree: async (path) => {
-      if (!isUrl(path)) return readTree(resolve(folder, path), displayPath(shown, path));
+    exists: async (path) => !isUrl(path) && (await kindOf(await onDisk(path))) === 'file',
+    readTree: async (path, mostBytes) => {
+      if (!isUrl(path))
+        return readTree(await onDisk(path), shownPath(displayPath(shown, path)), mostBytes);
       const { readRemote } = await import('./remote-files.js');
       const content = await readRemote(command, path, pinning, (bytes) => bytes.toString('base64'));
       return content === undefined ? undefined : { '': content };
@@ -85,9 +88,9 @@ export class RecordedFiles implements Files {
     return this.#found.has(path);
   }
 
-  async readTree(path: string): Promise<FileTree | undefined> {
+  async readTree(path: string, mostBytes?: number): Promise<FileTree | undefined> {
     const known = this.#found.get(treeKey(path));
-    const tree = typeof known === 'object' ? known : await this.#files.readTree(path);
+    const tree = typeof known === 'object' ? known : await this.#files.readTree(path, mostBytes);
     if (tree) this.#found.set(treeKey(path), tree);
     return tree;
   }

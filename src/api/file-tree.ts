@@ -10,7 +10,11 @@ import { mapOf } from '../model/value.js';
 const limits = { bytes: 64 * 1024 ** 2, entries: 20_000 };
 
 /** Reads a file or all that is under a folder, links followed. `shown` is its name in messages. */
-export async function readTree(root: string, shown: string): Promise<FileTree | undefined> {
+export async function readTree(
+  root: string,
+  shown: string,
+  mostBytes = limits.bytes,
+): Promise<FileTree | undefined> {
   if (!(await unlessAbsent(stat(root)))) return undefined;
   const found: [string, string][] = [];
   const paths = [''];
@@ -18,8 +22,8 @@ export async function readTree(root: string, shown: string): Promise<FileTree | 
   for (const path of paths) {
     const status = await stat(join(root, path));
     if (status.isFile()) bytes += status.size;
-    if (bytes > limits.bytes || paths.length > limits.entries) {
-      const most = `${limits.bytes / 1024 ** 2} MB or ${limits.entries} files`;
+    if (bytes > mostBytes || paths.length > limits.entries) {
+      const most = `${mostBytes / 1024 ** 2} MB or ${limits.entries} files`;
       throw failure('file-too-large', `${shown} holds more than ${most}.`, { file: shown });
     }
     if (status.isFile()) found.push([path, await readFile(join(root, path), 'base64')]);

@@ -4,9 +4,8 @@ import { formatAddress } from '../model/address.js';
 import { warning, type Diagnostic } from '../model/diagnostic.js';
 import { compareText } from '../model/equality.js';
 import { Ledger } from '../model/ledger.js';
-import { withValueAt } from '../model/path.js';
+import { amended } from '../model/amendment.js';
 import { objectKey, recordEntry, type State } from '../model/state.js';
-import type { Value } from '../model/value.js';
 import { appendSound } from '../state/surgery.js';
 import { withCommand } from './command.js';
 import { authorOf, readState, withLock } from './deployment.js';
@@ -74,10 +73,7 @@ export function stateShow(options: StateShowOptions): Promise<ShownResource[]> {
         tainted,
         protect,
         dependencies: Object.keys(dependencies).toSorted(compareText),
-        values: plainJson(
-          amendments.reduce<Value>((all, it) => withValueAt(all, it.path, it.value), object.value),
-          showSensitive,
-        ),
+        values: plainJson(amended(object.value, amendments), showSensitive),
       }))
       .toSorted((a, b) => compareText(a.address, b.address));
   });

@@ -13,6 +13,7 @@ import {
   type ScriptSummaries,
 } from '../model/script-program.js';
 import type { Task } from '../model/task.js';
+import type { Operation } from '../model/topology.js';
 import { mapMembers, mapOf } from '../model/value.js';
 import {
   allAttributes,
@@ -22,7 +23,8 @@ import {
   type View,
 } from './attributes.js';
 import type { Draft, Lowering } from './draft.js';
-import { bodiesOf, layoutOf, type Layout, type ScriptPart } from './layout.js';
+import { hasBody, layoutOf, type Layout, type ScriptPart } from './layout.js';
+import { relatedTo } from './script/related.js';
 import { concealLiterals, concealSensitive } from './sensitivity.js';
 import { spellOut } from './spelling.js';
 import type { Scheduled } from './sequences.js';
@@ -39,11 +41,16 @@ interface Bound extends Scheduled {
 /** One `topoplan_operation`: what a plan compares of its scripts, and the program that runs them. */
 export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPart): Draft {
   const { instance } = layout;
-  const hasBody = bodiesOf(layout).length > 0;
   const bind = (phase: Phase): Bound[] => bindAll(lowering, part.schedule[phase]);
   const phases = { install: bind('install'), update: bind('update'), uninstall: bind('uninstall') };
   const all = Object.values(phases).flat();
   const targets = [...new Set(all.flatMap(({ target }) => target ?? []))];
+  const related = relatedTo(layout, all, lowering.layouts);
+  const linked = (of: Layout, party: ScriptParty): ScriptParty => {
+    const relationships = related.links.get(of);
+    return relationships ? { ...party, relationships } : party;
+  };
+  const folder = instance.address.within && all.find(({ task }) => task.ctx)?.task.ctx?.folder;
   const container = instance.relationships.find(({ isContainment }) => isContainment);
 
   const secrets = all.flatMap(({ task }) => task.sensitive ?? []);
@@ -51,6 +58,7 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
   const properties = concealLiterals(instance.properties, secrets);
   const self = { ...layout, instance: { ...instance, properties } };
   const taken = new Set(all.flatMap(({ task }) => task.standsFor ?? []));
+  for (const name of instance.logins ?? []) taken.add(name);
   const remaining = mapOf(Object.entries(properties).filter(([name]) => !taken.has(name)));
 
   const read: Draft['read'] = (view) => {
@@ -69,7 +77,7 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
       node_type: instance.type,
       contained_in: container ? layoutOf(lowering.layouts, container.target).instance.id : null,
       // A provider's properties are its own to compare, and most of them change in place.
-      properties: hasBody ? {} : compared(remaining),
+      properties: hasBody(layout) ? {} : compared(remaining),
       links: mapOf(targets.map((target) => [target.instance.id, installationOf(target)])),
       install: summarize(phases.install),
       update: summarize(phases.update),
@@ -82,11 +90,20 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
   };
   // A teardown must act on what the object was made with, whatever has become of the source.
   const late = (pinning: View): ScriptProgram => ({
-    deployment: lowering.deployment,
-    blueprint: lowering.blueprintName,
+    deployment: instance.home?.deployment ?? lowering.deployment,
+    blueprint: instance.home?.blueprint ?? lowering.blueprintName,
     ...(instance.cluster && { cluster: describeCluster(instance.cluster) }),
-    self: partyOf(lowering, self, part === layout.scripts ? pinning : lateView),
-    targets: mapOf(targets.map((target) => [target.instance.id, targetOf(lowering, target)])),
+    ...(folder !== undefined && { folder }),
+    self: linked(
+      layout,
+      partyOf(lowering, self, part === layout.scripts ? pinning : lateView, part),
+    ),
+    targets: mapOf(
+      [...new Set([...targets, ...related.targets])].map((target) => [
+        target.instance.id,
+        linked(target, targetOf(lowering, target)),
+      ]),
+    ),
     scripts: mapOf(all.map(({ sha256, task }) => [sha256, task.text])),
     files: mapOf(all.flatMap(({ sha256, task }) => (task.files ? [[sha256, task.files]] : []))),
     install: phases.install.map((step) => stepOf(lowering, step, lateView)),
@@ -98,7 +115,7 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
     return step ? step.operation.locate(path.slice(2)) : instance.locate(path);
   };
   const { protect, ignoreChanges, ...shared } = instance.lifecycle;
-  const lifecycle = hasBody
+  const lifecycle = hasBody(layout)
     ? { ...shared, ignoreChanges: [] }
     : { ...shared, protect, ignoreChanges: ignoreChanges.map((path) => ['properties', ...path]) };
   const amends = targets.flatMap(({ scripts }) => scripts?.key ?? []);
@@ -136,7 +153,16 @@ function stepOf({ layouts }: Lowering, step: Bound, view: View): ScriptStep {
     retryInterval: operation.retryInterval ?? 1,
     timeout: operation.timeout ?? null,
     timeoutRecoverable: operation.timeoutRecoverable ?? false,
+    ...(task.ctx && { onRequest: retriesOnRequest(operation) }),
   };
+}
+
+/** A script that asks for a retry counts on the defaults of Cloudify's manager. */
+function retriesOnRequest({
+  maxRetries = 60,
+  retryInterval = 15,
+}: Operation): ScriptStep['onRequest'] {
+  return { maxRetries, retryInterval };
 }
 
 function installationOf({ scripts }: Layout): Reference | null {
@@ -149,7 +175,12 @@ function targetOf(lowering: Lowering, layout: Layout): ScriptParty {
   return { ...partyOf(lowering, layout, lateView), holder: holder ?? null };
 }
 
-function partyOf({ layouts, sensitive }: Lowering, layout: Layout, view: View): ScriptParty {
+function partyOf(
+  { layouts, sensitive }: Lowering,
+  layout: Layout,
+  view: View,
+  reader?: ScriptPart,
+): ScriptParty {
   const { instance, body, mapped } = layout;
   const properties = mapMembers(
     resolveAttributes(instance.properties, layouts, view),
@@ -158,7 +189,12 @@ function partyOf({ layouts, sensitive }: Lowering, layout: Layout, view: View): 
       return kept ? new Call('coalesce', [kept, declared]) : declared;
     },
   );
-  const all = allAttributes(layout, view.pins !== undefined);
+  // A Component has no capabilities while nothing is inside it.
+  const isOutside = mapped?.encloses === true && reader !== undefined && reader === layout.before;
+  const all = allAttributes(
+    isOutside ? { ...layout, mapped: undefined } : layout,
+    view.pins !== undefined,
+  );
   const ip = instance.host === undefined ? null : new Call('attribute', [instance.host, 'ip']);
   return {
     node: instance.address.node,

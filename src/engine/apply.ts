@@ -16,7 +16,7 @@ import { about, laneOf, type Run } from './run.js';
 import type { Step, WorkStep } from './step.js';
 import { deriveSteps } from './steps.js';
 import { deferralFor } from './unreachable.js';
-import { walk } from './walk.js';
+import { walk, type Idle } from './walk.js';
 import { scheduleWaves } from './waves.js';
 
 export interface Applied {
@@ -55,7 +55,7 @@ export async function applyPlan(
 
   const carryOut = async (
     { kind, change }: WorkStep,
-    idle: () => void,
+    idle: Idle,
   ): Promise<readonly Diagnostic[]> => {
     const denials =
       kind === 'ready' || !isEffective(change) ? [] : (reviewer?.denialsOf(change) ?? []);
@@ -64,7 +64,7 @@ export async function applyPlan(
     await executor.awaitReady(change, plan.rollout?.timeout ?? 0, idle);
     return [];
   };
-  const execute = async (step: WorkStep, idle: () => void): Promise<Outcome> => {
+  const execute = async (step: WorkStep, idle: Idle): Promise<Outcome> => {
     const { cluster = '' } = step.change.address.instance;
     if (unreachable.has(cluster) && actionOf(step)) return 'deferred';
     if (!budget.admits(step)) return 'skipped';
@@ -142,6 +142,7 @@ function actionOf({ kind, change }: WorkStep): StepAction | undefined {
   const { action } = change;
   if (kind === 'ready' || kind === 'review' || action === 'no-op' || !isEffective(change))
     return undefined;
+  if (kind === 'release') return 'unlink';
   if (action !== 'replace') return action;
   return kind === 'unmake' ? 'delete' : 'create';
 }

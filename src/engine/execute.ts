@@ -18,6 +18,7 @@ import { subjectOf, type Run } from './run.js';
 import { storedScope } from './scope.js';
 import { perform, waitContext } from './side-effect.js';
 import { pinned } from './teardown.js';
+import type { Idle } from './walk.js';
 
 /** Carries out single steps. Each method returns its diagnostics or throws them. */
 export class Executor {
@@ -47,7 +48,7 @@ export class Executor {
   }
 
   /** Has policy look at a change now that its inputs are known. It changes nothing. */
-  async review(change: Change, idle: () => void): Promise<readonly Diagnostic[]> {
+  async review(change: Change, idle: Idle): Promise<readonly Diagnostic[]> {
     const it = await this.#caseOf(change);
     const object = change.action === 'read' ? preview(it) : await this.#replan(change, it);
     idle();
@@ -61,7 +62,7 @@ export class Executor {
     if (planned) this.#reviewer.learn(withChildren(this.#run, { ...change, planned }));
   }
 
-  async make(change: Change, idle: () => void): Promise<readonly Diagnostic[]> {
+  async make(change: Change, idle: Idle): Promise<readonly Diagnostic[]> {
     if (change.isHeld) return [];
     const resource = this.#resourceOf(change);
     const link = this.#connections.declared(resource.connection, this.scope);
@@ -106,7 +107,7 @@ export class Executor {
     return perform(this.#run, this.#journal, { operation, subject, link, request, record, idle });
   }
 
-  async unmake(change: Change, idle: () => void): Promise<readonly Diagnostic[]> {
+  async unmake(change: Change, idle: Idle): Promise<readonly Diagnostic[]> {
     const { ledger } = this.#journal;
     const stored = change.prior && ledger.find(change.prior.key);
     if (!stored) throw failure('missing-resource', 'It is no longer in state.');
@@ -130,7 +131,7 @@ export class Executor {
   }
 
   /** Has an object let go of the dependencies that it is to lose. */
-  async release(change: Change, idle: () => void): Promise<readonly Diagnostic[]> {
+  async release(change: Change, idle: Idle): Promise<readonly Diagnostic[]> {
     const { ledger } = this.#journal;
     const stored = ledger.current(formatAddress(change.address));
     if (!stored || !change.planned) throw failure('missing-resource', 'It is no longer in state.');
@@ -150,7 +151,7 @@ export class Executor {
   }
 
   /** Waits for a resource to be ready, where its driver can tell. */
-  async awaitReady(change: Change, timeout: number, idle: () => void): Promise<void> {
+  async awaitReady(change: Change, timeout: number, idle: Idle): Promise<void> {
     const { ledger } = this.#journal;
     const stored = ledger.current(formatAddress(change.address));
     if (!stored || stored.address.mode === 'data') return;

@@ -1,8 +1,9 @@
+import { amended } from '../model/amendment.js';
 import { failure } from '../model/diagnostic.js';
 import type { Scope } from '../model/evaluation.js';
 import type { Reference } from '../model/expression.js';
 import type { Ledger } from '../model/ledger.js';
-import { formatPath, startsWithPath, valueAt, withValueAt } from '../model/path.js';
+import { formatPath, startsWithPath, valueAt } from '../model/path.js';
 import { conceal, isMarked } from '../model/secret.js';
 import type { StoredResource } from '../model/state.js';
 import { unknown, type Value } from '../model/value.js';
@@ -48,11 +49,7 @@ function readReference({ address, path, reading }: Reference, source?: Readable)
   const overlapping = source.amendments.filter(
     (amendment) => startsWithPath(path, amendment.path) || startsWithPath(amendment.path, path),
   );
-  const amended = overlapping.reduce(
-    (value, amendment) => withValueAt(value, amendment.path, amendment.value),
-    source.value,
-  );
-  const found = valueAt(amended, path) ?? null;
+  const found = valueAt(amended(source.value, overlapping), path) ?? null;
   // What only the resource itself has ever set is taken to stay, or every new relationship would
   // put all of its target's attributes in doubt.
   const isInDoubt = source.awaitsAmendment === true && (overlapping.length > 0 || own === null);

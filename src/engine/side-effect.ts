@@ -23,6 +23,7 @@ import type { Link } from './connections.js';
 import type { Run } from './run.js';
 import { readable, scopeOver } from './scope.js';
 import { concealEchoes, keepSecrets } from './secrecy.js';
+import type { Idle } from './walk.js';
 
 /** One call that changes the world. */
 export interface SideEffect {
@@ -33,16 +34,18 @@ export interface SideEffect {
   /** The record of the object once the call has succeeded, but for its `object`. */
   readonly record: StoredResource;
   /** Gives the step's place up to another. */
-  readonly idle: () => void;
+  readonly idle: Idle;
 }
 
-export function waitContext(run: Run, { address }: Subject, idle: () => void): WaitContext {
+export function waitContext(run: Run, { address }: Subject, idle: Idle): WaitContext {
+  let resume: (() => Promise<void>) | undefined;
   return {
     log: (line, level = 'info') => run.emit({ kind: 'log', address, level, line }),
     idle: () => {
-      idle();
+      resume = idle();
       return run.stop;
     },
+    resume: async () => resume?.(),
   };
 }
 
@@ -164,14 +167,22 @@ class Recorder {
     return rival && rival.born !== record.born ? [{ ...rival, deposed: true }, updated] : [updated];
   }
 
-  async #amend(address: string, path: Path, written: Value): Promise<void> {
+  async #amend(address: string, path: Path, written: Value | undefined): Promise<void> {
     const target = this.#journal.ledger.dependency(this.#effect.record, address);
     // What an old object takes back as it goes, its successor has already put there again.
     if (!target || this.#effect.record.deposed) return;
-    const carrier = { ...this.#effect.record.object, value: { written }, memo: {} };
+    const carrier = {
+      ...this.#effect.record.object,
+      value: { written: written ?? null },
+      memo: {},
+    };
     const value = concealEchoes(carrier, this.#told).value.written ?? null;
     const others = target.amendments.filter((amendment) => !sameValue(amendment.path, path));
-    const amendments = [...others, { path, value }];
+    const amendments = [...others];
+    if (written !== undefined) amendments.push({ path, value });
+    else if (valueAt(target.object.value, path) !== undefined) {
+      amendments.push({ path, value, isRemoval: true });
+    }
     await this.#journal.append(recordEntry({ put: [{ ...target, amendments }] }));
   }
 }

@@ -2,6 +2,9 @@ import type { Outcome } from '../model/event.js';
 import { reversed, type Edges } from '../model/graph.js';
 import { Lanes, type Lane } from './lanes.js';
 
+/** Gives a visit's place up. What it returns waits for a place again. */
+export type Idle = () => () => Promise<void>;
+
 export interface Walk<T> {
   readonly vertices: readonly T[];
   /** What must succeed first. Edges to anything outside `vertices` are ignored. */
@@ -13,7 +16,7 @@ export interface Walk<T> {
   /** Once this fires, whatever has not started is skipped. */
   readonly stop: AbortSignal;
   /** A visit that only waits from some point on calls `idle`, and no longer counts. */
-  visit(vertex: T, idle: () => void): Outcome | Promise<Outcome>;
+  visit(vertex: T, idle: Idle): Outcome | Promise<Outcome>;
 }
 
 /**
@@ -27,8 +30,9 @@ export async function walk<T>(options: Walk<T>): Promise<Map<T, Outcome>> {
     [...needs(vertex), ...follows(vertex)].filter((other) => members.has(other));
   const after = reversed(vertices, before);
   const waiting = new Map(vertices.map((vertex) => [vertex, before(vertex).length]));
-  const lanes = new Lanes<T>();
-  const enqueue = (vertex: T): void => lanes.add(vertex, options.lane(vertex));
+  const lanes = new Lanes<(release: () => void) => void>();
+  const enqueue = (vertex: T): void =>
+    lanes.add((release) => void start(vertex, release), options.lane(vertex));
   for (const vertex of vertices) if (waiting.get(vertex) === 0) enqueue(vertex);
   const outcomes = new Map<T, Outcome>();
   const thrown: unknown[] = [];
@@ -41,10 +45,18 @@ export async function walk<T>(options: Walk<T>): Promise<Map<T, Outcome>> {
     if (unmet.length === 0) return undefined;
     return unmet.every((other) => outcomes.get(other) === 'deferred') ? 'deferred' : 'skipped';
   };
-  const start = async (vertex: T, release: () => void): Promise<void> => {
-    const idle = (): void => {
+  const start = async (vertex: T, firstRelease: () => void): Promise<void> => {
+    let release = firstRelease;
+    const resume = async (): Promise<void> => {
+      release = await new Promise((resolve) => {
+        lanes.add(resolve, options.lane(vertex));
+        wake();
+      });
+    };
+    const idle: Idle = () => {
       release();
       wake();
+      return resume;
     };
     running++;
     let outcome: Outcome = 'failed';
@@ -65,7 +77,7 @@ export async function walk<T>(options: Walk<T>): Promise<Map<T, Outcome>> {
   };
 
   for (let next = lanes.take(); next || running > 0; next = lanes.take()) {
-    if (next) void start(next.item, next.release);
+    if (next) next.item(next.release);
     else await new Promise<void>((resolve) => (wake = resolve));
   }
   if (thrown.length > 0) throw thrown[0];

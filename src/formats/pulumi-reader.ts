@@ -1,11 +1,18 @@
 import * as v from 'valibot';
 import type { InstanceAddress } from '../model/address.js';
+import type { ComponentPlace } from '../model/composition.js';
 import { failure, messageOf } from '../model/diagnostic.js';
 import type { ExpressionMap } from '../model/expression.js';
 import type { Placements } from '../model/fleet.js';
 import { parseJson } from '../model/json.js';
 import type { ValueType } from '../model/shape.js';
-import type { State, StoredConnection, StoredResource } from '../model/state.js';
+import type {
+  ScaledCount,
+  State,
+  StoredConnection,
+  StoredOutput,
+  StoredResource,
+} from '../model/state.js';
 import { isMap, mapMembers, member, type Value, type ValueMap } from '../model/value.js';
 import { decodeProperty, type Sealer } from './property-values.js';
 import { ownKey, stateFormat } from './pulumi-writer.js';
@@ -50,9 +57,11 @@ const rootSchema = v.object({
     instanceIds: map<string>(),
     instanceIndexes: map<number>(),
     placements: v.optional(map<Placements[string]>(), {}),
+    counts: v.optional(map<ScaledCount>(), {}),
+    standing: v.optional(v.object({ uses: map<string>(), components: map<ComponentPlace>() })),
     origin: v.optional(v.object({ project: v.string(), deployment: v.string() })),
   }),
-  outputs: map<{ kind: 'output' | 'capability'; type: ValueType }>(),
+  outputs: map<{ kind: StoredOutput['kind']; type: ValueType }>(),
 });
 
 const connectionSchema = v.object({
@@ -88,6 +97,7 @@ const ownSchema = v.object({
     v.object({
       path: v.array(v.union([v.string(), v.number()])),
       value: v.custom<Value>((value) => value !== undefined),
+      isRemoval: v.optional(v.literal(true)),
     }),
   ),
   tainted: v.boolean(),

@@ -205,6 +205,8 @@ export interface WaitContext {
    * fires when the run is to stop, and the wait should then end.
    */
   idle(): AbortSignal;
+  /** After `idle`, waits for a place in which to work again. */
+  resume?(): Promise<void>;
 }
 
 export interface StepContext extends WaitContext {
@@ -216,8 +218,8 @@ export interface StepContext extends WaitContext {
   evaluate(expression: Expression): Value;
   /** The objects of this driver that state holds at this moment. */
   peers(): readonly ResourceObject[];
-  /** Durably writes on one of the resources in `amends`, for `amended` references to read. */
-  amend(address: string, path: Path, value: Value): Promise<void>;
+  /** Durably writes on one of the resources in `amends`, for `amended` references to read. `undefined` deletes. */
+  amend(address: string, path: Path, value: Value | undefined): Promise<void>;
 }
 
 export type LogLevel = 'debug' | 'info' | 'warning' | 'error';

@@ -14,9 +14,9 @@ export interface Files {
   exists(path: string): Promise<boolean>;
   /**
    * The bytes, in base64, of each file under a folder by its path there, or of one file under ''.
-   * `undefined` when there is no such folder or file.
+   * `undefined` when there is no such folder or file. Past `mostBytes` it may throw `file-too-large`.
    */
-  readTree(path: string): Promise<FileTree | undefined>;
+  readTree(path: string, mostBytes?: number): Promise<FileTree | undefined>;
 }
 
 export function isUrl(path: string): boolean {

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Expression, ExpressionMap, Reference } from './expression.js';
 import type { FileTree } from './files.js';
 import type { ClusterDescription } from './fleet.js';
@@ -8,6 +9,28 @@ export const operationType = 'topoplan_operation';
 
 /** The member of a `topoplan_operation`'s value that holds what its scripts have set. */
 export const runtimeProperties = 'runtime_properties';
+
+/** The member of a value that is there only while a phase has begun and not ended. */
+export const unfinishedMember = 'unfinished';
+
+/** In a planned value: each `operation` that an update runs, and what it `runs_on`. */
+export const runsMember = 'runs';
+
+/** In an errand's inputs and planned value: the operations that were asked for. */
+export const errandMember = 'run';
+
+/** In a refreshed value: what each `check_drift` that found drift has returned, by key. */
+export const driftMember = 'drift';
+
+/** `establish`, for the key `establish:db_1a2b3c:source`. */
+export function operationOf(key: string): string {
+  return key.replace(/:.*/s, '');
+}
+
+/** The id of the target, for the key of a relationship's operation. */
+export function linkOf(key: string): string | undefined {
+  return /^[^:]+:(.*):(?:source|target)(?::\d+)?$/s.exec(key)?.[1];
+}
 
 export type Phase = 'install' | 'update' | 'uninstall';
 
@@ -21,6 +44,9 @@ export const operationOrders: Record<Phase, readonly string[]> = {
     'configure',
     '(postconfigure)',
     'start',
+    'host.get_state',
+    'monitoring_agent.install',
+    'monitoring_agent.start',
     'poststart',
     'monitoring.start',
     '(establish)',
@@ -32,11 +58,14 @@ export const operationOrders: Record<Phase, readonly string[]> = {
     'update_config',
     'update_apply',
     'update_postapply',
+    '(update)',
   ],
   uninstall: [
     'validation.delete',
     'monitoring.stop',
     'prestop',
+    'monitoring_agent.stop',
+    'monitoring_agent.uninstall',
     'stop',
     '(unlink)',
     'delete',
@@ -50,6 +79,8 @@ export type ScriptInputs = {
   /** The id of the instance that contains this one. */
   readonly contained_in: string | null;
   readonly properties: ExpressionMap;
+  /** For each target of a relationship with operations, by instance id: the `id` of its scripts. */
+  readonly links: ExpressionMap;
   /** Each phase's operations, by `ScriptStep.key`. */
   readonly install: ScriptSummaries;
   readonly update: ScriptSummaries;
@@ -72,9 +103,11 @@ export type ScriptProgram = {
   readonly blueprint: string;
   /** Present when the instance is placed. */
   readonly cluster?: ClusterDescription;
+  /** For a node inside a Component: its blueprint's folder, from the project's. */
+  readonly folder?: string;
   /** The instance that the resource belongs to. It is the source of every relationship. */
   readonly self: ScriptParty;
-  /** The targets of relationships that have operations, by instance id. */
+  /** The targets of relationships that have operations or that scripts read, by instance id. */
   readonly targets: { readonly [id: string]: ScriptParty };
   /** Script text by `sha256`, with LF line ends and no byte-order mark. */
   readonly scripts: { readonly [sha256: string]: string };
@@ -99,6 +132,15 @@ export type ScriptParty = {
   readonly hostIp: Expression;
   /** For a target: the runtime properties that a relationship's scripts amend. */
   readonly holder: Reference | null;
+  /** Present if a script is seen to read them. */
+  readonly relationships?: readonly ScriptLink[];
+};
+
+export type ScriptLink = {
+  readonly type: string;
+  readonly hierarchy: readonly string[];
+  /** The key in `targets`. */
+  readonly target: string;
 };
 
 export type ScriptStep = {
@@ -121,4 +163,26 @@ export type ScriptStep = {
   readonly retryInterval: number;
   readonly timeout: number | null;
   readonly timeoutRecoverable: boolean;
+  /** What holds in their place when a script itself asks for a retry. */
+  readonly onRequest?: { readonly maxRetries: number; readonly retryInterval: number };
 };
+
+/**
+ * In `process.args` and `process.command_prefix`, text is shell text, `{data: VALUE}` never is, and
+ * a list of those two is joined into one argument. `args` may also be data as a whole.
+ */
+export const commandData = 'data';
+
+/** A resource's path as a key of its task's files. Undefined if it leaves the blueprint's folder. */
+export function resourceKey(path: string): string | undefined {
+  const key = posix.normalize(path).replace(/(?<=.)\/$/, '');
+  return posix.isAbsolute(key) || key.split('/')[0] === '..' ? undefined : key;
+}
+
+/** A command that is none of install, update and uninstall, as scripts are to see it. */
+export interface Workflow {
+  /** Cloudify's name for it. */
+  readonly name: string;
+  /** Whether an uninstall goes on after an operation has failed. */
+  readonly ignoresFailure: boolean;
+}

@@ -1,9 +1,11 @@
 import { formatAddress, type ResourceAddress } from './address.js';
+import type { Standing } from './composition.js';
 import type { ResourceObject } from './driver.js';
 import type { ExpressionMap } from './expression.js';
 import type { Placements } from './fleet.js';
-import type { Path } from './path.js';
+import type { Amendment } from './amendment.js';
 import type { ValueType } from './shape.js';
+import type { OutputKind } from './topology.js';
 import type { Value, ValueMap } from './value.js';
 
 /** All that is remembered of one deployment. It is enough to delete everything in it. */
@@ -23,7 +25,7 @@ export const emptyState: State = {
   resources: [],
   pending: [],
   outputs: {},
-  decisions: { instanceIds: {}, instanceIndexes: {}, placements: {} },
+  decisions: { instanceIds: {}, instanceIndexes: {}, placements: {}, counts: {} },
 };
 
 export type StoredResource = {
@@ -37,7 +39,7 @@ export type StoredResource = {
   readonly dependencies: { readonly [address: string]: number };
   readonly amends: readonly string[];
   /** What other resources' steps have written over `object.value`. */
-  readonly amendments: readonly { readonly path: Path; readonly value: Value }[];
+  readonly amendments: readonly Amendment[];
   readonly protect: boolean;
   /** Its replacement exists, and it waits to be deleted. */
   readonly deposed: boolean;
@@ -67,7 +69,7 @@ export type PendingOperation = {
 export type StoredOutputs = { readonly [name: string]: StoredOutput };
 
 export type StoredOutput = {
-  readonly kind: 'output' | 'capability';
+  readonly kind: OutputKind;
   readonly value: Value;
   readonly type: ValueType;
 };
@@ -79,8 +81,18 @@ export type Decisions = {
   /** The index of each instance but a node's first, by node and slot. */
   readonly instanceIndexes: { readonly [instance: string]: number };
   readonly placements: Placements;
+  /** What `scale` has set, by node or group, as `formatNode` names one. */
+  readonly counts: { readonly [name: string]: ScaledCount };
+  /** Absent where it uses no other deployment and has no Component. */
+  readonly standing?: Standing;
   /** The names that it had before it was imported under others. Its identities derive from these. */
   readonly origin?: { readonly project: string; readonly deployment: string };
+};
+
+export type ScaledCount = {
+  readonly count: number;
+  /** The blueprint's counts that it stands in for, of which a fleet may have several. Empty for any. */
+  readonly over: readonly number[];
 };
 
 /** One atomic change to state. */

@@ -1,5 +1,6 @@
 import type { Expression, ExpressionMap } from './expression.js';
 import type { FileTree } from './files.js';
+import type { Reach } from './script-language.js';
 
 /** What an operation comes to: a script, a playbook, a request. The operation driver runs it. */
 export interface Task {
@@ -20,6 +21,14 @@ export interface Task {
   readonly sensitive?: readonly Expression[];
   /** The node's properties that `inputs` and `settings` stand for, so plans compare only those. */
   readonly standsFor?: readonly string[];
+  /** For a script: what its `ctx` needs beyond the instance. Paths are from the project's folder. */
+  readonly ctx?: {
+    readonly reach: Reach;
+    /** That of the blueprint that declares the node. */
+    readonly folder: string;
+    /** The files that it is seen to fetch and that `files` lacks. */
+    readonly leftOut: readonly string[];
+  };
 }
 
 export const thisMachine = 'this machine';

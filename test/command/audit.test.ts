@@ -19,9 +19,9 @@ const tree = {
   'ready/shell.yml': node(running('run.sh')),
   'ready/run.sh': 'true',
   'lacking/python.yaml': node(running('run.py')),
-  'lacking/run.py': 'from cloudify import ctx',
-  'lacking/render.yaml': node(running('render.sh')),
-  'lacking/render.sh': 'ctx download-resource-and-render a.conf',
+  'lacking/run.py': 'from cloudify import ctx, manager',
+  'lacking/bootstrap.yaml': node(running('bootstrap.sh')),
+  'lacking/bootstrap.sh': 'ctx bootstrap-context',
   'lacking/day-two.yaml': node(running('run.py', 'maintenance: { backup')),
   'lacking/aws.yaml': node(vpc, aws),
   'lacking/aws-too.yaml': `${node(vpc, aws)}outputs: { a: { value: { get_capability: [other, name] } } }\n`,
@@ -43,9 +43,9 @@ it('sorts the blueprints of a tree, and ranks what blocks them', async () => {
   ).toEqual([
     'lacking/aws-too.yaml | unsupported | Node type cloudify.nodes.aws.ec2.Vpc is not supported. | The function get_capability is not supported.',
     'lacking/aws.yaml | unsupported | Node type cloudify.nodes.aws.ec2.Vpc is not supported.',
-    'lacking/day-two.yaml | unsupported | A Python script is not supported.',
-    'lacking/python.yaml | unsupported | A Python script is not supported.',
-    'lacking/render.yaml | unsupported | "ctx download_resource_and_render" is not supported.',
+    'lacking/bootstrap.yaml | unsupported | ctx.bootstrap_context is not supported.',
+    "lacking/day-two.yaml | unsupported | A script that calls a manager's REST API is not supported.",
+    "lacking/python.yaml | unsupported | A script that calls a manager's REST API is not supported.",
     'lacking/vsphere.yaml | unsupported | The plugin "cloudify-vsphere-plugin" is not supported.',
     'ready/blueprint.yaml | ready',
     'ready/shell.yml | ready',
@@ -53,7 +53,11 @@ it('sorts the blueprints of a tree, and ranks what blocks them', async () => {
     'wrong/type.yaml | invalid',
   ]);
   expect(causes.slice(0, 2)).toEqual([
-    { reason: 'A Python script is not supported.', blueprints: 2, alone: 2 },
+    {
+      reason: "A script that calls a manager's REST API is not supported.",
+      blueprints: 2,
+      alone: 2,
+    },
     { reason: 'Node type cloudify.nodes.aws.ec2.Vpc is not supported.', blueprints: 2, alone: 1 },
   ]);
   expect(blueprints.at(-1)?.diagnostics).toMatchObject([

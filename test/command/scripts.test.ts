@@ -177,7 +177,7 @@ node_templates:
 it.each([
   ['{ ip: 192.0.2.1 }', 'log.sh', 'It is meant for "vm"'],
   ['{ ip: 192.0.2.1, install_agent: false }', 'log.sh', 'It is meant for "vm"'],
-  ['{ install_agent: false }', 'task.py', 'A Python script'],
+  ['{ install_agent: false }', 'task.ps1', 'A PowerShell script'],
 ])(
   'refuses a script that it cannot run where it is meant to: %s, %s',
   async (properties, script, reason) => {

@@ -39,10 +39,10 @@ describe('ctx', () => {
     ['instance runtime_properties a two words', 'too many arguments'],
     ["instance runtime_properties 'a[0].b' 1", 'illegal path'],
     ['instance runtime_properties a @nope', 'is not JSON'],
-    ['instance runtime_properties pop a', 'pop is not supported'],
-    ['instance relationships', '"ctx instance relationships" is not supported'],
+    ['instance runtime_properties pop a', 'illegal path: a'],
+    ['instance relationships', 'the relationships of web were not planned'],
     ['target node id', "only in a relationship's operation"],
-    ['download_resource_and_render a.j2', 'Jinja'],
+    ['download_directory absent', 'there is no folder absent'],
     ['get_resource absent.txt', 'there is no absent.txt'],
     ['get_resource ../outside.txt', "not a path inside the blueprint's folder"],
   ])('refuses %s', async (args, message) => {
@@ -73,8 +73,17 @@ describe('ctx', () => {
     const create = `ctx instance runtime_properties db.password >out
       ctx instance runtime_properties db.user admin`;
     const { inputs } = lower({ install: { create } });
-    const unfinished = { phase: 'install', operation: 'create', done: [] } as const;
-    const prior = objectOf(inputs, { db: conceal({ password: 'p' }) }, {}, unfinished);
+    const unfinished = {
+      phase: 'install',
+      operation: 'create',
+      done: [],
+      due: ['create'],
+    } as const;
+    const prior = objectOf(
+      inputs,
+      { id: 'a', properties: { db: conceal({ password: 'p' }) }, memo: {} },
+      unfinished,
+    );
     const { object } = await apply({ install: { create } }, prior);
     expect(file('out')).toBe('p');
     expect(reveal(object?.value['runtime_properties'] ?? null)).toEqual({

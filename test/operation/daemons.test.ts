@@ -32,7 +32,15 @@ async function startHost(text: string) {
     process.exitCode = diagnostics.length;`;
   const outfile = join(harness.folder, 'host.mjs');
   const stdin = { contents, resolveDir: import.meta.dirname };
-  await build({ stdin, outfile, bundle: true, platform: 'node', format: 'esm' });
+  await build({
+    stdin,
+    outfile,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    loader: { '.py': 'text' },
+    external: ['ssh2', 'minijinja-js'],
+  });
   const host = spawn(process.execPath, [outfile], { stdio: ['ignore', 'pipe', 'pipe'] });
   onTestFinished(() => void host.kill('SIGKILL'));
   return { ...harness, host, closed: once(host, 'close') };

@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createOperationDriver } from '../../src/drivers/operation/driver.js';
 import type { Phase } from '../../src/drivers/operation/lifecycle.js';
+import { amended } from '../../src/model/amendment.js';
 import type { Applied, ResourceObject, StepContext, Subject } from '../../src/model/driver.js';
 import { evaluate } from '../../src/model/evaluation.js';
 import { isConstant, Reference } from '../../src/model/expression.js';
-import { valueAt, withValueAt } from '../../src/model/path.js';
+import { valueAt } from '../../src/model/path.js';
 import type { ScriptParty, ScriptProgram, ScriptStep } from '../../src/model/script-program.js';
 import { mapMembers, type Value, type ValueMap } from '../../src/model/value.js';
 
@@ -113,7 +114,12 @@ export async function startDriver() {
     evaluate: (expression) => evaluate(expression, { read, secret: () => 'hunter2' }),
     peers: () => checkpoints.slice(-1),
     amend: async (address, path, value) => {
-      values.set(address, withValueAt(values.get(address) ?? null, path, value));
+      values.set(
+        address,
+        amended(values.get(address) ?? null, [
+          value === undefined ? { path, value: null, isRemoval: true } : { path, value },
+        ]),
+      );
     },
   };
 

@@ -1,29 +1,35 @@
+import { failure } from '../../model/diagnostic.js';
 import { fold } from '../../model/evaluation.js';
 import type { Operation, Topology } from '../../model/topology.js';
 import { member } from '../../model/value.js';
 import { operationsIn, scheduleOf } from '../sequences.js';
+
+export type ScriptSource = { readonly path: string } | { readonly text: string };
 
 export const scriptTask = 'script_runner.tasks.run';
 
 /** Where a Cloudify Manager keeps the scripts of its own types. */
 export const managerScripts = 'file:///opt/manager/';
 
-const fetchCall =
-  /\bctx\s+(?:download|get)[-_]resource\s+(?:"([^"$`\n]+)"|'([^'\n]+)'|([\w./-]+)(?![^\s)`;|&>]))/g;
-
-/** The files that the topology's scripts fetch with `ctx`, where a script spells the path out. */
+/** The files that the topology's scripts are seen to fetch and do not carry, from the project's folder. */
 export function fetchedPaths({ instances }: Topology): string[] {
-  const texts = instances
+  const paths = instances
     .flatMap((instance) => operationsIn(scheduleOf(instance)))
-    .flatMap(({ operation }) => operation.task?.text ?? []);
-  const calls = [...new Set(texts)].flatMap((text) => [...text.matchAll(fetchCall)]);
-  return [...new Set(calls.flatMap(([, double, single, bare]) => double ?? single ?? bare ?? []))];
+    .flatMap(({ operation }) => operation.task?.ctx?.leftOut ?? []);
+  return [...new Set(paths)];
 }
 
-/** A script is named by the implementation, or by an input of the script plugin's own task. */
-export function scriptPathOf({ implementation, inputs }: Operation): string | undefined {
-  if (implementation.kind === 'script') return implementation.path;
-  const isRunner = implementation.kind === 'plugin' && implementation.task === scriptTask;
-  const path = isRunner ? fold(member(inputs, 'script_path') ?? null) : undefined;
-  return typeof path === 'string' ? path : undefined;
+/** A script is given by the implementation, or by an input of the script plugin's own task. */
+export function sourceOf({ implementation, inputs }: Operation): ScriptSource {
+  if (implementation.kind === 'script') return { path: implementation.path };
+  if (implementation.kind === 'inline') return { text: implementation.text };
+  const path = fold(member(inputs, 'script_path') ?? null);
+  const text = fold(member(inputs, 'script_source') ?? null);
+  if (path && text) {
+    throw failure('invalid-operation-input', 'Give script_path or script_source, and not both.');
+  }
+  if (typeof text === 'string' && !path) return { text };
+  if (typeof path === 'string') return { path };
+  const message = 'A script whose path is not known before apply is not supported.';
+  throw failure('unsupported-operation', message, { hint: 'Name it in the blueprint.' });
 }

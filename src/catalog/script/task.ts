@@ -1,10 +1,18 @@
-import { failure } from '../../model/diagnostic.js';
+import { failure, TopoplanError, warning, type Diagnostic } from '../../model/diagnostic.js';
 import type { ExpressionMap } from '../../model/expression.js';
+import { hasPythonName, inlineNames, isEvaluated, reachOf } from '../../model/script-language.js';
 import { thisMachine, type Task } from '../../model/task.js';
 import type { MappingContext } from '../mapping.js';
-import { managerScripts } from './source.js';
+import { carryFiles } from './carried-files.js';
+import { dedent, hasPythonShebang, isInlinePython, pythonCode, shellCode } from './language.js';
+import { refusalsOf } from './needs.js';
+import { settingOf, withDataMarked } from './process.js';
+import { managerScripts, type ScriptSource } from './source.js';
 
-export type ScriptSource = { readonly path: string } | { readonly text: string };
+type Reading = Pick<Task, 'name' | 'text' | 'files' | 'ctx'>;
+
+/** A node's instances share their scripts, so each is read and searched once. */
+const readings = new WeakMap<MappingContext, Map<string, Promise<Reading>>>();
 
 /**
  * A script as a task for this machine. `inputs` are the script's own, with `process` among them.
@@ -13,39 +21,69 @@ export type ScriptSource = { readonly path: string } | { readonly text: string }
 export async function scriptTaskOf(
   source: ScriptSource,
   inputs: ExpressionMap,
-  { files }: MappingContext,
+  context: MappingContext,
 ): Promise<Task> {
-  const path = 'path' in source ? source.path : undefined;
-  if (path?.startsWith(managerScripts)) {
-    throw unsupported("A script of Cloudify's manager", 'Bind the operation to one of your own.');
+  const setting = settingOf(inputs, 'eval_python');
+  const known = readings.get(context) ?? new Map<string, Promise<Reading>>();
+  const key = JSON.stringify([source, setting]);
+  const pending = known.get(key) ?? readScript(source, setting, context);
+  readings.set(context, known.set(key, pending));
+  const reading = await pending;
+
+  if (isEvaluated(reading.name, setting) && settingOf(inputs, 'command_prefix')) {
+    const message = `process.command_prefix has no effect on ${reading.name}, as in Cloudify.`;
+    const hint = 'To start the script as a program, set process.eval_python to false.';
+    context.warn(warning('ignored-setting', message, { hint }));
   }
-  const raw = 'text' in source ? source.text : await files.read(source.path);
-  if (raw === undefined) throw failure('missing-script', `The script ${path} does not exist.`);
+  return { ...reading, runner: 'script', runsOn: thisMachine, inputs: withDataMarked(inputs) };
+}
+
+/** Why no script at this path can run, whatever it holds. */
+export function refusalOfPath(path: string): TopoplanError | undefined {
+  if (path.startsWith(managerScripts)) {
+    return unsupported("A script of Cloudify's manager", 'Bind the operation to one of your own.');
+  }
+  if (!/\.ps1$/i.test(path)) return undefined;
+  return unsupported('A PowerShell script', 'Call it from a shell script, which has ctx.');
+}
+
+async function readScript(
+  source: ScriptSource,
+  setting: unknown,
+  context: MappingContext,
+): Promise<Reading> {
+  const text = await textOf(source, context);
+  const isInline = 'text' in source;
+  const inlineLanguage =
+    isInline && (setting === true || isInlinePython(text)) ? 'python' : 'shell';
+  const name = isInline ? inlineNames[inlineLanguage] : source.path;
+  const isPython = setting === true || hasPythonName(name) || hasPythonShebang(text);
+
+  const code = isPython ? pythonCode(text, 'kept') : shellCode(text);
+  const { files, templates, leftOut } = await carryFiles(code, context);
+  const refusals: Diagnostic[] = [
+    ...refusalsOf(text, isPython ? 'python' : 'shell', name),
+    ...[...templates].flatMap(([path, template]) => refusalsOf(template, 'template', path)),
+  ];
+  if (refusals.length > 0) throw new TopoplanError(refusals);
+
+  const reach = reachOf([text, ...templates.values()].join('\n'));
+  const ctx = { reach, folder: context.projectPath('.'), leftOut };
+  return { name, text, ctx, ...(Object.keys(files).length > 0 && { files }) };
+}
+
+async function textOf(source: ScriptSource, { files }: MappingContext): Promise<string> {
   // A checkout on Windows must neither break a script nor plan to run it again.
-  const text = raw.replaceAll('\r\n', '\n');
-
-  const language = foreignLanguageOf(path, text);
-  if (language) {
-    throw unsupported(`A ${language} script`, 'Call it from a shell script, which has ctx.');
-  }
-  const method = missingFromCtx.exec(text.replace(/^\s*#.*/gm, ''))?.[1]?.replaceAll('-', '_');
-  if (method) throw unsupported(`"ctx ${method}"`, 'docs/scripts.md lists what ctx has.');
-
-  return { runner: 'script', name: path ?? '(inline)', runsOn: thisMachine, text, inputs };
+  const withLineFeeds = (text: string): string => text.replaceAll('\r\n', '\n');
+  if ('text' in source) return dedent(withLineFeeds(source.text));
+  const refusal = refusalOfPath(source.path);
+  if (refusal) throw refusal;
+  const text = await files.read(source.path);
+  if (text === undefined)
+    throw failure('missing-script', `The script ${source.path} does not exist.`);
+  return withLineFeeds(text);
 }
 
-function unsupported(subject: string, hint: string): Error {
+function unsupported(subject: string, hint: string): TopoplanError {
   return failure('unsupported-operation', `${subject} is not supported.`, { hint });
-}
-
-const missingFromCtx =
-  /\bctx\b.*\b((?:download|get)[-_]resource[-_]and[-_]render|download[-_]directory|instance relationships)\b/;
-const pythonImport = /^(import \w|from [\w.]+ import )/m;
-
-/** The language of a script that is not run as a program of its own. An inline one has no path. */
-export function foreignLanguageOf(path: string | undefined, text = ''): string | undefined {
-  if (path?.endsWith('.ps1')) return 'PowerShell';
-  const isPython =
-    path === undefined ? !text.startsWith('#!') && pythonImport.test(text) : path.endsWith('.py');
-  return isPython || /^(from|import) cloudify\b/m.test(text) ? 'Python' : undefined;
 }

@@ -16,7 +16,7 @@ describe('readInvocation', () => {
     [[new Literal('float', Infinity, '.inf'), 0.00001], '[Infinity, 1e-05]'],
     [{ a: [null, conceal('é😀\x7f\0')] }, '{"a": [null, "\\u00e9\\ud83d\\ude00\\u007f\\u0000"]}'],
   ])('gives a script %j as %s', (value, text) => {
-    const { variables } = readInvocation('create', { value, process: {} }).invocation;
+    const { variables } = readInvocation('create', { value, process: {} }, 'a.sh').invocation;
     expect([...variables]).toEqual([['value', text]]);
   });
 
@@ -27,18 +27,18 @@ describe('readInvocation', () => {
     [{ a: 'é'.repeat(70_000) }, ['a'], 'longer than 128 KiB'],
     [{ process: 'sudo' }, ['process'], 'must be a map'],
     [{ process: { cdw: '/' } }, ['process', 'cdw'], 'has no setting "cdw"'],
-    [{ process: { eval_python: true } }, ['process', 'eval_python'], 'not supported'],
+    [{ process: { command_prefix: 1 } }, ['process', 'command_prefix'], 'must be text'],
     [{ process: { args: 'a' } }, ['process', 'args'], 'must be a list'],
     [{ process: { args: [{}] } }, ['process', 'args', 0], 'must be text'],
     [{ process: { env: { 'a=': 1 } } }, ['process', 'env', 'a='], 'its name holds "="'],
   ])('refuses bad inputs (%#)', (inputs, path, message) => {
-    expect(readInvocation('create', inputs).diagnostics).toMatchObject([
+    expect(readInvocation('create', inputs, 'a.sh').diagnostics).toMatchObject([
       { path, message: expect.stringContaining(message) },
     ]);
   });
 
   it('accepts what is not known yet', () => {
     const process = { env: unknown, cwd: conceal(unknown), args: [unknown] };
-    expect(readInvocation('create', { a: [unknown], process }).diagnostics).toEqual([]);
+    expect(readInvocation('create', { a: [unknown], process }, 'a.sh').diagnostics).toEqual([]);
   });
 });

@@ -1,29 +1,32 @@
 import { error, type Diagnostic } from '../../model/diagnostic.js';
 import type { Path } from '../../model/path.js';
+import { pythonJson } from '../../model/python-json.js';
 import { pythonText } from '../../model/python-text.js';
-import { isKnown, isMarked, reveal } from '../../model/secret.js';
+import { isEvaluated } from '../../model/script-language.js';
+import { isKnown, reveal } from '../../model/secret.js';
 import { suggest } from '../../model/suggestion.js';
 import {
   describeKind,
   isList,
   isMap,
   meaningOf,
+  mapOf,
   member,
   Unknown,
   type Value,
   type ValueMap,
 } from '../../model/value.js';
 import { membersAt } from './object.js';
-import { pythonJson } from '../../model/python-json.js';
+import { readArguments, readPrefix, type Word } from './script/command.js';
 
 /** How an operation's inputs ask for its script to be started. Secrets are in the clear here. */
 export interface Invocation {
+  /** Whether it is Python that has its inputs as `ctx_parameters` alone, and not as variables. */
+  readonly isEvaluated: boolean;
   readonly variables: ReadonlyMap<string, string>;
   readonly cwd: string | undefined;
-  /** Shell text. */
-  readonly commandPrefix: string;
-  /** Shell text too, as in Cloudify, except that a secret is one word whatever it holds. */
-  readonly args: readonly { readonly text: string; readonly isSecret: boolean }[];
+  readonly prefix: readonly Word[];
+  readonly args: readonly Word[];
   readonly logStdout: boolean;
   readonly logStderr: boolean;
   readonly stderrToStdout: boolean;
@@ -46,8 +49,6 @@ const longestVariable = 128 * 1024;
 const settingKinds = new Map([
   ['env', 'a map'],
   ['cwd', 'a string'],
-  ['args', 'a list'],
-  ['command_prefix', 'a string'],
   ['log_stdout', 'a boolean'],
   ['log_stderr', 'a boolean'],
   ['stderr_to_stdout', 'a boolean'],
@@ -55,10 +56,19 @@ const settingKinds = new Map([
   ['ctx_proxy_type', 'a string'],
 ]);
 
-/** Checks as much as is known. The diagnostics have paths into `inputs`. */
+/** Those that `script/command.ts` reads. */
+const commandSettings = ['args', 'command_prefix'];
+
+/** The inputs that are meant for the script itself. */
+export function scriptInputs(inputs: ValueMap): ValueMap {
+  return mapOf(Object.entries(inputs).filter(([name]) => !reservedInputs.has(name)));
+}
+
+/** Checks as much as is known. The diagnostics have paths into `inputs`. `script` is the task's name. */
 export function readInvocation(
   operation: string,
   inputs: ValueMap,
+  script: string,
 ): { invocation: Invocation; diagnostics: Diagnostic[] } {
   const diagnostics: Diagnostic[] = [];
   const refuse: Refuse = (message, path, hint) => {
@@ -67,20 +77,20 @@ export function readInvocation(
   };
   const plain = reveal(inputs).value;
   const settings = readSettings(member(plain, 'process') ?? null, refuse);
-  const text = (name: string): string | undefined => {
-    const value = settings.get(name);
-    return typeof value === 'string' && value !== '' ? value : undefined;
-  };
-  const ordinary = Object.entries(plain).filter(([name]) => !reservedInputs.has(name));
+  const cwd = settings.get('cwd');
+  const process = membersAt(inputs, 'process');
+  const evaluates = isEvaluated(script, settings.get('eval_python'));
+  const ordinary = evaluates ? [] : Object.entries(scriptInputs(plain));
   const overrides = Object.entries(membersAt(member(plain, 'process') ?? null, 'env'));
   const invocation = {
+    isEvaluated: evaluates,
     variables: new Map([
       ...readVariables(ordinary, [], refuse),
       ...readVariables(overrides, ['process', 'env'], refuse),
     ]),
-    cwd: text('cwd'),
-    commandPrefix: text('command_prefix') ?? '',
-    args: readArguments(member(membersAt(inputs, 'process'), 'args') ?? null, refuse),
+    cwd: typeof cwd === 'string' && cwd !== '' ? cwd : undefined,
+    prefix: readPrefix(member(process, 'command_prefix') ?? null, refuse),
+    args: readArguments(member(process, 'args') ?? null, refuse),
     logStdout: settings.get('log_stdout') !== false,
     logStderr: settings.get('log_stderr') !== false,
     stderrToStdout: settings.get('stderr_to_stdout') === true,
@@ -96,15 +106,15 @@ function readSettings(process: Value, refuse: Refuse): ReadonlyMap<string, Value
     return settings;
   }
   for (const [name, written] of Object.entries(process)) {
+    if (commandSettings.includes(name)) continue;
     const [value, kind, path] = [meaningOf(written), settingKinds.get(name), ['process', name]];
     if (kind === undefined) {
-      refuse(`"process" has no setting "${name}".`, path, suggest(name, settingKinds.keys()));
+      const hint = suggest(name, [...settingKinds.keys(), ...commandSettings]);
+      refuse(`"process" has no setting "${name}".`, path, hint);
     } else if (value === null || value instanceof Unknown) {
       continue;
     } else if (describeKind(value) !== kind) {
       refuse(`process.${name} must be ${kind}, not ${describeKind(value)}.`, path);
-    } else if (name === 'eval_python' && value === true) {
-      refuse('process.eval_python is not supported: only shell scripts have a ctx.', path);
     } else if (typeof value === 'string' && value.includes('\0')) {
       refuse(`process.${name} holds a NUL character.`, path);
     } else {
@@ -112,18 +122,6 @@ function readSettings(process: Value, refuse: Refuse): ReadonlyMap<string, Value
     }
   }
   return settings;
-}
-
-function readArguments(written: Value, refuse: Refuse): Invocation['args'] {
-  const { value: args } = reveal(written);
-  if (!isList(args)) return [];
-  return args.map((argument, index) => {
-    const text = pythonText(argument);
-    if (isList(argument) || isMap(argument) || text.includes('\0')) {
-      refuse('each of process.args must be text with no NUL.', ['process', 'args', index]);
-    }
-    return { text, isSecret: !isList(written) || isMarked(written[index] ?? null) };
-  });
 }
 
 function readVariables(

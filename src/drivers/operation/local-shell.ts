@@ -30,6 +30,10 @@ export function temporaryDirectoryOf(shell: LocalShell): string {
   return resolve(shell.environment['TMPDIR'] || tmpdir());
 }
 
+export function searchPathOf(shell: LocalShell): string {
+  return shell.environment['PATH'] || defaultPath;
+}
+
 /** This machine as a `Site`. */
 export async function runLocally(
   script: Script,
@@ -40,7 +44,7 @@ export async function runLocally(
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw failure('script-not-started', `${script.name} cannot run in ${cwd}: no such folder.`);
   }
-  const basePath = shell.environment['PATH'] || defaultPath;
+  const basePath = searchPathOf(shell);
   const temporary = temporaryDirectoryOf(shell);
   const workspace = await openWorkspace(temporary, script, basePath);
   const { folder, launch } = workspace;
@@ -74,7 +78,7 @@ export async function runLocally(
     if (child.pid !== undefined) script.onStart();
     return await awaitLeader(child, script.timeout, script.signal);
   } catch (thrown) {
-    throw notStarted(script, thrown);
+    throw notStarted(script, launch, thrown);
   } finally {
     try {
       await stopServing?.();
@@ -109,7 +113,9 @@ const reasons = new Map([
   ['EACCES', 'permission was denied, as it is when TMPDIR is mounted noexec'],
 ]);
 
-function notStarted(script: Script, cause: unknown): TopoplanError {
-  const reason = reasons.get(systemCodeOf(cause) ?? '') ?? messageOf(cause);
+function notStarted(script: Script, { argv: [program] }: Launch, cause: unknown): TopoplanError {
+  const code = systemCodeOf(cause) ?? '';
+  const isAbsent = code === 'ENOENT' && !program.includes('/');
+  const reason = isAbsent ? `${program} is not on PATH` : (reasons.get(code) ?? messageOf(cause));
   return failure('script-not-started', `${script.name} could not start: ${reason}.`, { cause });
 }

@@ -1,10 +1,8 @@
 import { hasErrors, TopoplanError } from '../../model/diagnostic.js';
 import type { PlanRequest, Subject } from '../../model/driver.js';
 import { valueAt } from '../../model/path.js';
-import { pythonText } from '../../model/python-text.js';
-import { reveal } from '../../model/secret.js';
 import type { LocalShell } from './local-shell.js';
-import { membersAt } from './object.js';
+import { membersAt, textAt } from './object.js';
 import { runnerOf } from './runners.js';
 import type { Work } from './work.js';
 
@@ -18,9 +16,10 @@ export async function checkMachine(
   // A replacement is planned again as a creation.
   if (work.kind === 'replace') return;
   for (const key of work.due) {
-    const summary = valueAt(inputs, [work.phase, key]) ?? null;
-    const runner = await runnerOf(pythonText(reveal(valueAt(summary, ['runner']) ?? null).value));
-    const found = (await runner.foresee?.(membersAt(summary, 'inputs'), shell)) ?? [];
+    const summary = summaryOf(inputs, key);
+    const runner = await runnerOf(textAt(summary, 'runner'));
+    const name = textAt(summary, 'script');
+    const found = (await runner.foresee?.(membersAt(summary, 'inputs'), shell, name)) ?? [];
     const placed = found.map((diagnostic) => ({ ...diagnostic, path: [work.phase, key] }));
     if (hasErrors(placed)) throw new TopoplanError(placed);
     for (const diagnostic of placed) subject.warn(diagnostic);

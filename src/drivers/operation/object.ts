@@ -2,15 +2,13 @@ import * as v from 'valibot';
 import { failure } from '../../model/diagnostic.js';
 import type { ResourceObject } from '../../model/driver.js';
 import { valueAt } from '../../model/path.js';
-import { runtimeProperties } from '../../model/script-program.js';
+import { pythonText } from '../../model/python-text.js';
+import { runtimeProperties, unfinishedMember } from '../../model/script-program.js';
 import { conceal, reveal } from '../../model/secret.js';
 import { isMap, mapMembers, Secret, type Value, type ValueMap } from '../../model/value.js';
 import { phases, type Phase } from './lifecycle.js';
 
 export const schemaVersion = 0;
-
-/** The member of a value that is there only while a phase has begun and not ended. */
-export const unfinishedMember = 'unfinished';
 
 export type Unfinished = {
   readonly phase: Phase;
@@ -18,23 +16,62 @@ export type Unfinished = {
   readonly operation: string;
   /** The keys of the operations that need not run again. */
   readonly done: readonly string[];
+  /** The keys of those that were still to run, from `operation` on. */
+  readonly due: readonly string[];
 };
 
 const unfinishedSchema = v.object({
   phase: v.picklist(phases),
   operation: v.string(),
   done: v.array(v.string()),
+  due: v.array(v.string()),
 });
+
+/** What an object has besides its inputs. */
+export interface Parts {
+  /** Tells one installation of an instance from the next. */
+  readonly id: Value;
+  readonly properties: Value;
+  readonly memo: ValueMap;
+}
 
 export function objectOf(
   inputs: ValueMap,
-  properties: Value,
-  memo: ValueMap,
+  { id, properties, memo }: Parts,
   unfinished?: Unfinished,
 ): ResourceObject {
   const progress: ValueMap = unfinished ? { [unfinishedMember]: unfinished } : {};
-  const value = { ...inputs, [runtimeProperties]: properties, ...progress };
-  return { inputs, value, memo, schemaVersion };
+  const value = { id, ...inputs, [runtimeProperties]: properties, ...progress };
+  return { inputs, value, memo: withoutAside(memo), schemaVersion };
+}
+
+/** An object after work that is no phase of its own, so that any which is unfinished stays so. */
+export function withProgress(
+  object: ResourceObject,
+  { properties, memo }: Omit<Parts, 'id'>,
+  inputs = object.inputs,
+): ResourceObject {
+  const value = { ...object.value, ...inputs, [runtimeProperties]: properties };
+  return { ...object, inputs, value, memo };
+}
+
+/** Notes which operation of such work has begun and not ended. */
+export function withAside(object: ResourceObject, key: string | undefined): ResourceObject {
+  const memo = withoutAside(object.memo);
+  return { ...object, memo: key === undefined ? memo : { ...memo, aside: key } };
+}
+
+export function asideOf({ memo }: ResourceObject): string | undefined {
+  const { value } = reveal(memo['aside'] ?? null);
+  return typeof value === 'string' ? value : undefined;
+}
+
+function withoutAside({ aside: _, ...memo }: ValueMap): ValueMap {
+  return memo;
+}
+
+export function idOf({ value }: ResourceObject): Value {
+  return value['id'] ?? null;
 }
 
 export function unfinishedOf(object: ResourceObject): Unfinished | undefined {
@@ -58,6 +95,16 @@ export function membersOf(value: Value): ValueMap {
   return isMap(content) ? mapMembers(content, (child) => conceal(child)) : {};
 }
 
+/** Empty where there is none. */
+export function textAt(value: Value, key: string): string {
+  return pythonText(reveal(valueAt(value, [key]) ?? '').value);
+}
+
 export function membersAt(value: Value, key: string): ValueMap {
   return membersOf(valueAt(value, [key]) ?? null);
+}
+
+/** What inputs say of an operation, in whichever phase it is. */
+export function summaryOf(inputs: ValueMap, key: string): Value {
+  return phases.flatMap((phase) => valueAt(inputs, [phase, key]) ?? [])[0] ?? null;
 }

@@ -1,5 +1,5 @@
 import type { ScriptStep } from '../../model/script-program.js';
-import type { Verdict } from './ctx/context.js';
+import type { Verdict } from './ctx/verdict.js';
 import type { Ending } from './process-group.js';
 
 /** Why one run of a script did not succeed. */
@@ -9,6 +9,8 @@ export interface Setback {
   readonly reason: string;
   /** The seconds to wait before another attempt, or absent if there must be none. */
   readonly retryAfter?: number;
+  /** Where it is not the step's. */
+  readonly maxRetries?: number;
 }
 
 export const cancellation: Setback = { code: 'operation-cancelled', reason: 'was cancelled' };
@@ -32,7 +34,8 @@ export function setbackOf(
   const code = 'operation-failed';
   if (verdict?.kind === 'retry') {
     const reason = `asked to be retried${saying(verdict.message)}`;
-    return { code, reason, retryAfter: verdict.after ?? retryAfter };
+    const { maxRetries, retryInterval } = step.onRequest ?? step;
+    return { code, reason, retryAfter: verdict.after ?? retryInterval, maxRetries };
   }
   if (ending.kind === 'fault') {
     return { code, reason: ending.reason, ...(ending.isRecoverable && { retryAfter }) };

@@ -13,11 +13,11 @@ import type { Ending } from './process-group.js';
 export interface Runner {
   /**
    * Checks inputs as far as they are known: at plan, and again before each run. `operation` names
-   * the step in messages, and the diagnostics have paths into `inputs`.
+   * the step in messages, and the diagnostics have paths into `inputs`. `name` is the task's.
    */
-  check(operation: string, inputs: ValueMap): Diagnostic[];
+  check(operation: string, inputs: ValueMap, name: string): Diagnostic[];
   /** What this machine lacks for a step that a plan would run. It changes nothing. */
-  foresee?(inputs: ValueMap, shell: LocalShell): Promise<Diagnostic[]>;
+  foresee?(inputs: ValueMap, shell: LocalShell, name: string): Promise<Diagnostic[]>;
   /** One attempt. It honours `step.timeout`. Throwing a `TopoplanError` fails it with no retry. */
   run(job: Job): Promise<Ending>;
 }

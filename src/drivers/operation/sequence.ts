@@ -2,32 +2,28 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { diagnosticsOf, error, type Diagnostic } from '../../model/diagnostic.js';
 import type { Applied, LogLevel, ResourceObject, StepContext } from '../../model/driver.js';
 import { runtimeProperties } from '../../model/script-program.js';
-import type { ScriptProgram, ScriptStep } from '../../model/script-program.js';
+import type { ScriptStep, Workflow } from '../../model/script-program.js';
 import { isKnown } from '../../model/secret.js';
-import { mapOf, member, type ValueMap } from '../../model/value.js';
+import { member, type Value, type ValueMap } from '../../model/value.js';
+import type { Assignment, Progress } from './assignment.js';
 import { ScriptContext } from './ctx/context.js';
+import { withWrites } from './ctx/writes.js';
 import { hostKeyIn, withHostKey, type HostKeys } from './host-keys.js';
+import { noteLinkWrites } from './links.js';
 import type { LocalShell } from './local-shell.js';
-import { membersAt, membersOf, objectOf, propertiesOf } from './object.js';
+import { membersAt, membersOf, propertiesOf } from './object.js';
 import { cancellation, setbackOf, type Setback } from './outcome.js';
 import { delayOf } from './process-group.js';
 import { runnerOf } from './runners.js';
 import type { Turns } from './turns.js';
-import type { Run } from './work.js';
 
 /** What all the resources of one command share. */
 export interface Execution extends LocalShell {
   readonly id: string;
   readonly blueprintDirectory: string;
+  readonly workflow?: Workflow;
   /** By the id of a relationship's target. */
   readonly turns: Turns;
-}
-
-export interface Assignment {
-  readonly prior: ResourceObject | null;
-  readonly inputs: ValueMap;
-  readonly program: ScriptProgram;
-  readonly run: Run;
 }
 
 type Attempt =
@@ -39,11 +35,13 @@ const linesShown = 20;
 
 /** One phase of one resource while it runs: its operations in order, and what they have set. */
 export class Sequence {
+  /** What the last operation has returned. */
+  result: Value = null;
   readonly #assignment: Assignment;
   readonly #execution: Execution;
   readonly #context: StepContext;
   readonly #signal: AbortSignal;
-  readonly #done: string[];
+  readonly #done: string[] = [];
   #properties: ValueMap;
   #memo: ValueMap;
   #hasStarted = false;
@@ -58,33 +56,39 @@ export class Sequence {
     this.#execution = execution;
     this.#context = context;
     this.#signal = signal;
-    this.#done = [...assignment.run.done];
     this.#properties = propertiesOf(assignment.prior);
     this.#memo = assignment.prior?.memo ?? {};
   }
 
   /** Throws only if what a script has written cannot be recorded. */
   async perform(): Promise<Applied> {
-    const { prior, inputs, program, run } = this.#assignment;
-    const steps = program[run.phase].filter(({ key }) => run.due.includes(key));
+    const { prior, phase, steps } = this.#assignment;
+    const goesOn = phase === 'uninstall' && this.#execution.workflow?.ignoresFailure === true;
+    const ignored: Diagnostic[] = [];
     for (const step of steps) {
       // Before the first too, so that what a killed script has made can still be uninstalled.
-      const diagnostics = await this.#context
+      const unrecorded = await this.#context
         .checkpoint(this.#stoppedAt(step))
-        .then(() => this.#complete(step), diagnosticsOf);
-      if (diagnostics.length > 0) {
-        return { object: this.#hasStarted ? this.#stoppedAt(step) : prior, diagnostics };
+        .then(() => [], diagnosticsOf);
+      const diagnostics = unrecorded.length > 0 ? unrecorded : await this.#complete(step);
+      const isStopped = this.#signal.aborted || diagnostics[0]?.code === cancellation.code;
+      if (diagnostics.length > 0 && (!goesOn || unrecorded.length > 0 || isStopped)) {
+        const object = this.#hasStarted ? this.#stoppedAt(step) : prior;
+        return { object, diagnostics: [...ignored, ...diagnostics] };
       }
+      const hint = 'The uninstall goes on, so what it was to remove may still be there.';
+      ignored.push(...diagnostics.map((it) => ({ ...it, severity: 'warning' as const, hint })));
       this.#done.push(step.key);
     }
-    if (run.phase === 'uninstall') return { object: null, diagnostics: [] };
-    return { object: objectOf(inputs, this.#properties, this.#memo), diagnostics: [] };
+    return { object: this.#assignment.after(this.#progress), diagnostics: ignored };
+  }
+
+  get #progress(): Progress {
+    return { done: [...this.#done], properties: this.#properties, memo: this.#memo };
   }
 
   #stoppedAt(step: ScriptStep): ResourceObject {
-    const { inputs, run } = this.#assignment;
-    const unfinished = { phase: run.phase, operation: step.key, done: [...this.#done] };
-    return objectOf(inputs, this.#properties, this.#memo, unfinished);
+    return this.#assignment.during(this.#progress, step.key);
   }
 
   async #complete(step: ScriptStep): Promise<readonly Diagnostic[]> {
@@ -93,19 +97,27 @@ export class Sequence {
       const attempt = await this.#execution.turns.take(step.relationship?.target, () =>
         this.#attempt(step, retries),
       );
+      if (step.relationship) this.#memo = noteLinkWrites(this.#memo, before, this.#properties);
       if (attempt.kind === 'success') return [];
       if (attempt.kind === 'refused') return attempt.diagnostics;
 
-      const { reason, retryAfter } = attempt.setback;
-      const hasRetries = step.maxRetries < 0 || retries < step.maxRetries;
+      const { reason, retryAfter, maxRetries = step.maxRetries } = attempt.setback;
+      const hasRetries = maxRetries < 0 || retries < maxRetries;
       if (retryAfter === undefined || !hasRetries) {
         return [this.#describe(step, attempt.setback, attempt.lines, retries)];
       }
       if (this.#properties !== before) await this.#context.checkpoint(this.#stoppedAt(step));
       this.#context.log(`${step.key} ${reason}; trying again in ${retryAfter} s`, 'warning');
-      // A cancellation cuts the wait short, and the next attempt reports it.
-      await sleep(delayOf(retryAfter), undefined, { signal: this.#signal }).catch(() => undefined);
+      if (!(await this.#wait(retryAfter))) return [this.#describe(step, cancellation, [], retries)];
     }
+  }
+
+  /** Lets another step run meanwhile. False if the run is to stop, which cuts the wait short. */
+  async #wait(seconds: number): Promise<boolean> {
+    const signal = AbortSignal.any([this.#signal, this.#context.idle()]);
+    await sleep(delayOf(seconds), undefined, { signal }).catch(() => undefined);
+    if (!signal.aborted) await this.#context.resume?.();
+    return !signal.aborted;
   }
 
   /** What a script wrote is kept however it ended, since it may name something to clean up. */
@@ -119,11 +131,12 @@ export class Sequence {
     const ctx = new ScriptContext({
       program: this.#assignment.program,
       step,
-      phase: this.#assignment.run.phase,
+      phase: this.#execution.workflow?.name ?? this.#assignment.phase,
       executionId: this.#execution.id,
       retryNumber,
       ownProperties: this.#properties,
       blueprintDirectory: this.#execution.blueprintDirectory,
+      workingDirectory: this.#execution.workingDirectory,
       evaluate: (expression) => this.#context.evaluate(expression),
       log,
     });
@@ -132,7 +145,7 @@ export class Sequence {
       kind: 'refused',
       diagnostics: diagnosticsOf(thrown),
     }));
-    if (ctx.ownWrites.size > 0) this.#properties = { ...this.#properties, ...mapOf(ctx.ownWrites) };
+    this.#properties = withWrites(this.#properties, ctx.ownWrites);
     const holder = ctx.target?.holder;
     for (const [key, value] of ctx.targetWrites) {
       if (holder) await this.#context.amend(holder.address, [runtimeProperties, key], value);
@@ -146,15 +159,15 @@ export class Sequence {
     log: (line: string, level: LogLevel) => void,
     lines: readonly string[],
   ): Promise<Attempt> {
-    const { program, run } = this.#assignment;
+    const { program, phase } = this.#assignment;
     const inputs = membersOf(this.#context.evaluate(step.inputs));
     const runner = await runnerOf(step.runner);
-    const diagnostics = runner.check(step.key, inputs);
+    const diagnostics = runner.check(step.key, inputs, step.script);
     if (!isKnown(inputs)) {
       diagnostics.push(error('unknown-value', `An input of ${step.key} is still not known.`));
     }
     if (diagnostics.length > 0) {
-      const parent = [run.phase, step.key, 'inputs'];
+      const parent = [phase, step.key, 'inputs'];
       const placed = diagnostics.map((each) => ({
         ...each,
         path: [...parent, ...(each.path ?? [])],
@@ -176,6 +189,7 @@ export class Sequence {
       log,
       onStart: () => this.#noteStart(step, inputs),
     });
+    this.result = ctx.verdict?.kind === 'return' ? ctx.verdict.value : null;
     const setback = setbackOf(step, ending, ctx.verdict);
     return setback ? { kind: 'setback', setback, lines } : { kind: 'success' };
   }
@@ -193,7 +207,7 @@ export class Sequence {
 
   /** The memo holds, by phase and key, the inputs that each script last ran with. */
   #noteStart(step: ScriptStep, inputs: ValueMap): void {
-    const { phase } = this.#assignment.run;
+    const { phase } = this.#assignment;
     this.#hasStarted = true;
     this.#memo = {
       ...this.#memo,
@@ -208,7 +222,7 @@ export class Sequence {
     lines: readonly string[],
     retries: number,
   ): Diagnostic {
-    const { phase } = this.#assignment.run;
+    const { phase } = this.#assignment;
     const count = retries > 0 && code !== cancellation.code ? ` on attempt ${retries + 1}` : '';
     const output = lines.length > 0 ? [' Its last lines:', ...lines].join('\n') : '';
     return error(code, `Operation ${step.key} (${step.script}) ${reason}${count}.${output}`, {

@@ -31,6 +31,8 @@ exec >/dev/null 2>&1
  * its process id down `requests`, and waits on a pipe of its own for one word. The file then holds
  * what to print.
  *
+ * Python's `cloudify` does the same, with a longer number in the place of the process id.
+ *
  * It opens that pipe before it looks at `serving`, and the keeper empties `serving` before it looks
  * for pipes, so no call is left waiting. The folder is private, so the open umask exposes nothing
  * and lets a call made under sudo be answered.
@@ -60,3 +62,9 @@ case $answer in
 esac
 `;
 }
+
+/** What `. ctx-sh` gives in Cloudify: a `ctx` whose failure ends the script. */
+export const ctxFunction = `ctx() {
+  command ctx "$@" || exit
+}
+`;

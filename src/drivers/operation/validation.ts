@@ -1,22 +1,20 @@
 import * as v from 'valibot';
 import { failure, TopoplanError, type Diagnostic } from '../../model/diagnostic.js';
 import { isExpressionMap, Reference, type ExpressionMap } from '../../model/expression.js';
-import { valueAt } from '../../model/path.js';
-import { pythonText } from '../../model/python-text.js';
-import type { ScriptProgram } from '../../model/script-program.js';
-import { reveal } from '../../model/secret.js';
+import { errandMember, type ScriptProgram } from '../../model/script-program.js';
 import { member, type ValueMap } from '../../model/value.js';
 import { phases } from './lifecycle.js';
-import { membersAt } from './object.js';
+import { membersAt, textAt } from './object.js';
 import { runnerOf } from './runners.js';
 
 /** Refuses, as far as they are known, operation inputs that no task could be started with. */
 export async function checkInputs(inputs: ValueMap): Promise<void> {
   const diagnostics: Diagnostic[] = [];
-  for (const phase of phases) {
+  for (const phase of [...phases, errandMember]) {
     for (const [key, summary] of Object.entries(membersAt(inputs, phase))) {
-      const runner = await runnerOf(pythonText(reveal(valueAt(summary, ['runner']) ?? null).value));
-      for (const found of runner.check(key, membersAt(summary, 'inputs'))) {
+      const runner = await runnerOf(textAt(summary, 'runner'));
+      const name = textAt(summary, 'script');
+      for (const found of runner.check(key, membersAt(summary, 'inputs'), name)) {
         diagnostics.push({ ...found, path: [phase, key, 'inputs', ...(found.path ?? [])] });
       }
     }
@@ -34,6 +32,9 @@ const partySchema = v.object({
   attributes: v.unknown(),
   hostIp: v.unknown(),
   holder: v.nullable(v.instance(Reference)),
+  relationships: v.optional(
+    v.array(v.object({ type: v.string(), hierarchy: v.array(v.string()), target: v.string() })),
+  ),
 });
 
 const stepsSchema = v.array(
@@ -52,12 +53,14 @@ const stepsSchema = v.array(
     retryInterval: v.number(),
     timeout: v.nullable(v.number()),
     timeoutRecoverable: v.boolean(),
+    onRequest: v.optional(v.object({ maxRetries: v.number(), retryInterval: v.number() })),
   }),
 );
 
 const programSchema = v.object({
   deployment: v.string(),
   blueprint: v.string(),
+  folder: v.optional(v.string()),
   self: partySchema,
   targets: v.record(v.string(), partySchema),
   scripts: v.record(v.string(), v.string()),

@@ -1,8 +1,8 @@
 import { failure, type TopoplanError } from '../../../model/diagnostic.js';
 import { parseJson } from '../../../model/json.js';
-import { pythonText } from '../../../model/python-text.js';
+import { isTruthy, pythonText } from '../../../model/python-text.js';
 import { isKnown, reveal } from '../../../model/secret.js';
-import { childrenOf, isList, isMap, meaningOf, type Value } from '../../../model/value.js';
+import type { Value } from '../../../model/value.js';
 import { pythonJson } from '../../../model/python-json.js';
 
 export interface CommandLine {
@@ -48,7 +48,5 @@ export function formatResult(result: Value, printsJson: boolean): string {
   const { value } = reveal(result);
   if (!isKnown(value)) throw misuse('that value is not known yet');
   if (printsJson) return pythonJson(value);
-  const isFalse =
-    isList(value) || isMap(value) ? childrenOf(value).length === 0 : !meaningOf(value);
-  return isFalse ? '' : pythonText(value);
+  return isTruthy(value) ? pythonText(value) : '';
 }

@@ -1,35 +1,37 @@
-import { posix } from 'node:path';
+import { resolve } from 'node:path';
 import type { LogLevel } from '../../../model/driver.js';
 import type { Expression } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import type { ScriptParty, ScriptProgram, ScriptStep } from '../../../model/script-program.js';
-import { mapMembers, mapOf, member, type Value, type ValueMap } from '../../../model/value.js';
+import { mapMembers, member, type Value, type ValueMap } from '../../../model/value.js';
+import { scriptInputs } from '../invocation.js';
 import { membersOf } from '../object.js';
 import type { CtxCall, Disk } from '../site.js';
-import { formatResult, misuse, parseCommandLine } from './command-line.js';
-import { accessProperties, type Write } from './properties.js';
-import { readResource } from './resources.js';
-import { branch, field, method, refusal, type Part } from './tree.js';
+import { formatResult, parseCommandLine } from './command-line.js';
+import { downloadParts } from './downloads.js';
+import { capabilitiesPart, Party } from './party.js';
+import { readOnly, type Dict } from './properties.js';
+import { Resources } from './resources.js';
+import { branch, field, fields, refusal, type Part, type Parts } from './tree.js';
+import { Verdicts, type Verdict } from './verdict.js';
+import { recordingDict, type Writes } from './writes.js';
 
 /** What `ctx` tells a script, and reaches on its behalf. */
 export interface Surroundings {
   readonly program: ScriptProgram;
   readonly step: ScriptStep;
+  /** The name of the workflow. */
   readonly phase: string;
   readonly executionId: string;
   readonly retryNumber: number;
   /** The runtime properties that the resource's earlier scripts set. */
   readonly ownProperties: ValueMap;
   readonly blueprintDirectory: string;
+  /** The project's folder, from which `program.folder` starts. */
+  readonly workingDirectory: string;
   evaluate(expression: Expression): Value;
   log(line: string, level: LogLevel): void;
 }
-
-/** How a script has asked for its operation to end. */
-export type Verdict =
-  | { readonly kind: 'return'; readonly value: Value }
-  | { readonly kind: 'abort'; readonly message: string }
-  | { readonly kind: 'retry'; readonly message: string; readonly after: number | undefined };
 
 const levels: Readonly<Record<string, LogLevel>> = {
   debug: 'debug',
@@ -41,24 +43,45 @@ const levels: Readonly<Record<string, LogLevel>> = {
   critical: 'error',
 };
 
+/** The one tenant of a manager that has been given no other. */
+const tenant = 'default_tenant';
+
 /** Cloudify's `ctx` for one run of one script. It collects writes, and stores nothing itself. */
 export class ScriptContext {
-  readonly ownWrites = new Map<string, Value>();
-  readonly targetWrites = new Map<string, Value>();
+  readonly ownWrites: Writes = new Map();
+  readonly targetWrites: Writes = new Map();
   readonly target: ScriptParty | undefined;
-  verdict: Verdict | undefined;
   readonly #around: Surroundings;
+  readonly #verdicts = new Verdicts();
+  readonly #source: Party;
+  readonly #target: Party | undefined;
 
-  constructor(surroundings: Surroundings) {
-    const { program, step } = surroundings;
-    this.#around = surroundings;
+  constructor(around: Surroundings) {
+    const { program, step } = around;
+    this.#around = around;
     this.target = step.relationship ? member(program.targets, step.relationship.target) : undefined;
+    const cast = { targets: program.targets, evaluate: (it: Expression) => around.evaluate(it) };
+    this.#source = new Party(program.self, cast, this.#ownDict());
+    this.#target = this.target && new Party(this.target, cast, this.#targetDict(this.target));
+  }
+
+  get verdict(): Verdict | undefined {
+    return this.#verdicts.current;
   }
 
   /** The instance's own runtime properties, with what has been written so far. */
   get ownProperties(): ValueMap {
-    const stored = membersOf(this.#around.evaluate(this.#around.program.self.attributes));
-    return { ...this.#around.ownProperties, ...stored, ...mapOf(this.ownWrites) };
+    return this.#source.runtimeProperties.read();
+  }
+
+  /** None outside a relationship's operation. */
+  get targetProperties(): ValueMap {
+    return this.#target?.runtimeProperties.read() ?? {};
+  }
+
+  /** `ctx` as data, for a template. */
+  describe(): ValueMap {
+    return this.#describe(0);
   }
 
   async answer(call: CtxCall, disk: Disk): Promise<string | Buffer> {
@@ -68,67 +91,107 @@ export class ScriptContext {
     return printsJson ? formatResult(result.toString(), true) : result;
   }
 
+  #stored(party: ScriptParty): ValueMap {
+    return membersOf(this.#around.evaluate(party.attributes));
+  }
+
+  #ownDict(): Dict {
+    const { program, step, ownProperties } = this.#around;
+    const stored = (): ValueMap => ({ ...ownProperties, ...this.#stored(program.self) });
+    const dict = recordingDict(stored, this.ownWrites);
+    const isGoing = program.uninstall.includes(step);
+    const isForeign = (key: string): boolean =>
+      !Object.hasOwn(ownProperties, key) && Object.hasOwn(stored(), key);
+    return {
+      ...dict,
+      write: (key, value) => {
+        if (value === undefined && !isGoing && isForeign(key)) {
+          const line = `${key} is deleted for this script alone, since a resource or a relationship set it`;
+          this.#around.log(line, 'warning');
+        }
+        dict.write(key, value);
+      },
+    };
+  }
+
+  #targetDict(target: ScriptParty): Dict {
+    const stored = (): ValueMap => this.#stored(target);
+    return target.holder
+      ? recordingDict(stored, this.targetWrites)
+      : readOnly(stored, `${target.node} cannot hold runtime properties`);
+  }
+
   #root(directory: string, disk: Disk): Part {
-    const { program, step, phase, executionId, retryNumber } = this.#around;
+    const { program, step, blueprintDirectory, workingDirectory } = this.#around;
+    const folder =
+      program.folder === undefined ? blueprintDirectory : resolve(workingDirectory, program.folder);
+    const resources = new Resources(member(program.files, step.sha256) ?? {}, folder);
+    const owner = step.relationship?.side === 'target' ? this.#target : undefined;
     return branch({
+      ...fields(this.#facts()),
       ...this.#parties(),
-      ...this.#resources(directory, disk),
-      ...this.#endings(),
-      type: field(() => (this.target ? 'relationship-instance' : 'node-instance')),
-      deployment: branch({ id: field(() => program.deployment) }),
-      blueprint: branch({ id: field(() => program.blueprint) }),
-      workflow_id: field(() => phase),
-      execution_id: field(() => executionId),
-      operation: branch({
-        name: field(() => step.operation),
-        retry_number: field(() => retryNumber),
-        max_retries: field(() => step.maxRetries),
-      }),
+      ...downloadParts({ resources, disk, directory, describe: (depth) => this.#describe(depth) }),
+      ...this.#verdicts.endings('shell'),
+      capabilities: capabilitiesPart(owner ?? this.#source),
+      operation: branch({ ...fields(this.#operationFacts()), retry: this.#verdicts.retry }),
       logger: branch(mapMembers(levels, (level) => this.#logger(level))),
+      send_event: this.#logger('info'),
+      returns: ([value = null], trail) => {
+        this.#verdicts.sayOnce({ kind: 'return', value });
+        return this.#logger('info')([`${step.key} returned`, value], trail);
+      },
+      // What the Python package needs, and no script calls.
+      python: branch({
+        ...this.#verdicts.endings('python'),
+        raise: this.#verdicts.raise,
+        script: field(() => step.script),
+        inputs: field(() => scriptInputs(membersOf(this.#around.evaluate(step.inputs)))),
+      }),
     });
   }
 
-  #parties(): Record<string, Part> {
-    const { program, ownProperties } = this.#around;
-    const self = this.#party(program.self, ownProperties, this.ownWrites);
-    if (!this.target) {
+  #facts(): ValueMap {
+    const { program, step, phase, executionId } = this.#around;
+    return {
+      type: this.target ? 'relationship-instance' : 'node-instance',
+      deployment: { id: program.deployment, display_name: program.deployment, tenant_name: tenant },
+      blueprint: { id: program.blueprint },
+      tenant_name: tenant,
+      workflow_id: phase,
+      execution_id: executionId,
+      task_id: `${executionId}:${program.self.id}:${step.key}`,
+      timeout: step.timeout,
+      timeout_recoverable: step.timeoutRecoverable,
+    };
+  }
+
+  #operationFacts(): ValueMap {
+    const { step, retryNumber } = this.#around;
+    return {
+      name: step.operation,
+      retry_number: retryNumber,
+      max_retries: (step.onRequest ?? step).maxRetries,
+      relationship: step.relationship?.side ?? null,
+    };
+  }
+
+  #parties(): Parts {
+    const own = this.#source.parts();
+    if (!this.#target) {
       const absent = refusal("exists only in a relationship's operation");
-      return { ...self, source: absent, target: absent };
+      return { ...own, source: absent, target: absent };
     }
     const ambiguous = refusal(`must follow "source" or "target" in a relationship's operation`);
-    const target = this.#party(this.target, {}, this.targetWrites);
-    return { node: ambiguous, instance: ambiguous, source: branch(self), target: branch(target) };
+    const target = branch(this.#target.parts());
+    return { node: ambiguous, instance: ambiguous, source: branch(own), target };
   }
 
-  #party(party: ScriptParty, earlier: ValueMap, writes: Map<string, Value>): Record<string, Part> {
-    const evaluate = (expression: Expression): Value => this.#around.evaluate(expression);
-    const refuseWrite: Write = () => {
-      throw misuse("a node's properties are read-only");
-    };
-    const write: Write = (key, value) => {
-      if (writes === this.targetWrites && !party.holder) {
-        throw misuse(`${party.node} cannot hold runtime properties`);
-      }
-      writes.set(key, value);
-    };
-    const node = branch({
-      id: field(() => party.node),
-      name: field(() => party.node),
-      type: field(() => party.type),
-      type_hierarchy: field(() => party.hierarchy),
-      properties: (args) =>
-        accessProperties(membersOf(evaluate(party.properties)), args, refuseWrite),
-    });
-    const instance = branch({
-      id: field(() => party.id),
-      index: field(() => party.index),
-      host_ip: field(() => evaluate(party.hostIp)),
-      runtime_properties: (args) => {
-        const stored = membersOf(evaluate(party.attributes));
-        return accessProperties({ ...earlier, ...stored, ...mapOf(writes) }, args, write);
-      },
-    });
-    return { node, instance };
+  #describe(depth: number): ValueMap {
+    const own = this.#source.describe(depth);
+    // A script that reads only its source's relationships has none of its target's.
+    const target = this.#target?.describe(this.target?.relationships ? depth : 0);
+    const parties = target ? { source: own, target } : own;
+    return { ...this.#facts(), operation: this.#operationFacts(), ...parties };
   }
 
   #logger(level: LogLevel): Part {
@@ -137,55 +200,5 @@ export class ScriptContext {
       for (const line of message.split(/\r?\n/)) this.#around.log(line, level);
       return null;
     };
-  }
-
-  #resources(directory: string, disk: Disk): Record<string, Part> {
-    const { blueprintDirectory } = this.#around;
-    const read = (name: Value): Buffer => {
-      if (typeof name !== 'string') throw misuse('the path of a resource is needed');
-      return readResource(blueprintDirectory, name);
-    };
-    const rendering = refusal('is not supported: topoplan does not render Jinja templates');
-    return {
-      get_resource: method(['resource_path'], read),
-      download_resource: method(['resource_path', 'target_path'], async (name, target) => {
-        const content = read(name);
-        const path = target
-          ? posix.resolve(directory, pythonText(target))
-          : posix.join(await disk.makeTemporaryFolder(), posix.basename(pythonText(name)));
-        await disk.writeFile(path, content);
-        return path;
-      }),
-      get_resource_and_render: rendering,
-      download_resource_and_render: rendering,
-    };
-  }
-
-  /** Aborting and retrying make the call fail, which stops a script that runs under `set -e`. */
-  #endings(): Record<string, Part> {
-    const textOf = (message: Value): string => (message === null ? '' : pythonText(message));
-    return {
-      returns: ([value = null]) => {
-        this.#conclude({ kind: 'return', value });
-        return null;
-      },
-      abort_operation: method(['message'], (message) => {
-        this.#conclude({ kind: 'abort', message: textOf(message) });
-        throw misuse('the operation is aborted');
-      }),
-      retry_operation: method(['message', 'retry_after'], (message, seconds) => {
-        const after = seconds === null ? undefined : Number(pythonText(seconds));
-        if (Number.isNaN(after)) throw misuse('retry_after must be a number of seconds');
-        this.#conclude({ kind: 'retry', message: textOf(message), after });
-        throw misuse('the operation is to be retried');
-      }),
-    };
-  }
-
-  #conclude(verdict: Verdict): void {
-    const message = 'ctx may only abort, retry or return once';
-    const isRepeated = this.verdict !== undefined;
-    this.verdict = isRepeated ? { kind: 'abort', message } : verdict;
-    if (isRepeated) throw misuse(message);
   }
 }

@@ -3,35 +3,70 @@ import { concealAt, reveal } from '../../../model/secret.js';
 import { isList, isMap, member, type Value, type ValueMap } from '../../../model/value.js';
 import { misuse } from './command-line.js';
 
-/** Takes the new value of one top-level key. */
-export type Write = (key: string, value: Value) => void;
+/** A map that a script reaches as it would a dict in Python. */
+export interface Dict {
+  read(): ValueMap;
+  /** Sets a top-level key, or with `undefined` deletes it. */
+  write(key: string, value: Value | undefined): void;
+}
 
-/** In Cloudify these reach methods of Python's dict, so they must not be taken for keys. */
-const changingMethods = new Set(['clear', 'pop', 'popitem', 'setdefault', 'update']);
+export function readOnly(read: () => ValueMap, reason: string): Dict {
+  return {
+    read,
+    write: () => {
+      throw misuse(reason);
+    },
+  };
+}
 
-/** Reads a map, or a path in it, or with two arguments writes at a path. */
-export function accessProperties(map: ValueMap, args: readonly Value[], write: Write): Value {
+/** Calls a method of the dict, reads it or a path in it, or with two arguments writes at a path. */
+export function accessProperties(dict: Dict, args: readonly Value[]): Value {
   const [name, second, third] = args;
-  if (name === undefined) return map;
+  if (name === undefined) return dict.read();
   if (typeof name !== 'string') throw misuse('a property name must be text');
-  if (changingMethods.has(name)) throw misuse(`the dict method ${name} is not supported`);
-  if (name === 'get' && typeof second === 'string') {
-    const found = member(map, second);
-    return found === undefined ? (third ?? null) : found;
-  }
+  const result = callMethod(dict, name, args.slice(1));
+  if (result !== undefined) return result;
   if (third !== undefined) throw misuse(`too many arguments after ${name}: quote the value`);
 
-  const path = parsePath(name);
+  const [map, path] = [dict.read(), parsePath(name)];
   if (second === undefined) {
     const found = valueAt(map, path);
     if (found === undefined) throw misuse(`illegal path: ${name}`);
     return found;
   }
-  const { value: plain, paths } = reveal(map);
-  if (!canHold(plain, path)) throw misuse(`illegal path: ${name}`);
   const key = String(path[0]);
-  write(key, valueAt(concealAt(withValueAt(plain, path, second), paths), [key]) ?? null);
+  const plain = reveal(map).value;
+  if (!canHold(plain, path)) throw misuse(`illegal path: ${name}`);
+  dict.write(key, withValueAt(member(plain, key) ?? null, path.slice(1), second));
   return null;
+}
+
+/** What is written where a secret was stays secret. */
+export function concealLike(value: Value, earlier: Value): Value {
+  return concealAt(value, reveal(earlier).paths);
+}
+
+/** Undefined if the arguments are no call of a method, so that its name is free to be a key. */
+function callMethod(dict: Dict, name: string, args: readonly Value[]): Value | undefined {
+  const [first, fallback] = args;
+  if (name === 'update' && isMap(first)) {
+    for (const [key, value] of Object.entries(first)) dict.write(key, value);
+    return null;
+  }
+  if (name === 'clear' && first === undefined) {
+    for (const key of Object.keys(dict.read())) dict.write(key, undefined);
+    return null;
+  }
+  if (typeof first !== 'string' || !['get', 'pop', 'setdefault'].includes(name)) return undefined;
+
+  const found = member(dict.read(), first);
+  if (found !== undefined) {
+    if (name === 'pop') dict.write(first, undefined);
+    return found;
+  }
+  if (name === 'pop' && fallback === undefined) throw misuse(`illegal path: ${first}`);
+  if (name === 'setdefault') dict.write(first, fallback ?? null);
+  return fallback ?? null;
 }
 
 function parsePath(text: string): Path {

@@ -1,6 +1,6 @@
 import { pythonText } from '../../../model/python-text.js';
 import { suggest } from '../../../model/suggestion.js';
-import { isMap, member, type Value } from '../../../model/value.js';
+import { isMap, mapMembers, member, type Value, type ValueMap } from '../../../model/value.js';
 import { misuse } from './command-line.js';
 
 export type Result = Value | Buffer | Promise<Value | Buffer>;
@@ -8,8 +8,10 @@ export type Result = Value | Buffer | Promise<Value | Buffer>;
 /** A part of `ctx`, given the arguments that follow its name. */
 export type Part = (args: readonly Value[], trail: string) => Result;
 
+export type Parts = Readonly<Record<string, Part>>;
+
 /** A part whose next argument picks one of its members. There `-` may stand for `_`. */
-export function branch(members: Readonly<Record<string, Part>>): Part {
+export function branch(members: Parts): Part {
   return ([first, ...rest], trail) => {
     const names = Object.keys(members);
     if (first === undefined) throw misuse(`${trail} needs one of: ${names.join(', ')}`);
@@ -25,6 +27,11 @@ export function field(read: () => Value): Part {
     if (args.length > 0) throw misuse(`${trail} takes no arguments`);
     return read();
   };
+}
+
+/** A field for each value, and a branch for each map. */
+export function fields(values: ValueMap): Parts {
+  return mapMembers(values, (value) => (isMap(value) ? branch(fields(value)) : field(() => value)));
 }
 
 /** A part that is called as in Python: a last argument that is a map supplies parameters by name. */

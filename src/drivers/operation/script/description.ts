@@ -6,7 +6,7 @@ import { launchOf } from './launch.js';
 /** The script of a job whose task came from `scriptTaskOf`, for any site to run. */
 export function scriptOf(job: Job): Script {
   const { step, text } = job;
-  const { invocation } = readInvocation(step.key, job.inputs);
+  const { invocation } = readInvocation(step.key, job.inputs, step.script);
   const loggedStderr = invocation.stderrToStdout ? 'merge' : 'log';
   return {
     name: step.script,
