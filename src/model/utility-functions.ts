@@ -1,11 +1,12 @@
 import { failure } from './diagnostic.js';
 import type { PureFunction } from './expression.js';
 import { parseJson } from './json.js';
+import { valueAt } from './path.js';
 import { pythonJson } from './python-json.js';
 import { pythonText } from './python-text.js';
 import { pythonYaml } from './python-yaml.js';
 import { lift } from './secret.js';
-import { describeKind, isList, isMap, meaningOf, type Value } from './value.js';
+import { childrenOf, describeKind, isList, isMap, meaningOf, type Value } from './value.js';
 
 /** What the attributes of the utility types, and reading a secret that a node writes, come to. */
 export const utilityFunctions = Object.entries<PureFunction>({
@@ -37,8 +38,19 @@ function cloudConfig([settings = null, header = null, inBase64 = null]: readonly
     const message = `resource_config must be a map, not ${describeKind(settings)}.`;
     throw failure('invalid-property', message);
   }
+  if (childrenOf(settings['write_files'] ?? null).some(namesFile)) {
+    const message = 'A file of the blueprint cannot be named by get_attribute or get_secret.';
+    throw failure('unsupported-operation', message, {
+      hint: 'Write the entry of write_files out.',
+    });
+  }
   const text = (header ? `${pythonText(header)}\n` : '') + pythonYaml(settings);
   return meaningOf(inBase64) ? Buffer.from(text).toString('base64') : text;
+}
+
+/** The catalog puts the text in place of each such name that it can see. */
+function namesFile(entry: Value): boolean {
+  return valueAt(entry, ['content', 'resource_type']) === 'file_resource';
 }
 
 /** `unwritten_secret(name, written)` is the name, unless it is among those that nodes write. */

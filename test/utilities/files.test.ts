@@ -1,6 +1,9 @@
-import { chmodSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
-import { expect, test } from 'vitest';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { describeWith } from '../support/programs.js';
+import { startSshd } from '../support/sshd.js';
 import { projectWith, refusal } from './nodes.js';
 
 const { uid, gid } = userInfo();
@@ -65,4 +68,39 @@ test('use_sudo goes through sudo, with the content on no command line', async ()
   expect(project.read('made')).toBe('the content');
   expect(project.read('asked')).toMatch(/^-n -- [^]*chmod/);
   expect(project.read('asked')).not.toContain('the content');
+});
+
+describeWith(['remote'], "a File for a host's agent", () => {
+  test('is written, edited and removed over SSH', async () => {
+    const server = await startSshd();
+    onTestFinished(() => server.close());
+    const made = join(server.home, "it's made");
+    const owner = server.user;
+    const project = projectWith(
+      `
+  host:
+    type: cloudify.nodes.Compute
+    properties:
+      ip: ${server.host}
+      agent_config: {install_method: remote, user: ${owner}, port: ${server.port}, key: ${server.key.file}}
+  file:
+    type: cloudify.nodes.File
+    properties:
+      resource_config:
+        {resource_path: source, file_path: "${made}", owner: ${owner}, mode: 0640, template_variables: {port: 80}}
+    interfaces:
+      cloudify.interfaces.lifecycle: {create: {executor: host_agent}}
+    relationships: [{type: cloudify.relationships.contained_in, target: host}]`,
+      { source: '$(port) {{ port }}\n\n' },
+    );
+    await project.apply();
+    expect(readFileSync(made, 'utf8')).toBe('$(port) 80\n');
+    expect(statSync(made).mode & 0o777).toBe(0o640);
+    expect(server.log).toContain('Accepted publickey');
+    project.edit('blueprint.yaml', '{port: 80}', '{port: 81}');
+    await project.apply();
+    expect(readFileSync(made, 'utf8')).toBe('$(port) 81\n');
+    await project.must('destroy', '--yes');
+    expect(existsSync(made)).toBe(false);
+  });
 });

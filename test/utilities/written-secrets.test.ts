@@ -115,6 +115,31 @@ test('an imported password stays, until someone removes its secret and sets thei
   expect(await secretNames(project)).toEqual(['db']);
 });
 
+test('a secret that is still read does not go with its node', async () => {
+  const project = projectWith(password('secret_name: db') + reading('db'));
+  await project.apply();
+  project.edit('blueprint.yaml', 'secret_name: db', 'secret_name: other');
+  expect(await refusal(project)).toContain('no node writes now');
+  await project.must('state', 'rm', 'password');
+  expect(await project.actions()).toEqual({ 'topoplan_password.password': 'create' });
+});
+
+test("a Component and its parent read each other's secrets", async () => {
+  const child = `
+  child:
+    type: cloudify.nodes.Component
+    properties:
+      resource_config: {blueprint: {id: child, external_resource: true}}`;
+  const project = projectWith(child + password('secret_name: db') + reading('inner'), {
+    'topoplan.yaml': 'blueprints: {child: child/blueprint.yaml}',
+    'child/blueprint.yaml': utilities(user + writer('entries: {inner: {get_secret: db}}')),
+    'child/use.sh': useScript['use.sh'],
+  });
+  await project.apply();
+  expect(project.takeLines('used')).toEqual([await project.output('read')]);
+  expect(await project.actions()).toEqual({});
+});
+
 test('nodes share a name only if each of them uses what exists', async () => {
   const shared = 'secret_name: db, use_secret_if_exists: true';
   const outputs = `${reading('db')}\n  second: {value: {get_attribute: [second, password]}}`;

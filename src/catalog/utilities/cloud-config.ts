@@ -48,7 +48,7 @@ export async function mapCloudConfig(
   );
 
   const resources: MappedResource[] = [];
-  const files = layers.map((it) => inside(it, 'write_files')).findLast((it) => !isEmpty(it.value));
+  const files = layers.map((it) => inside(it, 'write_files')).findLast((it) => it.value !== null);
   let config = merged;
   if (files && isExpressionList(opened(files.value))) {
     const entries: Expression[] = [];

@@ -5,6 +5,7 @@ import type { Expression } from '../../model/expression.js';
 import { isUrl } from '../../model/files.js';
 import type { Instance } from '../../model/topology.js';
 import { unknown } from '../../model/value.js';
+import { words } from '../declare/properties.js';
 import { isEmpty } from '../kubernetes/preview.js';
 import {
   earlyBoolean,
@@ -26,10 +27,10 @@ export interface FileSource {
   readonly isRendered: boolean;
 }
 
-const configKeys = [
-  ...['resource_path', 'template_variables', 'allow_failure'],
-  ...['file_path', 'owner', 'mode', 'use_sudo'],
-];
+const configKeys = words(
+  'resource_path template_variables allow_failure',
+  'file_path owner mode use_sudo',
+);
 
 /** What the `inputs` of its creation give wins over the property. */
 export function fileSettingOf(instance: Instance, inputs: Written): FileSetting {
@@ -58,6 +59,9 @@ export async function fileSourceOf(
   }
   const encoding = isUtf8(bytes) && !bytes.includes(0) ? 'utf8' : 'base64';
   const [content, variables] = [bytes.toString(encoding), setting('template_variables')];
+  if (encoding !== 'utf8' && !isEmpty(variables.value)) {
+    throw failure('invalid-template', `The template ${path} is not UTF-8 text.`, source.locate());
+  }
   if (variables.value === null || !hasTemplateSyntax(content)) {
     return { content, encoding, isRendered: false };
   }

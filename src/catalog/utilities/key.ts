@@ -3,6 +3,7 @@ import { concealExpression, type Expression } from '../../model/expression.js';
 import type { Instance } from '../../model/topology.js';
 import { fileType, keyType, type IfExists } from '../../model/utility.js';
 import { mapOf } from '../../model/value.js';
+import { words } from '../declare/properties.js';
 import { isEmpty, peek } from '../kubernetes/preview.js';
 import {
   earlyBoolean,
@@ -22,10 +23,10 @@ import {
   utilityNodeOf,
 } from './utility-node.js';
 
-const configKeys = [
-  ...['key_name', 'private_key_path', 'public_key_path', 'comment', 'passphrase'],
-  ...['algorithm', 'bits', 'openssh_format', 'use_secret_store', 'use_secrets_if_exist'],
-];
+const configKeys = words(
+  'key_name private_key_path public_key_path comment passphrase',
+  'algorithm bits openssh_format use_secret_store use_secrets_if_exist',
+);
 const exportInputs = ['store_public_key_material', 'store_private_key_material'] as const;
 const defaultPublicPath = '~/.ssh/id_rsa.pub';
 
@@ -61,7 +62,7 @@ function isOn(instance: Instance, config: Written, flag: string): boolean {
 function secretNameOf(
   instance: Instance,
   config: Written,
-  { deployment, warn }: MappingContext,
+  context: MappingContext,
 ): Expression | undefined {
   if (!isOn(instance, config, 'use_secret_store')) {
     const isRuledOut = earlyBoolean(propertyOf(instance, 'use_secret_store')) === false;
@@ -77,9 +78,9 @@ function secretNameOf(
   const stray = propertyOf(instance, 'key_name');
   if (!isEmpty(stray.value)) {
     const message = 'key_name counts only inside resource_config, as in Cloudify.';
-    warn(warning('ignored-property', message, stray.locate()));
+    context.warn(warning('ignored-property', message, stray.locate()));
   }
-  return defaultSecretName(`${deployment}-${instance.id}`);
+  return defaultSecretName(`${context.deployment}-${instance.id}`);
 }
 
 function ifExistsOf(instance: Instance, config: Written): IfExists {
@@ -124,7 +125,7 @@ function keyFiles(
   instance: Instance,
   config: Written,
   key: MappedResource,
-  { warn }: MappingContext,
+  context: MappingContext,
 ): MappedResource[] {
   const privatePath = inside(config, 'private_key_path');
   const publicPath = inside(config, 'public_key_path');
@@ -141,7 +142,8 @@ function keyFiles(
   ) => {
     if (isEmpty(path.value) || (path === publicPath && isDefault)) {
       const message = `${option.path.at(-1)} applies only to the file at ${path.path.at(-1)}, and there is none.`;
-      if (!isEmpty(option.value)) warn(warning('ignored-property', message, option.locate()));
+      if (!isEmpty(option.value))
+        context.warn(warning('ignored-property', message, option.locate()));
       return [];
     }
     const inputs = { path: path.value, content, mode, is_key: true };

@@ -8,6 +8,7 @@ import {
 import type { Instance } from '../../model/topology.js';
 import { secretType } from '../../model/utility.js';
 import { mapOf, Unknown } from '../../model/value.js';
+import { words } from '../declare/properties.js';
 import { isEmpty, isLate, opened, peek } from '../kubernetes/preview.js';
 import {
   earlyBoolean,
@@ -26,10 +27,10 @@ import {
   type UtilityNode,
 } from './utility-node.js';
 
-const accepted = [
-  ...['entries', 'keys', 'variant', 'separator'],
-  ...['do_not_delete', 'update_if_exists', 'logs_secrets'],
-];
+const accepted = words(
+  'entries keys variant separator',
+  'do_not_delete update_if_exists logs_secrets',
+);
 
 /** A Writer is a resource for each entry. A Reader is `get_secret` under another name. */
 export function mapSecrets(instance: Instance, context: MappingContext): Mapped | undefined {

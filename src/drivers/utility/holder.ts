@@ -57,7 +57,8 @@ export class Holder implements ResourceType {
 
   async import(id: string): Promise<ResourceObject> {
     const source = await this.#content.locate(id);
-    const inputs = { secrets: 'names' in source ? source.names : {} };
+    // Until an apply, it is not known whether the node would have its secrets deleted.
+    const inputs = { secrets: 'names' in source ? source.names : {}, keep: true };
     const { names } = wishOf(inputs);
     const find = await lookUpSecrets(this.#store(), wishOf(inputs));
     const found = [...names].map(([field, name]) => {

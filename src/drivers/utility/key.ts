@@ -40,8 +40,9 @@ export function keyContent(resolvePath: (path: string) => string): Content {
 }
 
 async function materialInFile(path: string): Promise<Material> {
-  const pem = await unlessAbsent(readFile(path, 'utf8'));
-  if (pem === undefined) throw failure('missing-file', `There is no file ${path}.`);
+  const text = await unlessAbsent(readFile(path, 'utf8'));
+  if (text === undefined) throw failure('missing-file', `There is no file ${path}.`);
+  const pem = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
   return { public_key: publicLine(parse(pem)), private_key: pem };
 }
 
