@@ -1,6 +1,7 @@
 // Times whole commands and prints medians. Arguments name the benchmarks to run; the default is all.
 import { cpus } from 'node:os';
 import { join } from 'node:path';
+import { benchCtx } from './bench/ctx.mjs';
 import { benchKubernetes } from './bench/kubernetes.mjs';
 import { benchPlacement } from './bench/placement.mjs';
 import { benchPolicy } from './bench/policy.mjs';
@@ -15,6 +16,7 @@ const benchmarks = new Map([
   ['kubernetes', benchKubernetes],
   ['policy', benchPolicy],
   ['stores', benchStores],
+  ['ctx', benchCtx],
 ]);
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...benchmarks.keys()];

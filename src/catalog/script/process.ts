@@ -8,6 +8,7 @@ import {
   type Expression,
   type ExpressionMap,
 } from '../../model/expression.js';
+import { hasPythonName } from '../../model/script-language.js';
 import { commandData } from '../../model/script-program.js';
 import { isMarked, reveal } from '../../model/secret.js';
 import { mapMembers, meaningOf, member, type Value } from '../../model/value.js';
@@ -16,6 +17,16 @@ import { mapMembers, meaningOf, member, type Value } from '../../model/value.js'
 export function settingOf(inputs: ExpressionMap, name: string): Value | undefined {
   const setting = fold(partOf('lookup', member(inputs, 'process') ?? null, [name]));
   return isConstant(setting) ? meaningOf(reveal(setting).value) : undefined;
+}
+
+/** Inputs under which a Python file is started as a program, unless they ask otherwise. */
+export function asProgram(path: string, inputs: ExpressionMap): ExpressionMap {
+  if (!hasPythonName(path)) return inputs;
+  const [defaults, given] = [{ eval_python: false }, member(inputs, 'process') ?? {}];
+  const process = isExpressionMap(given)
+    ? { ...defaults, ...given }
+    : new Call('merge', [defaults, new Call('coalesce', [given, {}])]);
+  return { ...inputs, process };
 }
 
 /** Marks as data each part of the command line that the blueprint does not spell out itself. */

@@ -1,8 +1,7 @@
 import { hasErrors, TopoplanError } from '../../model/diagnostic.js';
 import type { PlanRequest, Subject } from '../../model/driver.js';
-import { valueAt } from '../../model/path.js';
 import type { LocalShell } from './local-shell.js';
-import { membersAt, textAt } from './object.js';
+import { membersAt, summaryOf, textAt } from './object.js';
 import { runnerOf } from './runners.js';
 import type { Work } from './work.js';
 

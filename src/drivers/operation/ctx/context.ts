@@ -84,9 +84,10 @@ export class ScriptContext {
     return this.#describe(0);
   }
 
-  async answer(call: CtxCall, disk: Disk): Promise<string | Buffer> {
+  /** `inputs` are those that the script was started with. */
+  async answer(call: CtxCall, disk: Disk, inputs: ValueMap): Promise<string | Buffer> {
     const { args, printsJson } = parseCommandLine(call.args);
-    const result = await this.#root(call.directory, disk)(args, 'ctx');
+    const result = await this.#root(call.directory, disk, inputs)(args, 'ctx');
     if (!Buffer.isBuffer(result)) return formatResult(result, printsJson);
     return printsJson ? formatResult(result.toString(), true) : result;
   }
@@ -121,7 +122,7 @@ export class ScriptContext {
       : readOnly(stored, `${target.node} cannot hold runtime properties`);
   }
 
-  #root(directory: string, disk: Disk): Part {
+  #root(directory: string, disk: Disk, inputs: ValueMap): Part {
     const { program, step, blueprintDirectory, workingDirectory } = this.#around;
     const folder =
       program.folder === undefined ? blueprintDirectory : resolve(workingDirectory, program.folder);
@@ -145,7 +146,7 @@ export class ScriptContext {
         ...this.#verdicts.endings('python'),
         raise: this.#verdicts.raise,
         script: field(() => step.script),
-        inputs: field(() => scriptInputs(membersOf(this.#around.evaluate(step.inputs)))),
+        inputs: field(() => scriptInputs(inputs)),
       }),
     });
   }

@@ -16,7 +16,7 @@ export function scriptOf(job: Job): Script {
     stderr: invocation.logStderr ? loggedStderr : 'discard',
     timeout: step.timeout,
     signal: job.signal,
-    answer: (call, disk) => job.ctx.answer(call, disk),
+    answer: (call, disk) => job.ctx.answer(call, disk, job.inputs),
     onLine: (line, stream) => job.log(line, stream === 'stdout' ? 'info' : 'warning'),
     onStart: () => job.onStart(),
   };

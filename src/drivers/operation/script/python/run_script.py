@@ -6,6 +6,7 @@ import types
 # Its import arranges for exceptions to be reported and runtime properties to be saved.
 import cloudify
 
+cloudify.ctx._is_evaluated = True
 del sys.argv[0]
 path = sys.argv[0]
 with open(path, encoding="utf-8") as file:

@@ -47,6 +47,7 @@ class CloudifyContext(Part):
         "timeout",
         "timeout_recoverable",
     )
+    _is_evaluated = False
 
     def __init__(self):
         super().__init__()
@@ -115,11 +116,16 @@ class CloudifyContext(Part):
             ask("returns", repr(value))
 
     def abort_operation(self, message=None):
-        """As in Cloudify, this and `retry_operation` decide the outcome, and the script goes on."""
-        ask("python", "abort_operation", _text(message))
+        self._conclude("abort_operation", _text(message))
 
     def retry_operation(self, message=None, retry_after=None):
-        ask("python", "retry_operation", _text(message), retry_after)
+        self._conclude("retry_operation", _text(message), retry_after)
+
+    def _conclude(self, *call):
+        """As in Cloudify, an evaluated script goes on afterwards, and a program stops."""
+        ask("python", *call)
+        if not self._is_evaluated:
+            raise SystemExit(1)
 
     def _get_current_object(self):
         return self
