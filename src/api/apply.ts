@@ -6,7 +6,13 @@ import type { Goal, Summary } from '../model/plan.js';
 import { carryOut } from './carry-out.js';
 import { withCommand, type Command } from './command.js';
 import { withLock } from './deployment.js';
-import type { AnalyzerOptions, ChangeOptions, LockOptions, SelectionOptions } from './options.js';
+import type {
+  AnalyzerOptions,
+  ChangeOptions,
+  LockOptions,
+  SelectionOptions,
+  TeardownOptions,
+} from './options.js';
 import type { OutputValues } from './output-values.js';
 import type { PlanResult } from './plan-result.js';
 import { prepare } from './planning.js';
@@ -16,6 +22,8 @@ import { holdsPlan, openPlan, resume } from './saved-plan.js';
 export interface ApprovalOptions extends LockOptions {
   /** Go ahead without `confirm`. A saved plan needs neither, as it was made to be reviewed. */
   readonly yes?: boolean;
+  /** Destroy the deployment, or a Component of it, although other deployments use that. */
+  readonly force?: boolean;
   /** Sees the plan, if it has changes, and decides. `isApproved` tells whether it need not ask. */
   readonly confirm?: (plan: PlanResult, isApproved: boolean) => boolean | Promise<boolean>;
 }
@@ -23,7 +31,8 @@ export interface ApprovalOptions extends LockOptions {
 /** Here `blueprint` may also name a saved plan. */
 export interface ApplyOptions extends ChangeOptions, ApprovalOptions {}
 
-export interface DestroyOptions extends SelectionOptions, AnalyzerOptions, ApprovalOptions {
+export interface DestroyOptions
+  extends SelectionOptions, AnalyzerOptions, TeardownOptions, ApprovalOptions {
   readonly refresh?: boolean;
 }
 
@@ -47,8 +56,9 @@ export function destroy(options: DestroyOptions = {}): Promise<ApplyResult> {
   return act('destroy', options);
 }
 
-function act(goal: Goal, options: ApplyOptions): Promise<ApplyResult> {
+function act(goal: Goal, options: ApplyOptions & TeardownOptions): Promise<ApplyResult> {
   return withCommand(options, async (command) => {
+    if (options.ignoreFailure) command.workflow = { name: 'uninstall', ignoresFailure: true };
     const given = await givenPlan(command, options);
     if (goal === 'destroy' && given && given.plan.goal !== goal) {
       throw failure('invalid-option', `${options.blueprint} is no plan to destroy.`, {
@@ -79,7 +89,8 @@ async function givenPlan(command: Command, options: ApplyOptions): Promise<Saved
     [inputs, target, exclude, replace, fleet, placement, cluster, excludeCluster].some(
       (list) => list?.length,
     ) ||
-    options.refresh === false
+    options.refresh === false ||
+    options.checkDrift
   ) {
     throw failure('invalid-option', 'A saved plan is applied as it is.', {
       hint: 'Give inputs, the fleet, intents and any selection when you plan.',

@@ -51,6 +51,7 @@ const lacks = new Set([
   'unsupported-type',
   'unsupported-workflow',
   'dynamic-attribute',
+  'missing-archive',
   'missing-blueprint-id',
   'offline',
   'provider-not-found',

@@ -1,11 +1,11 @@
 import { applyPlan } from '../engine/apply.js';
 import type { SavedPlan } from '../formats/saved-plan.js';
 import { failure, TopoplanError } from '../model/diagnostic.js';
-import { sameExpression } from '../model/equality.js';
 import { denies } from '../model/finding.js';
 import { hasChanges } from '../model/plan.js';
 import { holdsSecret } from '../model/secret.js';
 import type { ApplyResult, ApprovalOptions } from './apply.js';
+import { forgetUnused, recordDecisions, strandedConsumers } from './composition/consumers.js';
 import type { Locked } from './deployment.js';
 import { outputValues } from './output-values.js';
 import { planResult } from './plan-result.js';
@@ -33,23 +33,24 @@ async function approve(saved: SavedPlan, { confirm, yes }: ApprovalOptions): Pro
 
 /** Acts on a plan, unless an analyzer denies it or it is not approved. */
 export async function carryOut(
-  { command, connections, loaded: locked }: Planning & { readonly loaded: Locked },
+  planning: Planning & { readonly loaded: Locked },
   { saved, desired, reviewer }: Prepared,
   approval: ApprovalOptions,
 ): Promise<ApplyResult> {
-  const { plan, decisions, analysis } = saved;
+  const { command, connections, loaded: locked } = planning;
+  const { plan, analysis } = saved;
   await requireApproved(saved);
+  if (!approval.force) command.check(await strandedConsumers(planning, saved));
   // What a step returns must be storable, so a missing key has to show before the first step.
   if (command.redactor.mustSeal || plan.changes.some(({ planned }) => holdsSecret(planned))) {
     locked.cipher.unlock();
   }
   await approve(saved, approval);
   const { result, state } = await locked.record(async (journal) => {
-    if (!sameExpression(decisions, journal.ledger.decisions)) {
-      await journal.append({ kind: 'decisions', decisions });
-    }
+    await recordDecisions(planning, journal, saved, approval);
     const applied = await applyPlan(command, connections, journal, { plan, desired, reviewer });
     command.report(applied.problems);
+    await forgetUnused(journal, saved, applied.problems.length + applied.deferred.length === 0);
     return applied;
   }, saved);
   const { done, failed, skipped, problems } = result;

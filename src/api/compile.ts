@@ -1,13 +1,11 @@
-import { isAbsolute, join, relative } from 'node:path';
-import { bindBlueprint } from '../blueprint/bind.js';
+import { relative, resolve } from 'node:path';
 import type { GivenInput } from '../blueprint/given-inputs.js';
-import { InstanceIds } from '../catalog/instance-ids.js';
 import { builtInLibrary } from '../catalog/library.js';
 import { lowerTopology, type Lowered } from '../catalog/lower.js';
-import { mapInstances, type MappedTopology } from '../catalog/mapped-instances.js';
-import { loadSupport } from '../catalog/plugins.js';
+import type { ScaledCounts } from '../catalog/scaled-counts.js';
 import { fetchedPaths } from '../catalog/script/source.js';
 import { loadTaskOwners } from '../catalog/task-owners.js';
+import type { Answered, Ask, Labels, Standing } from '../model/composition.js';
 import { diagnosticsOf, error, TopoplanError, warning } from '../model/diagnostic.js';
 import { evaluate, fold } from '../model/evaluation.js';
 import { Call, isConstant, termsOf } from '../model/expression.js';
@@ -20,9 +18,12 @@ import type { Decisions, State } from '../model/state.js';
 import { suggest } from '../model/suggestion.js';
 import type { Topology } from '../model/topology.js';
 import type { Command } from './command.js';
+import { Assembly } from './composition/assembly.js';
+import { mapAndMerge } from './composition/merge.js';
 import { loadDrivers } from './drivers.js';
 import { manifestName } from './manifest.js';
-import { learnSecretDefaults, parseSource, type Source } from './source.js';
+import { parseSource, type Source } from './source.js';
+import { requireSecretsKept } from './withdrawn-secrets.js';
 
 export interface Compilation {
   readonly source: Source;
@@ -32,6 +33,10 @@ export interface Compilation {
   readonly sensitiveInputs: readonly string[];
   readonly placement?: Placement;
   readonly state: State;
+  /** Those that the deployment has besides its blueprint's. */
+  readonly labels?: Labels;
+  /** Reads other deployments. Without it, all that they would give is unknown. */
+  readonly ask?: Ask;
   /** Whether every input and secret must be there. A destroy makes do without them. */
   readonly isStrict: boolean;
   readonly writeLock: boolean;
@@ -41,11 +46,16 @@ export interface Compiled extends Lowered {
   readonly decisions: Omit<Decisions, 'placements'>;
   /** Those that are hidden, listed in the manifest, or feed a sensitive attribute. */
   readonly sensitiveInputs: readonly string[];
+  readonly counts: ScaledCounts;
+  readonly standing: Standing;
+  readonly answers: readonly Answered[];
+  /** The names of the blueprint's own workflows. */
+  readonly workflows: readonly string[];
   /** By provider source. */
   readonly shapes: ReadonlyMap<string, Shapes>;
   /** The inputs that neither the deployment nor any cluster gives. */
   readonly defaulted: ReadonlySet<string>;
-  /** The paths of the files that scripts are seen to fetch with `ctx`. */
+  /** The paths of the files that scripts are seen to fetch with `ctx`, and do not carry. */
   fetched(): string[];
 }
 
@@ -59,42 +69,24 @@ export async function compile(command: Command, compilation: Compilation): Promi
   );
   command.check(diagnostics);
   if (!blueprint) throw new Error('A blueprint without errors was not parsed.');
-  requireDeclared(compilation.sensitiveInputs, [...blueprint.inputs.keys()]);
+  const isInner = (input: string): boolean => input.startsWith('module.');
+  const listed = compilation.sensitiveInputs;
+  requireDeclared(
+    listed.filter((it) => !isInner(it)),
+    [...blueprint.inputs.keys()],
+  );
 
-  const existing = state.resources.map(({ address }) => address.instance);
   const { origin = { project: name, deployment } } = state.decisions;
-  const ids = new InstanceIds(origin.deployment, state.decisions, existing);
-  const bind = (sensitive: readonly string[]): Topology => {
-    const bound = bindBlueprint(blueprint, {
-      given: compilation.inputs,
-      sensitive: new Set(sensitive),
-      missingInputs: isStrict ? 'error' : 'unknown',
-      deployment,
-      blueprintName: name,
-      placement: compilation.placement,
-      instanceId: (address, renamedFrom) => ids.idOf(address, renamedFrom),
-    });
-    command.redactor.learn(bound.topology?.inputs.map(({ value }) => value) ?? null);
-    if (!bound.topology) learnSecretDefaults(command, source, sensitive);
-    command.check(bound.diagnostics);
-    if (!bound.topology) throw new Error('A blueprint without errors was not bound.');
-    return { ...bound.topology, instances: ids.renumber(bound.topology.instances) };
-  };
-  const topology = bind(compilation.sensitiveInputs);
+  const assembly = new Assembly(command, compilation, blueprint);
+  const { ids, counts } = assembly;
+  const composed = await assembly.bind(listed);
+  if (isStrict) requireDeclared(listed.filter(isInner), composed.inputs);
 
   const blueprintDirectory = source.folder;
-  const { providers } = blueprint;
-  const plugins = blueprint.plugins.map((plugin) => plugin.name);
-  const support = await loadSupport(plugins);
-  const map = (bound: Topology): Promise<MappedTopology> =>
-    mapInstances(bound, support, {
-      deployment,
-      files: source.files,
-      projectPath: (path) =>
-        isAbsolute(path) ? path : relative(command.directory, join(source.folder, path)),
-      warn: (diagnostic) => command.report([diagnostic]),
-    });
-  const mapped = await map(topology);
+  const blueprints = [...new Set(composed.units.map((unit) => unit.blueprint))];
+  const providers = blueprints.flatMap((it) => it.providers);
+  const plugins = [...new Set(blueprints.flatMap((it) => it.plugins.map((plugin) => plugin.name)))];
+  const mapped = await mapAndMerge(command, composed, ids);
   const declaredDrivers = [...mapped.mapped.values()].flatMap(({ resources }) =>
     resources.map(({ connection }) => connection.driver),
   );
@@ -107,26 +99,42 @@ export async function compile(command: Command, compilation: Compilation): Promi
     owner: `${origin.project}/${origin.deployment}`,
   });
   const owners = await loadTaskOwners(builtInLibrary, plugins);
-  const { workflows } = blueprint;
+  const workflows = [...new Set(blueprints.flatMap((it) => it.workflows))];
   const context = { deployment, blueprintName: name, shapes, owners, workflows };
   const first = lowerTopology(mapped, context);
 
   // Which inputs feed a sensitive attribute shows only now, and they must be secret everywhere.
-  const declared = topology.inputs.filter(({ sensitive }) => sensitive).map((input) => input.name);
-  const sensitiveInputs = [...new Set([...declared, ...first.feeders])];
+  const sensitiveInputs = [
+    ...new Set([...composed.sensitive, ...composed.feeders, ...first.feeders]),
+  ];
   const lowered =
-    sensitiveInputs.length > declared.length
-      ? lowerTopology(await map(bind(sensitiveInputs)), context)
+    sensitiveInputs.length > composed.sensitive.length
+      ? lowerTopology(
+          await mapAndMerge(command, await assembly.bind(sensitiveInputs), ids),
+          context,
+        )
       : first;
   learnSecrets(command, lowered.desired, isStrict);
-  warnOfShortSecrets(command, topology, sensitiveInputs);
+  if (isStrict) await requireSecretsKept(command, state);
+  warnOfShortSecrets(command, mapped.topology, sensitiveInputs);
   return {
     ...lowered,
-    decisions: ids.decisions,
+    gaps: [...lowered.gaps, ...composed.gaps],
+    standing: composed.standing,
+    answers: assembly.answers,
+    decisions: { ...ids.decisions, counts: counts.decisions },
+    counts,
+    workflows,
     sensitiveInputs,
     shapes,
-    defaulted: defaultedInputs(compilation, [...blueprint.inputs.keys()]),
-    fetched: () => fetchedPaths(mapped.topology),
+    defaulted: new Set([
+      ...defaultedInputs(compilation, [...blueprint.inputs.keys()]),
+      ...composed.inputs.filter(isInner),
+    ]),
+    fetched: () =>
+      fetchedPaths(mapped.topology).map((path) =>
+        relative(source.folder, resolve(command.directory, path)),
+      ),
   };
 }
 

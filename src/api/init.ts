@@ -1,12 +1,18 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import type { Blueprint } from '../blueprint/parse.js';
+import { compositionKindOf } from '../catalog/composition/kinds.js';
 import { failure } from '../model/diagnostic.js';
 import { withCommand, type Command } from './command.js';
+import type { Compilation } from './compile.js';
+import { askStore, leniently } from './composition/answers.js';
+import { Assembly } from './composition/assembly.js';
 import { readState } from './deployment.js';
 import { installAll, requirementsOf } from './drivers.js';
+import { readInputs } from './inputs.js';
 import { manifestName } from './manifest.js';
 import type { CommonOptions } from './options.js';
-import { loadProject } from './project.js';
+import { loadProject, type Project } from './project.js';
 import { findSource, missingBlueprint, parseSource } from './source.js';
 import { starterFiles } from './starter.js';
 import { kindOf } from './text-file.js';
@@ -44,7 +50,14 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
 
     const parsed = source && (await parseSource(command, source, project.sensitiveInputs));
     command.check(parsed?.diagnostics ?? []);
-    const requirements = requirementsOf(parsed?.blueprint?.providers ?? [], state);
+    const blueprints =
+      source && parsed?.blueprint
+        ? await withComponents(command, project, { source, state }, parsed.blueprint)
+        : [];
+    const requirements = requirementsOf(
+      blueprints.flatMap(({ providers }) => providers),
+      state,
+    );
     const installed = await installAll(command, requirements, {
       writeLock: true,
       upgrade: options.upgrade === true,
@@ -54,6 +67,25 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
       providers: [...installed.values()].map(({ name, version }) => ({ name, version })),
     };
   });
+}
+
+/** The blueprint, and those of its Components as far as the manifest's inputs tell which they are. */
+async function withComponents(
+  command: Command,
+  project: Project,
+  { source, state }: Pick<Compilation, 'source' | 'state'>,
+  blueprint: Blueprint,
+): Promise<Blueprint[]> {
+  const nodes = [...blueprint.nodes.values()];
+  if (!nodes.some(({ hierarchy }) => compositionKindOf(hierarchy))) return [blueprint];
+  const { name, deployment, labels, sensitiveInputs } = project;
+  const inputs = await readInputs(command, project.inputs);
+  const ask = leniently(askStore(command, project));
+  const settings = { name, deployment, labels, sensitiveInputs, isStrict: false, writeLock: true };
+  const assembly = new Assembly(command, { ...settings, source, state, inputs, ask }, blueprint);
+  const { units, gaps } = await assembly.bind(sensitiveInputs);
+  command.report(gaps);
+  return [...new Set(units.map((unit) => unit.blueprint))];
 }
 
 async function writeStarter({ directory }: Command): Promise<string[]> {

@@ -92,6 +92,7 @@ const revisions = parsed(
 );
 const deploymentKeys = {
   inputs: v.nullish(texts, []),
+  labels: v.nullish(named(texts), {}),
   state: v.nullish(text),
   history: v.nullish(revisions),
   ...placementKeys,

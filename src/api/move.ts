@@ -97,6 +97,16 @@ function entriesFor({ resources, pending }: State, moves: readonly Move[]): Entr
   return [...begins, recordEntry({ remove, put, settle: intents.filter(isMoved).map(objectKey) })];
 }
 
+/** A Component has no resource of its own, so it moves with what is inside it. */
+function withComponents(
+  from: InstanceAddress,
+  to: InstanceAddress,
+): { from: InstanceAddress; to: InstanceAddress }[] {
+  const [left, entered] = [from.within, to.within];
+  const hasMoved = left && entered && formatInstance(left) !== formatInstance(entered);
+  return [{ from, to }, ...(hasMoved ? withComponents(left, entered) : [])];
+}
+
 /** What was decided of an instance, or of a node's clusters, follows once all of it has left. */
 function decisionsAfter(
   deployment: string,
@@ -106,10 +116,14 @@ function decisionsAfter(
 ): Decisions {
   const leaving = new Set(moves.map(({ from }) => formatAddress(from)));
   const staying = known.filter((address) => !leaving.has(formatAddress(address)));
-  const inUse = new Set(staying.map(({ instance }) => formatInstance(instance)));
+  const inUse = new Set(
+    staying
+      .flatMap(({ instance }) => [...modulesOf(instance), instance])
+      .map((it) => formatInstance(it)),
+  );
   const instances = new Map(
     moves
-      .map(({ from, to }) => ({ from: from.instance, to: to.instance }))
+      .flatMap(({ from, to }) => withComponents(from.instance, to.instance))
       .filter(({ from, to }) => !inUse.has(formatInstance(from)) && !inUse.has(formatInstance(to)))
       .map((move) => [formatInstance(move.from), move]),
   );

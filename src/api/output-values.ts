@@ -2,7 +2,7 @@ import { knownPart } from '../formats/terraform-values.js';
 import { holdsSecret } from '../model/secret.js';
 import type { ValueType } from '../model/shape.js';
 import type { StoredOutputs } from '../model/state.js';
-import { mapChildren, mapMembers, meaningOf, type Value } from '../model/value.js';
+import { mapChildren, mapMembers, mapOf, meaningOf, type Value } from '../model/value.js';
 
 /** JSON, in which a number too long for JavaScript's is an object with its decimal text. */
 export type ExactJson =
@@ -24,7 +24,8 @@ export type OutputValues = {
 };
 
 export function outputValues(outputs: StoredOutputs, showSensitive: boolean): OutputValues {
-  return mapMembers(outputs, ({ value, type }) => ({
+  const own = Object.entries(outputs).filter(([, { kind }]) => kind !== 'component');
+  return mapMembers(mapOf(own), ({ value, type }) => ({
     value: plainJson(value, showSensitive),
     type,
     sensitive: holdsSecret(value),

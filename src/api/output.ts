@@ -21,7 +21,7 @@ export function output(options: OutputOptions = {}): Promise<OutputValues> {
     const { outputs } = (await readState(command, project, !showSensitive)).state;
     if (name === undefined) return outputValues(outputs, showSensitive);
     const found = member(outputs, name);
-    if (found) return outputValues({ [name]: found }, showSensitive);
+    if (found && found.kind !== 'component') return outputValues({ [name]: found }, showSensitive);
     throw failure('unknown-output', `Deployment "${project.deployment}" has no output "${name}".`, {
       hint:
         suggest(name, Object.keys(outputs)) ??

@@ -1,6 +1,8 @@
 import { Connections } from '../engine/connections.js';
+import { diagnosticsOf } from '../model/diagnostic.js';
 import type { Goal } from '../model/plan.js';
 import { withCommand } from './command.js';
+import { strandedConsumers } from './composition/consumers.js';
 import { readSettledState } from './deployment.js';
 import type { ChangeOptions, LockOptions, SelectionOptions } from './options.js';
 import { planResult, type PlanResult } from './plan-result.js';
@@ -15,13 +17,15 @@ export interface PlanOptions extends ChangeOptions, LockOptions {
   readonly out?: string;
 }
 
-/** Shows what `apply` would change. It never writes state or runs a script. */
+/** Shows what `apply` would change. It never writes state, and runs no script but those of `checkDrift`. */
 export function plan(options: PlanOptions = {}): Promise<PlanResult> {
   return look(options.destroy ? 'destroy' : 'converge', options);
 }
 
 /** Compares the world with state, and changes neither. */
-export function drift(options: SelectionOptions & LockOptions = {}): Promise<PlanResult> {
+export function drift(
+  options: SelectionOptions & LockOptions & Pick<ChangeOptions, 'checkDrift'> = {},
+): Promise<PlanResult> {
   return look('inspect', { ...options, refresh: true, out: undefined });
 }
 
@@ -29,8 +33,11 @@ function look(goal: Goal, options: PlanOptions): Promise<PlanResult> {
   return withCommand(options, async (command) => {
     const project = await loadProject(command, options);
     const loaded = await readSettledState(command, project, options);
-    const connections = new Connections(command);
-    const { saved } = await prepare({ command, connections, project, loaded }, goal, options);
+    const planning = { command, connections: new Connections(command), project, loaded };
+    const { saved } = await prepare(planning, goal, options);
+    const stranded =
+      goal === 'inspect' ? [] : await strandedConsumers(planning, saved).catch(diagnosticsOf);
+    command.report(stranded.map((it) => ({ ...it, severity: 'warning' })));
     if (options.out !== undefined) await savePlan(command, options.out, saved);
     return planResult(saved);
   });

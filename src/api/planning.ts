@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import type { Connections } from '../engine/connections.js';
 import { makePlan } from '../engine/plan.js';
+import type { Filters } from '../engine/selection.js';
 import type { Reviewer } from '../engine/review.js';
 import type { SavedPlan, Sources } from '../formats/saved-plan.js';
 import { emptyConfiguration } from '../model/configuration.js';
@@ -14,6 +15,7 @@ import { mapMembers, mapOf, type Value } from '../model/value.js';
 import type { Replayed } from '../state/replay.js';
 import type { Command } from './command.js';
 import { compile, type Compilation, type Compiled } from './compile.js';
+import { askStore, leniently } from './composition/answers.js';
 import { loadDrivers } from './drivers.js';
 import { digestFiles } from './fetched-files.js';
 import { readInputs } from './inputs.js';
@@ -51,7 +53,7 @@ export interface Found {
 export async function prepare(
   planning: Planning,
   goal: Goal,
-  options: ChangeOptions & { readonly out?: string },
+  options: ChangeOptions & Pick<Filters, 'focus'> & { readonly out?: string },
   find = (): Promise<Found | undefined> => compileProject(planning, goal, options),
 ): Promise<Prepared> {
   const { command, connections, project, loaded } = planning;
@@ -73,17 +75,22 @@ export async function prepare(
     refresh = true,
     cluster,
     excludeCluster,
+    focus,
   } = options;
+  const filters = { target, exclude, replace, cluster, excludeCluster, focus };
+  const isFiltered =
+    !!focus || [target, exclude, cluster, excludeCluster].some((names) => names?.length);
   const plan = await makePlan(command, connections, {
+    ...filters,
     goal,
     desired,
     state,
-    target,
-    exclude,
-    replace,
-    cluster,
-    excludeCluster,
     refresh,
+    found: options.checkDrift
+      ? await (
+          await import('./drift-checks.js')
+        ).checkDrift(planning, found?.compiled, { ...filters, refresh })
+      : undefined,
     rollout: project.rollout,
     onChange: reviewer && ((change) => reviewer.anticipate(change)),
   });
@@ -104,7 +111,9 @@ export async function prepare(
     decisions: {
       ...state.decisions,
       ...found?.compiled.decisions,
+      ...(goal === 'converge' && found && { standing: found.compiled.standing }),
       ...(goal === 'converge' && { placements: found?.placements ?? {} }),
+      ...(goal === 'destroy' && !isFiltered && plan.deferred.length === 0 && { counts: {} }),
     },
     time: new Date().toISOString(),
     version,
@@ -116,12 +125,13 @@ export async function prepare(
       entries,
       secrets,
       fetched,
+      ...(found?.compiled.answers.length && { answers: found.compiled.answers }),
     },
-    sources: found ? sourcesOf(command, found.compilation, found.compiled) : null,
+    // Where only a part of the blueprint is looked at, history must not take it for applied.
+    sources: found && !focus ? sourcesOf(command, found.compilation, found.compiled) : null,
     policy,
     analysis: null as Analysis | null,
   };
-  const isFiltered = [target, exclude, cluster, excludeCluster].some((names) => names?.length);
   const isWhole = goal === 'converge' && !isFiltered && plan.deferred.length === 0;
   saved.analysis = (await reviewer?.analyze(saved, isWhole)) ?? null;
   return { saved, desired, reviewer };
@@ -150,6 +160,8 @@ export async function compileProject(
       inputs,
       sensitiveInputs,
       state,
+      labels: project.labels,
+      ask: isStrict ? askStore(command, project) : leniently(askStore(command, project)),
       isStrict,
       writeLock: true,
     };
@@ -195,7 +207,7 @@ function sourcesOf(
   compilation: Compilation,
   { sensitiveInputs }: Compiled,
 ): Sources {
-  const { source, name } = compilation;
+  const { source, name, labels } = compilation;
   const { contents } = source.files;
   const sealed = (value: Value, input: string): Value =>
     sensitiveInputs.includes(input) ? conceal(value) : value;
@@ -214,5 +226,6 @@ function sourcesOf(
       clusters: app.clusters.map((it) => ({ ...it, inputs: mapMembers(it.inputs, sealed) })),
     })),
     blueprints: mapOf(source.blueprints),
+    ...(labels && Object.keys(labels).length > 0 && { labels }),
   };
 }

@@ -1,8 +1,10 @@
 import { basename, join } from 'node:path';
+import type { Labels } from '../model/composition.js';
 import { failure, warning } from '../model/diagnostic.js';
 import type { Rollout } from '../model/fleet.js';
 import type { Policy } from '../model/policy.js';
 import { suggest } from '../model/suggestion.js';
+import { mapOf } from '../model/value.js';
 import type { Command } from './command.js';
 import { manifestName, parseManifest, type Manifest } from './manifest.js';
 import type { CommonOptions } from './options.js';
@@ -18,6 +20,7 @@ export interface Project extends StoreLocation {
   readonly blueprint: string;
   readonly inputs: readonly string[];
   readonly sensitiveInputs: readonly string[];
+  readonly labels: Labels;
   readonly blueprints: ReadonlyMap<string, string>;
   /** Undefined where the manifest names none, as is `placement`. */
   readonly fleet: readonly string[] | undefined;
@@ -70,6 +73,7 @@ export async function loadProject(command: Command, options: CommonOptions): Pro
     ...location,
     blueprint: manifest.blueprint ?? 'blueprint.yaml',
     inputs: own?.inputs ?? [],
+    labels: mapOf(own?.labels ?? []),
     sensitiveInputs: manifest.sensitive_inputs,
     blueprints: manifest.blueprints,
     fleet: own?.fleet ?? manifest.fleet ?? undefined,

@@ -6,6 +6,7 @@ import type { ApplyResult, ApprovalOptions } from './apply.js';
 import { carryOut } from './carry-out.js';
 import { withCommand } from './command.js';
 import { compile } from './compile.js';
+import { askStore } from './composition/answers.js';
 import { readSettledState, withLock } from './deployment.js';
 import { keysOf, missingRevision, readRecord, requireRevision } from './history-records.js';
 import type { ChangeOptions, LockOptions } from './options.js';
@@ -109,6 +110,7 @@ async function compileKept(
     sensitiveInputs: sensitive.filter((name) => blueprint?.inputs.has(name) ?? true),
     placement: withUsualKubeconfig(command, { apps: sources.apps }),
     state: loaded.state,
+    ask: askStore(command, project),
     isStrict: true,
   };
   const compiled = await compile(command, compilation);

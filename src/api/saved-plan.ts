@@ -22,6 +22,7 @@ import { Cipher } from '../state/cipher.js';
 import { embeddedFiles } from './blueprint-files.js';
 import type { Command } from './command.js';
 import { compile, type Compilation, type Compiled } from './compile.js';
+import { askSaved, askStore, changedAnswers } from './composition/answers.js';
 import { digestFiles } from './fetched-files.js';
 import type { AnalyzerOptions } from './options.js';
 import { loadStateDrivers, type Planning, type Prepared } from './planning.js';
@@ -63,7 +64,12 @@ export async function readPlanFile({ directory }: Command, file: string): Promis
 export async function openPlan(command: Command, file: string): Promise<SavedPlan> {
   const text = decodeText(await readPlanFile(command, file), file);
   const saved = readSavedPlan(text, file, (salt) => new Cipher(command.passphrase, salt));
-  command.redactor.learn([saved.plan, saved.configuration, saved.basis.secrets]);
+  command.redactor.learn([
+    saved.plan,
+    saved.configuration,
+    saved.basis.secrets,
+    saved.basis.answers ?? null,
+  ]);
   return saved;
 }
 
@@ -76,6 +82,9 @@ export async function resume(
   const { command, project, loaded } = planning;
   requireFresh(changedGround(planning, saved));
   await requireFetchedFiles(command, saved);
+  if (saved.plan.goal === 'converge') {
+    requireFresh(await changedAnswers(saved.basis.answers ?? [], askStore(command, project)));
+  }
   const policy = policyOf(project, options, saved.policy);
   const police = await startPolicing(
     command,
@@ -128,7 +137,13 @@ export async function recompile(
     return undefined;
   }
   const kept = await compilationOf(command, sources);
-  return compile(command, { ...kept, deployment: basis.deployment, state, isStrict });
+  return compile(command, {
+    ...kept,
+    ask: askSaved(basis.answers ?? []),
+    deployment: basis.deployment,
+    state,
+    isStrict,
+  });
 }
 
 /** What compiles the sources that a plan or a record of history holds. */
@@ -145,6 +160,7 @@ export async function compilationOf(
     name: sources.name,
     inputs: sources.inputs.map((input) => ({ ...input, value: reveal(input.value).value })),
     sensitiveInputs: sources.sensitiveInputs,
+    labels: sources.labels,
     placement: { apps: sources.apps },
     writeLock: false,
   };

@@ -1,22 +1,25 @@
+import { parentLabel } from '../model/composition.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import { concealExpression, type Expression } from '../model/expression.js';
 import type { Placement } from '../model/fleet.js';
 import type { BoundInput, Topology } from '../model/topology.js';
 import { unknown } from '../model/value.js';
 import type { Blueprint } from './blueprint.js';
-import { Resolver } from './functions/resolver.js';
+import { Resolver, type Names } from './functions/resolver.js';
 import type { InputOptions, InputValue } from './inputs/values.js';
-import { InstanceBuilder, type InstanceId } from './instances.js';
+import { InstanceBuilder, type CountOf, type InstanceId } from './instances.js';
 import { Report } from './report.js';
 import { Resolvers } from './resolvers.js';
 import { assignApps } from './scaling/apps.js';
 
-export interface BindOptions extends InputOptions {
+export interface BindOptions extends InputOptions, Names {
   readonly deployment: string;
   readonly blueprintName: string;
   readonly placement?: Placement;
   /** Called once for each instance. */
   readonly instanceId: InstanceId;
+  /** Gives each node and scaling group its count, in place of the blueprint's own. */
+  readonly countOf?: CountOf;
 }
 
 export interface BindResult {
@@ -51,12 +54,20 @@ function bind(blueprint: Blueprint, options: BindOptions, report: Report): Topol
   if (blueprint.scaling.obstacles.length > 0) return undefined;
 
   const { unplaced: resolver, values } = resolvers;
-  const builder = new InstanceBuilder(blueprint, resolvers, apps, options.instanceId, report);
+  const builder = new InstanceBuilder(
+    blueprint,
+    resolvers,
+    apps,
+    options.instanceId,
+    report,
+    options.countOf,
+  );
   const { attributes } = builder;
   const scope = resolver.scopeOf();
   return {
     instances: [...blueprint.nodes.values()].flatMap((node) => builder.instancesOf(node)),
     apps,
+    environments: resolver.labelValues(parentLabel),
     providers: blueprint.providers.map((provider) => ({
       ...provider,
       settings: attributes.bind(resolver.resolve(provider.settings, scope), {}),

@@ -8,6 +8,7 @@ import type {
   Operation,
   Operations,
   Relationship,
+  Scalable,
 } from '../model/topology.js';
 import type { Blueprint, Node, NodeRelationship } from './blueprint.js';
 import { AttributeBinder, type Reader } from './functions/attributes.js';
@@ -16,12 +17,14 @@ import { limitExceeded, limits } from '../model/limits.js';
 import { readLifecycles } from './nodes/lifecycle.js';
 import type { Report } from './report.js';
 import type { Resolvers } from './resolvers.js';
-import { countOf } from './scaling/counts.js';
+import { rangeOf } from './scaling/counts.js';
 import { Expansion, type Copy } from './scaling/expansion.js';
 import { limitInstances, totalCounts, type Level } from './scaling/levels.js';
 import { linkOf, type Link } from './scaling/links.js';
 
 export type InstanceId = (address: InstanceAddress, renamedFrom: readonly string[]) => string;
+
+export type CountOf = (scalable: Scalable) => number;
 
 interface Linked extends NodeRelationship {
   readonly link: Link;
@@ -43,6 +46,7 @@ export class InstanceBuilder {
   readonly #expansion: Expansion;
   readonly #lifecycleOf: (node: Node) => Lifecycle;
   readonly #instanceId: InstanceId;
+  readonly #scaled: CountOf | undefined;
   readonly #ids = new Map<Copy, string>();
   #links = 0;
 
@@ -52,7 +56,9 @@ export class InstanceBuilder {
     apps: ReadonlyMap<string, App>,
     instanceId: InstanceId,
     report: Report,
+    scaled?: CountOf,
   ) {
+    this.#scaled = scaled;
     const { unplaced } = resolvers;
     this.#providers = blueprint.providers;
     for (const [group, members] of blueprint.groups) {
@@ -81,6 +87,7 @@ export class InstanceBuilder {
       levels,
       apps,
       (level, cluster) => counts.get(level) ?? this.#countOf(level, resolvers.on(cluster)),
+      resolvers.within,
     );
     const idOf = (copy: Copy): string => this.#idOf(copy);
     this.attributes = new AttributeBinder(this.#expansion, idOf, unplaced.statics.sizes, report);
@@ -155,11 +162,14 @@ export class InstanceBuilder {
   }
 
   /** A count that is unknown, because its input is missing or wrong, is taken to be one. */
-  #countOf({ counts, node }: Level, resolver: Resolver): number {
+  #countOf({ name, parent, counts, node }: Level, resolver: Resolver): number {
     const scope = resolver.scopeOf(node);
-    const valueOf: Parameters<typeof countOf>[1] = (written, locate) =>
+    const valueOf: Parameters<typeof rangeOf>[1] = (written, locate) =>
       resolver.settle(written, scope, locate);
-    return countOf(counts, valueOf, this.#report) ?? 1;
+    const { wanted = 1, least = 0, most = Infinity } = rangeOf(counts, valueOf, this.#report);
+    const renamedFrom = node ? this.#lifecycleOf(node).renamedFrom : [];
+    const { locate } = counts;
+    return this.#scaled?.({ name, renamedFrom, parent, wanted, least, most, locate }) ?? wanted;
   }
 
   #idOf(copy: Copy): string {

@@ -9,6 +9,7 @@ import type { Report } from './report.js';
 export class Resolvers {
   readonly values: ReadonlyMap<string, InputValue>;
   readonly unplaced: Resolver;
+  readonly within: Names['within'];
   readonly #placed = new Map<string, Resolver>();
 
   constructor(
@@ -17,6 +18,7 @@ export class Resolvers {
     apps: ReadonlyMap<string, App>,
     report: Report,
   ) {
+    this.within = options.within;
     const { apps: placed = [], locateCluster } = options.placement ?? {};
     const clusters = new Map(placed.flatMap((app) => app.clusters).map((it) => [it.id, it]));
     const perCluster = new Set([...clusters.values()].flatMap(({ inputs }) => Object.keys(inputs)));

@@ -102,6 +102,11 @@ class Resolver {
       return this.#secret(expression, this.#secrets);
     }
     const resolved = mapOperands(expression, (operand) => this.resolve(operand));
+    if (resolved instanceof Call && resolved.name === 'own_attribute') {
+      // An attribute without what others' relationships write, so that no reader waits for them.
+      const view = { ...this.#view, seesAmendments: () => false };
+      return new Resolver(this.#layouts, view, this.#secrets).#attribute(resolved);
+    }
     const isAttribute = resolved instanceof Call && resolved.name === 'attribute';
     return isAttribute ? this.#attribute(resolved) : resolved;
   }
@@ -125,6 +130,10 @@ class Resolver {
 
   #attribute(call: Call): Expression {
     const [target, ...steps] = call.args;
+    // A NodeInstanceProxy reads all that an instance has.
+    if (typeof target === 'string' && steps.length === 0) {
+      return this.resolve(allAttributes(layoutOf(this.#layouts, target), false));
+    }
     const { path, rest } = splitSteps(steps);
     const [name] = path;
     if (typeof target !== 'string' || name === undefined) {

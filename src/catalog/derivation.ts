@@ -104,11 +104,13 @@ export function describeConfiguration(
         };
       }),
     ),
-    outputs: desired.outputs.map(({ name, value }, index) => ({
-      name,
-      description: topology.outputs[index]?.description ?? null,
-      value: derive(value),
-    })),
+    outputs: desired.outputs
+      .filter(({ kind }) => kind !== 'component')
+      .map(({ name, value }, index) => ({
+        name,
+        description: topology.outputs[index]?.description ?? null,
+        value: derive(value),
+      })),
   };
 }
 

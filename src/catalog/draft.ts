@@ -12,7 +12,7 @@ export interface Lowering {
   readonly deployment: string;
   readonly blueprintName: string;
   readonly layouts: Layouts;
-  /** By provider source, as is `defaults`. */
+  /** By provider source, as is `defaults`, where a Component's have its module prefix first. */
   readonly shapes: ReadonlyMap<string, Shapes>;
   readonly defaults: Map<string, Connection>;
   /** The connections of mapped resources, by driver and name. */

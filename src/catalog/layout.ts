@@ -5,7 +5,13 @@ import type { Shape, Shapes } from '../model/shape.js';
 import { suggest } from '../model/suggestion.js';
 import type { Instance } from '../model/topology.js';
 import type { Mapped, MappedResource } from './mapping.js';
-import { filterSchedule, operationsIn, scheduleOf, type Schedule } from './sequences.js';
+import {
+  filterSchedule,
+  hasErrands,
+  operationsIn,
+  scheduleOf,
+  type Schedule,
+} from './sequences.js';
 
 /**
  * The resources that one instance becomes, in the order of their creation. Deleting them in
@@ -18,8 +24,10 @@ export interface Layout {
   /** For a node of a provider's own type. */
   readonly body?: Part & { readonly source: string; readonly shape: Shape };
   /** For a node of a plugin's type. */
-  readonly mapped?: Pick<Mapped, 'attributes'> & { readonly parts: readonly MappedPart[] };
-  /** All other scripts. It also holds what relationships' scripts write on this instance. */
+  readonly mapped?: Pick<Mapped, 'attributes' | 'encloses'> & {
+    readonly parts: readonly MappedPart[];
+  };
+  /** All other scripts. It also holds what errands and relationships' scripts write on this instance. */
   readonly scripts?: ScriptPart;
 }
 
@@ -36,11 +44,19 @@ export type ScriptPart = Part & { readonly schedule: Schedule };
 /** By the canonical text of the instance. */
 export type Layouts = ReadonlyMap<string, Layout>;
 
+/** Cloudify uninstalls a Component's deployment at `stop`, so these find it gone. */
+const afterUninstall = new Set(['unlink', 'delete']);
+
 const bodyOperations = new Set(['create', 'delete']);
 
 /** The resources that are no scripts. They do not wait for each other. */
 export function bodiesOf({ body, mapped }: Pick<Layout, 'body' | 'mapped'>): readonly Part[] {
   return body ? [body] : (mapped?.parts ?? []);
+}
+
+/** Whether anything but scripts makes it: its resources, or all that is inside a Component. */
+export function hasBody(layout: Pick<Layout, 'body' | 'mapped'>): boolean {
+  return bodiesOf(layout).length > 0 || layout.mapped?.encloses === true;
 }
 
 export function partsOf(layout: Layout): Part[] {
@@ -77,9 +93,10 @@ export function layOut(
       const body = bodyOf(instance, schedule, shapes, problems);
       const mapping = mappings.get(name);
       const mapped = mapping && mappedOf(instance, mapping);
-      const hasBody = bodiesOf({ body, mapped }).length > 0;
       const isOuter = (operation: { name: string }): boolean =>
-        hasBody && surrounds(operation.name, mapping?.standsFor ?? 'create');
+        hasBody({ body, mapped }) &&
+        (surrounds(operation.name, mapping?.standsFor ?? 'create') ||
+          (mapped?.encloses === true && afterUninstall.has(operation.name)));
       const inner = filterSchedule(schedule, (operation) => !isOuter(operation));
       const before = scriptPart(instance, 'before', filterSchedule(schedule, isOuter), false);
       return [
@@ -89,7 +106,7 @@ export function layOut(
           before,
           body,
           mapped,
-          scripts: scriptPart(instance, '', inner, written.has(name)),
+          scripts: scriptPart(instance, '', inner, written.has(name) || hasErrands(instance)),
         },
       ];
     }),
@@ -103,22 +120,25 @@ function surrounds(operation: string, standIn: string): boolean {
   return [operation, `(${operation})`].some((it) => it === 'postdelete' || earlier.includes(it));
 }
 
-function mappedOf(instance: Instance, { resources, attributes }: Mapped): Layout['mapped'] {
+function mappedOf(
+  instance: Instance,
+  { resources, attributes, encloses }: Mapped,
+): Layout['mapped'] {
   const parts = resources.map((resource) => {
     const { mode, type, part } = resource;
     const address = { mode, type, instance: instance.address, part };
     return { address, key: formatAddress(address), resource };
   });
-  return { parts, attributes };
+  return { parts, attributes, encloses };
 }
 
 function scriptPart(
   instance: Instance,
   part: string,
   schedule: Schedule,
-  isWritten: boolean,
+  isNeeded: boolean,
 ): ScriptPart | undefined {
-  if (!isWritten && operationsIn(schedule).length === 0) return undefined;
+  if (!isNeeded && operationsIn(schedule).length === 0) return undefined;
   const address = {
     mode: 'managed',
     type: operationType,

@@ -1,4 +1,4 @@
-import { formatInstance } from '../model/address.js';
+import { formatInstance, modulePrefix } from '../model/address.js';
 import type { Configuration } from '../model/configuration.js';
 import { hasErrors, TopoplanError, type Diagnostic } from '../model/diagnostic.js';
 import {
@@ -16,6 +16,7 @@ import { mapMembers } from '../model/value.js';
 import { resolveAttributes, unamendedView, type View } from './attributes.js';
 import { describeConfiguration } from './derivation.js';
 import { attempt, type Lowering } from './draft.js';
+import { membersOf, type Member } from './errand.js';
 import { layOut, layoutOf } from './layout.js';
 import { draftMapped } from './mapped-draft.js';
 import type { MappedTopology } from './mapped-instances.js';
@@ -40,6 +41,8 @@ export interface Lowered {
   readonly feeders: ReadonlySet<string>;
   /** Warnings of what has no implementation, and no apply or destroy needs. */
   readonly gaps: readonly Diagnostic[];
+  /** By the canonical text of the instance. */
+  readonly members: () => ReadonlyMap<string, Member>;
   configuration(): Configuration;
 }
 
@@ -76,7 +79,7 @@ export function lowerTopology(source: MappedTopology, context: LoweringContext):
     for (const connection of attempt(problems, () => [
       defaultConnection(lowering, provider, unamendedView),
     ])) {
-      lowering.defaults.set(provider.source, connection);
+      lowering.defaults.set(modulePrefix(provider) + provider.source, connection);
     }
   }
   const ties = tieTogether(layouts);
@@ -92,6 +95,7 @@ export function lowerTopology(source: MappedTopology, context: LoweringContext):
   return {
     desired,
     gaps,
+    members: () => membersOf(lowering, resources),
     feeders: feedersOf(lowering.sensitive, resources),
     configuration: () => describeConfiguration(topology, desired, context.shapes, targets),
   };

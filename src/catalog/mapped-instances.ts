@@ -2,6 +2,7 @@ import { formatInstance } from '../model/address.js';
 import { TopoplanError, type Diagnostic } from '../model/diagnostic.js';
 import type { Instance, Operations, Topology } from '../model/topology.js';
 import { bindOperations } from './bound-operations.js';
+import { withLoginsConcealed } from './logins.js';
 import type { Mapped, Mapping, MappingContext } from './mapping.js';
 import type { TaskSupport } from './plugins.js';
 
@@ -13,11 +14,12 @@ export interface MappedTopology {
   readonly problems: readonly Diagnostic[];
 }
 
-/** Has each plugin's mapping say what its instances become. */
+/** Has each plugin's mapping say what its instances become. `elsewhere` has the rest of the plan. */
 export async function mapInstances(
   topology: Topology,
   support: readonly TaskSupport[],
   surroundings: Omit<MappingContext, 'instances' | 'instanceAt'>,
+  elsewhere?: ReadonlyMap<string, Instance>,
 ): Promise<MappedTopology> {
   const mapped = new Map<string, Mapped>();
   const problems: Diagnostic[] = [];
@@ -26,7 +28,7 @@ export async function mapInstances(
 
   const byText = new Map(topology.instances.map((it) => [formatInstance(it.address), it]));
   const instanceAt = (text: string): Instance => {
-    const instance = byText.get(text);
+    const instance = byText.get(text) ?? elsewhere?.get(text);
     if (!instance) throw new Error(`The topology has no instance ${text}.`);
     return instance;
   };
@@ -48,7 +50,8 @@ export async function mapInstances(
   };
   const instances: Instance[] = [];
   for (const [text, instance] of byText) {
-    instances.push(await bindOperations(await mapOne(text, instance), binders, context));
+    const bound = await bindOperations(await mapOne(text, instance), binders, context);
+    instances.push(withLoginsConcealed(bound, binders));
   }
   return { topology: { ...topology, instances }, mapped, problems };
 }

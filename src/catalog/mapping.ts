@@ -36,6 +36,8 @@ export interface Mapped {
   /** Scripts bound to an earlier operation run before the resources exist, and others after. */
   readonly standsFor: 'create' | 'configure' | 'start';
   readonly resources: readonly MappedResource[];
+  /** Whether it is a Component, whose inside stands where its resources would. */
+  readonly encloses?: boolean;
   /**
    * The runtime properties that blueprints read. `read` gives a part of the value of the resource
    * at an index. `path` is as much of the way into the attribute as is known, and may be used to

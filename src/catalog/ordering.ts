@@ -18,7 +18,7 @@ export function order(
   drafts: readonly Draft[],
   ties: ReadonlyMap<Layout, Ties>,
 ): Map<string, Resource> {
-  const { layouts, problems } = lowering;
+  const { problems } = lowering;
   const writes = new Set(
     drafts.flatMap(({ part, amends }) => amends.map((key) => `${part.key} ${key}`)),
   );
@@ -53,9 +53,10 @@ export function order(
     const tie = ties.get(layout);
     const own = partsBefore(layout, part).map(({ key }) => key);
     const later = new Set(part === layout.before ? bodiesOf(layout).map(({ key }) => key) : []);
-    const replaceWith = tie ? triggersOf(layouts, layout, part, tie) : [];
+    const replaceWith = tie ? triggersOf(layout, part, tie) : [];
     const earlier = replaceWith.filter((key) => !later.has(key));
-    const hard = new Set([...(tie?.targets ?? []), ...own, ...earlier]);
+    const inside = part === layout.scripts ? (tie?.inside ?? []) : [];
+    const hard = new Set([...(tie?.targets ?? []), ...own, ...inside, ...earlier]);
     const suppliers = suppliersOf(draft).map((supplier) => supplier.part.key);
     const soft = new Set(suppliers.filter((key) => !dropped?.has(key)));
     for (const { address, reading } of references) {

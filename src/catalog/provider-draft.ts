@@ -1,4 +1,4 @@
-import { formatInstance } from '../model/address.js';
+import { formatInstance, modulePrefix } from '../model/address.js';
 import type { Locate } from '../model/diagnostic.js';
 import type { ExpressionMap } from '../model/expression.js';
 import { providerDriver, type Connection } from '../model/resource.js';
@@ -16,7 +16,7 @@ export function defaultConnection(
   const { source, settings, locateSetting } = provider;
   return {
     driver: providerDriver(source),
-    name: '',
+    name: modulePrefix(provider).slice(0, -1),
     settings: readSettings(lowering, source, settings, view),
     locate: locateSetting,
   };
@@ -55,7 +55,7 @@ function connectionOf(
   source: string,
   view: View,
 ): Connection {
-  const shared = lowering.defaults.get(source) ?? {
+  const shared = lowering.defaults.get(modulePrefix(instance.address) + source) ?? {
     driver: providerDriver(source),
     name: '',
     settings: {},

@@ -27,6 +27,7 @@ import { hasBody, layoutOf, type Layout, type ScriptPart } from './layout.js';
 import { relatedTo } from './script/related.js';
 import { concealLiterals, concealSensitive } from './sensitivity.js';
 import { spellOut } from './spelling.js';
+import { withoutCredentials } from './ssh/credentials.js';
 import type { Scheduled } from './sequences.js';
 
 const localShell: Connection = { driver: operationDriver, name: '', settings: {} };
@@ -77,7 +78,7 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
       node_type: instance.type,
       contained_in: container ? layoutOf(lowering.layouts, container.target).instance.id : null,
       // A provider's properties are its own to compare, and most of them change in place.
-      properties: hasBody(layout) ? {} : compared(remaining),
+      properties: hasBody(layout) ? {} : compared(withoutCredentials(instance, remaining)),
       links: mapOf(targets.map((target) => [target.instance.id, installationOf(target)])),
       install: summarize(phases.install),
       update: summarize(phases.update),

@@ -96,7 +96,7 @@ function workflowGaps(workflows: readonly string[]): Diagnostic[] {
   ];
 }
 
-/** These read other deployments, or a manager. */
+/** These ask a manager. */
 function functionGaps(expressions: readonly Expression[]): Diagnostic[] {
   return termsOf(expressions).flatMap((term) => {
     if (!(term instanceof Call) || pureFunctions.has(term.name)) return [];

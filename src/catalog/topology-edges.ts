@@ -1,10 +1,22 @@
+import { formatInstance } from '../model/address.js';
 import { dependencyOrder } from '../model/graph.js';
-import { bodiesOf, layoutOf, partsOf, type Layout, type Layouts, type Part } from './layout.js';
+import { groupBy } from '../model/grouping.js';
+import {
+  bodiesOf,
+  hasBody,
+  layoutOf,
+  partsOf,
+  type Layout,
+  type Layouts,
+  type Part,
+} from './layout.js';
 
 /** What relationships mean for an instance's resources. All are canonical addresses. */
 export interface Ties {
   /** The resources of its targets. A target that has none stands for its own targets'. */
   readonly targets: readonly string[];
+  /** For a Component: the resources that come last inside it. */
+  readonly inside: readonly string[];
   /** The nearest node that contains it and is one resource, and no script. */
   readonly containingBody: string | undefined;
   /** The nearest node that contains it and is made by scripts alone. */
@@ -14,23 +26,45 @@ export interface Ties {
 export function tieTogether(layouts: Layouts): Map<Layout, Ties> {
   const targetsOf = ({ instance }: Layout): Layout[] =>
     instance.relationships.map(({ target }) => layoutOf(layouts, target));
+  const modules = groupBy(layouts.values(), ({ instance: { address } }) =>
+    address.within ? formatInstance(address.within) : undefined,
+  );
   const ties = new Map<Layout, Ties>();
-  for (const layout of dependencyOrder(layouts.values(), targetsOf)) {
-    const targets = targetsOf(layout).flatMap((target) => {
-      const own = partsOf(target).map(({ key }) => key);
-      return own.length > 0 ? own : (ties.get(target)?.targets ?? []);
-    });
-    const containment = layout.instance.relationships.find(({ isContainment }) => isContainment);
-    const container = containment && layoutOf(layouts, containment.target);
-    const outer = container && ties.get(container);
-    const [body, ...others] = container ? bodiesOf(container) : [];
-    const managed = body?.address.mode === 'managed' && others.length === 0 ? body : undefined;
-    ties.set(layout, {
-      targets: [...new Set(targets)],
-      containingBody: managed?.key ?? outer?.containingBody,
-      containingScripts: (body ? undefined : container?.scripts?.key) ?? outer?.containingScripts,
-    });
-  }
+  /** What must be there for an instance to count as installed. */
+  const ends = new Map<Layout, readonly string[]>();
+
+  /** Ties the instances of one blueprint, and gives the resources that come last in it. */
+  const tieModule = (members: readonly Layout[], around: Omit<Ties, 'inside'>): string[] => {
+    for (const layout of dependencyOrder(members, targetsOf)) {
+      const related = targetsOf(layout).flatMap((target) => ends.get(target) ?? []);
+      const targets = related.length > 0 ? [...new Set(related)] : around.targets;
+      const containment = layout.instance.relationships.find(({ isContainment }) => isContainment);
+      const container = containment && layoutOf(layouts, containment.target);
+      const outer = (container && ties.get(container)) ?? around;
+      const [body, ...others] = container ? bodiesOf(container) : [];
+      const managed = body?.address.mode === 'managed' && others.length === 0 ? body : undefined;
+      const scripts = container && !hasBody(container) ? container.scripts : undefined;
+      const own = {
+        targets,
+        containingBody: managed?.key ?? outer.containingBody,
+        containingScripts: scripts?.key ?? outer.containingScripts,
+      };
+      const { before, mapped, instance } = layout;
+      const inside = mapped?.encloses
+        ? tieModule(modules.get(formatInstance(instance.address)) ?? [], {
+            ...own,
+            targets: before ? [before.key] : targets,
+          })
+        : [];
+      ties.set(layout, { ...own, inside });
+      const last = [...partsOf(layout).map(({ key }) => key), ...(layout.scripts ? [] : inside)];
+      ends.set(layout, last.length > 0 ? last : targets);
+    }
+    const needed = new Set(members.flatMap(targetsOf));
+    return [...new Set(members.flatMap((it) => (needed.has(it) ? [] : (ends.get(it) ?? []))))];
+  };
+  const nothing = { targets: [], containingBody: undefined, containingScripts: undefined };
+  tieModule(modules.get(undefined) ?? [], nothing);
   return ties;
 }
 
@@ -38,16 +72,13 @@ export function tieTogether(layouts: Layouts): Map<Layout, Ties> {
  * The resources whose replacement takes a part with it. Replacing a host reinstalls what it
  * contains, but a script's edit never replaces a provider's resource.
  */
-export function triggersOf(layouts: Layouts, layout: Layout, part: Part, ties: Ties): string[] {
+export function triggersOf(layout: Layout, part: Part, ties: Ties): string[] {
   const { before, scripts } = layout;
   if (part !== before && part !== scripts)
     return ties.containingBody === undefined ? [] : [ties.containingBody];
-  const linked = (
-    part === scripts ? scripts.schedule.install.concat(scripts.schedule.uninstall) : []
-  )
-    .flatMap(({ via }) => (via ? [layoutOf(layouts, via.relationship.target)] : []))
-    .flatMap((target) => [...keysOf(target), target.scripts?.key]);
-  const triggers = [...keysOf(layout), ties.containingBody, ties.containingScripts, ...linked];
+  // A Component's unlink is with its early scripts, and its establish must follow that.
+  const early = layout.mapped?.encloses && part === scripts ? before?.key : undefined;
+  const triggers = [...keysOf(layout), early, ties.containingBody, ties.containingScripts];
   return [...new Set(triggers.filter((key) => key !== undefined))];
 }
 

@@ -6,6 +6,8 @@ import { outputsText } from '../report/outputs-text.js';
 import { exitCodes } from './exit-codes.js';
 import {
   withAnalyzers,
+  withDriftChecks,
+  withIgnoreFailure,
   withLockTimeout,
   withRefresh,
   withReplace,
@@ -25,14 +27,15 @@ export function addChangeCommands(program: Command): void {
     .option('--out <file>', 'save the plan, for apply')
     .option('--destroy', 'plan to delete everything')
     .option('--detailed-exitcode', 'exit 2 if there are changes');
-  withLockTimeout(withReplace(withRefresh(withAnalyzers(withSelection(plan))))).action(
-    (blueprint?: string) =>
-      invoke<PlanFlags>(plan, async (invocation) => {
-        const api = await import('../api/plan.js');
-        const result = await api.plan({ ...invocation.options, blueprint });
-        const code = present(result, invocation);
-        return result.isDenied ? exitCodes.denied : code;
-      }),
+  withLockTimeout(
+    withReplace(withRefresh(withAnalyzers(withSelection(withDriftChecks(plan))))),
+  ).action((blueprint?: string) =>
+    invoke<PlanFlags>(plan, async (invocation) => {
+      const api = await import('../api/plan.js');
+      const result = await api.plan({ ...invocation.options, blueprint });
+      const code = present(result, invocation);
+      return result.isDenied ? exitCodes.denied : code;
+    }),
   );
 
   const apply = program
@@ -40,21 +43,21 @@ export function addChangeCommands(program: Command): void {
     .alias('install')
     .description('plan, ask and act; or carry out a saved plan')
     .argument('[blueprint-or-plan]', 'the main file, its folder, or a saved plan');
-  addAction(withReplace(apply), 'apply');
+  addAction(withDriftChecks(withReplace(apply)), 'apply');
 
   const destroy = program
     .command('destroy')
     .alias('uninstall')
     .description('delete everything that state holds')
     .argument('[blueprint]', 'a blueprint with newer credentials, if state is not enough');
-  addAction(destroy, 'destroy');
+  addAction(withIgnoreFailure(destroy), 'destroy');
 
   const drift = program
     .command('drift')
     .description('compare the world with state, and change neither')
     .argument('[blueprint]', 'a blueprint with newer credentials, if state is not enough')
     .option('--detailed-exitcode', 'exit 2 if anything has drifted');
-  withLockTimeout(withSelection(drift)).action((blueprint?: string) =>
+  withLockTimeout(withSelection(withDriftChecks(drift))).action((blueprint?: string) =>
     invoke<PlanFlags>(drift, async (invocation) => {
       const api = await import('../api/plan.js');
       const result = await api.drift({ ...invocation.options, blueprint });
@@ -89,7 +92,10 @@ export function present(result: PlanResult, { flags, terminal }: Invocation<Plan
 }
 
 export function withApproval(command: Command): Command {
-  return command.option('-y, --yes', 'do not ask').option('--auto-approve', 'the same as --yes');
+  return command
+    .option('-y, --yes', 'do not ask')
+    .option('--auto-approve', 'the same as --yes')
+    .option('--force', 'destroy even what other deployments use');
 }
 
 function addAction(command: Command, verb: 'apply' | 'destroy'): void {

@@ -1,3 +1,4 @@
+import type { Answered, Labels } from '../model/composition.js';
 import type { Configuration } from '../model/configuration.js';
 import type { Analysis } from '../model/finding.js';
 import type { App } from '../model/fleet.js';
@@ -44,6 +45,8 @@ export type Basis = {
   readonly secrets: ValueMap;
   /** The SHA-256 of each file that scripts fetch, by its path from the blueprint's folder. */
   readonly fetched: { readonly [path: string]: string | null };
+  /** What it has read of other deployments, if anything. */
+  readonly answers?: readonly Answered[];
 };
 
 /** What the blueprint's resources are worked out from. */
@@ -62,6 +65,8 @@ export type Sources = {
   /** Where the apps go, with all that the fleet says of those clusters. */
   readonly apps: readonly App[];
   readonly blueprints: { readonly [id: string]: string };
+  /** Those that the manifest gives the deployment, if any. */
+  readonly labels?: Labels;
 };
 
 export function isSavedPlan(text: string): boolean {

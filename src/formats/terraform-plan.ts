@@ -8,6 +8,7 @@ import {
 import { compareText } from '../model/equality.js';
 import {
   hasChanges,
+  ownOutputs,
   type Change,
   type Drift,
   type OutputChange,
@@ -33,7 +34,7 @@ export function planJson(saved: SavedPlan, showSensitive: boolean): ValueMap {
   const variables = configuration.inputs.map(
     ({ name, value }) => [name, { value: knownPart(value, showSensitive) }] as const,
   );
-  const outputChanges = plan.outputs.map((it) => [it.name, writer.outputChange(it)] as const);
+  const outputChanges = ownOutputs(plan).map((it) => [it.name, writer.outputChange(it)] as const);
   return {
     format_version: '1.2',
     terraform_version: terraformVersion,
@@ -158,7 +159,7 @@ class PlanWriter {
     resources: ModuleMember[],
     side: (change: OutputChange) => StoredOutput | null,
   ): ValueMap {
-    const outputs = this.#plan.outputs.flatMap((change) => {
+    const outputs = ownOutputs(this.#plan).flatMap((change) => {
       const output = side(change);
       if (!output) return [];
       const { value, type } = output;

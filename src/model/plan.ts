@@ -51,6 +51,10 @@ export type Change = {
   readonly replacePaths: readonly Path[];
   /** For a replacement: whether the old object is deleted last. */
   readonly createFirst: boolean;
+  /** For an update: whether it lets go of some dependencies in a step of its own, before they go. */
+  readonly releasesFirst?: boolean;
+  /** For no change: whether it was not even compared, so that its record stays as it is. */
+  readonly isHeld?: boolean;
   /** The keys of the stored objects that have the new one's name, and must be gone before it. */
   readonly awaits: readonly string[];
   /** Whether `planned` was made without the driver's word, as its settings were not known. */
@@ -126,6 +130,11 @@ export function isEffective({ action, address }: Change): boolean {
 
 export function changesProtection({ action, prior, protect }: Change): boolean {
   return (action === 'no-op' || action === 'update') && prior !== null && prior.protect !== protect;
+}
+
+/** The deployment's own outputs, without those by which others read its Components. */
+export function ownOutputs({ outputs }: Pick<Plan, 'outputs'>): OutputChange[] {
+  return outputs.filter(({ before, after }) => (after ?? before)?.kind !== 'component');
 }
 
 /** Whether there is anything for a person to look at. */

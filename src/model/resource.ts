@@ -3,7 +3,7 @@ import type { Locate } from './diagnostic.js';
 import type { Expression, ExpressionMap } from './expression.js';
 import type { App } from './fleet.js';
 import type { ValueType } from './shape.js';
-import type { Lifecycle } from './topology.js';
+import type { Lifecycle, OutputKind } from './topology.js';
 
 /** Everything that should exist: what the catalog hands to the engine. Its graph has no cycle. */
 export interface Desired {
@@ -34,6 +34,8 @@ export interface Resource {
    * driver evaluates the parts that it wants. Its references order nothing.
    */
   readonly late: ExpressionMap;
+  /** Whether it only asks for work on the stored object, whose record it leaves as it is. */
+  readonly isErrand?: boolean;
   /** The resources that come first, with all that `inputs` and the connection refer to. */
   readonly dependencies: readonly string[];
   /** The resources whose replacement replaces this too: dependencies, or now and then a dependent. */
@@ -64,7 +66,7 @@ export interface Connection {
 
 export interface Output {
   readonly name: string;
-  readonly kind: 'output' | 'capability';
+  readonly kind: OutputKind;
   readonly value: Expression;
   /** What is known of the type before the value is. The value fills in each `dynamic`. */
   readonly type: ValueType;

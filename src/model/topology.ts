@@ -20,6 +20,8 @@ export interface Topology {
   readonly apps: ReadonlyMap<string, App>;
   /** Outputs and capabilities. */
   readonly outputs: readonly OutputDeclaration[];
+  /** The values of its label `csys-obj-parent`, if it has that. */
+  readonly environments?: readonly Expression[];
 }
 
 export interface BoundInput {
@@ -43,12 +45,16 @@ export interface ProviderImport extends ProviderRequirement {
   readonly settings: ExpressionMap;
   /** Takes a path into `settings`. */
   readonly locateSetting: Locate;
+  /** The Component whose blueprint imports it. */
+  readonly within?: InstanceAddress;
 }
 
 export interface Instance {
   readonly address: InstanceAddress;
   /** Present when it is placed. Its expressions then hold this cluster's inputs. */
   readonly cluster?: Cluster;
+  /** Present when it is inside a Component. */
+  readonly home?: Home;
   /** Cloudify's node instance id. It survives scaling and `renamed_from`. */
   readonly id: string;
   /** Cloudify's node instance index. */
@@ -62,6 +68,8 @@ export interface Instance {
   readonly providerType?: { readonly source: string; readonly mode: Mode; readonly type: string };
   /** With the type's defaults filled in. */
   readonly properties: ExpressionMap;
+  /** The properties that hold a login. The catalog adds this. */
+  readonly logins?: readonly string[];
   /** The node's own `provider` section. */
   readonly providerSettings?: ExpressionMap;
   readonly lifecycle: Lifecycle;
@@ -74,12 +82,30 @@ export interface Instance {
   readonly locate: Locate;
 }
 
+/** The ids that a Component's deployment and its blueprint go by. */
+export interface Home {
+  readonly deployment: string;
+  readonly blueprint: string;
+}
+
 export interface Lifecycle extends FormerNames {
   /** Absent when the blueprint does not say. */
   readonly protect?: boolean;
   readonly createBeforeDestroy: boolean;
   /** Paths into the properties. The empty path stands for all of them. */
   readonly ignoreChanges: readonly Path[];
+}
+
+/** A node or a scaling group, with the counts that the blueprint gives it. */
+export interface Scalable {
+  readonly name: string;
+  readonly renamedFrom: readonly string[];
+  /** The node or group in each instance of which it has its count. */
+  readonly parent: string | undefined;
+  readonly wanted: number;
+  readonly least: number;
+  readonly most: number;
+  readonly locate: Locate;
 }
 
 export interface Relationship {
@@ -111,6 +137,8 @@ export interface Operation {
   /** The catalog adds one of these two, or neither where it has no implementation. */
   readonly task?: Task;
   readonly refusal?: readonly Diagnostic[];
+  /** With either: what it comes to with other inputs, or undefined if there is then nothing to run. */
+  readonly rebind?: (inputs: ExpressionMap) => Promise<Operation | undefined>;
 }
 
 export type Implementation =
@@ -119,9 +147,12 @@ export type Implementation =
   | { readonly kind: 'inline'; readonly text: string }
   | { readonly kind: 'plugin'; readonly plugin: string; readonly task: string };
 
+/** `component` is an output or capability of a Component, which only other deployments read. */
+export type OutputKind = 'output' | 'capability' | 'component';
+
 export interface OutputDeclaration {
   readonly name: string;
-  readonly kind: 'output' | 'capability';
+  readonly kind: OutputKind;
   readonly value: Expression;
   readonly description?: string;
   readonly locate: Locate;

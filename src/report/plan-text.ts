@@ -4,6 +4,7 @@ import {
   changesProtection,
   hasChanges,
   isEffective,
+  ownOutputs,
   summarize,
   type Deferral,
   type Plan,
@@ -71,7 +72,10 @@ function driftVerdict({ drift, deferred }: Plan): string {
   return drift.length === 0 ? `${unchecked}; the rest has not drifted.` : `${found}; ${unchecked}.`;
 }
 
-function outputLines({ outputs }: Plan, display: Display): string[] {
+/** A Component's are shown only where nothing else would tell why there is something to apply. */
+function outputLines(plan: Plan, display: Display): string[] {
+  const own = ownOutputs(plan);
+  const outputs = hasChanges({ ...plan, outputs: own }) ? own : plan.outputs;
   const changes = outputs.map(({ before, after, ...output }) => ({
     ...output,
     before: before?.value ?? null,

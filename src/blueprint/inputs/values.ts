@@ -1,4 +1,4 @@
-import { hasErrors } from '../../model/diagnostic.js';
+import { hasErrors, type Locate } from '../../model/diagnostic.js';
 import { isExpressionMap, type Expression } from '../../model/expression.js';
 import { isKnown, reveal } from '../../model/secret.js';
 import { suggest } from '../../model/suggestion.js';
@@ -13,10 +13,14 @@ import { Conformer, type Property } from '../types/properties.js';
 import { parseYaml } from '../../model/yaml.js';
 import { plainScalar, spelled } from '../../model/yaml/scalar.js';
 import { checkInputValue, type InputDeclaration } from './declaration.js';
+import { acceptPassed, type PassedInput } from './passed.js';
 
 export interface InputOptions {
   /** Later wins. */
   readonly given: readonly GivenInput[];
+  /** For a Component's blueprint: its inputs, and where they are written. */
+  readonly passed?: readonly PassedInput[];
+  readonly locatePassed?: Locate;
   /** The inputs that are secret besides the `hidden` ones and those given as a `Secret`. */
   readonly sensitive: ReadonlySet<string>;
   /** Whether a required input that has no value is an error, or is bound to an unknown. */
@@ -38,7 +42,8 @@ export function inputValues(
   report: Report,
 ): Map<string, InputValue> {
   const given = new Map(options.given.map((input) => [input.name, input]));
-  for (const { name, locate } of given.values()) {
+  const passed = new Map(options.passed?.map((input) => [input.name, input]));
+  for (const { name, locate } of [...given.values(), ...passed.values()]) {
     if (declarations.has(name)) continue;
     const hint = () => suggest(name, declarations.keys());
     report.error('unknown-input', `The blueprint has no input "${name}".`, locate, hint);
@@ -49,13 +54,20 @@ export function inputValues(
   for (const [name, declaration] of declarations) {
     const input = given.get(name);
     const revealed = reveal(input?.value ?? null);
-    const value = input
-      ? accept({ ...input, value: revealed.value }, declaration, conformer, report)
-      : fallbackOf(declaration);
+    const handed = passed.get(name);
+    let value: Expression | undefined;
+    if (handed) value = acceptPassed(handed, declaration, conformer, report);
+    else if (input)
+      value = accept({ ...input, value: revealed.value }, declaration, conformer, report);
+    else value = fallbackOf(declaration);
     const isMissing = value === undefined && options.missingInputs === 'error';
     if (isMissing && !options.perCluster?.has(name)) {
-      const hint = `Give it with -i ${name}=VALUE, or in a file of inputs.`;
-      report.error('missing-input', `Input "${name}" needs a value.`, declaration.locate, hint);
+      const { locatePassed } = options;
+      const hint = locatePassed
+        ? "Give it in the Component's resource_config.deployment.inputs."
+        : `Give it with -i ${name}=VALUE, or in a file of inputs.`;
+      const locate = locatePassed ?? declaration.locate;
+      report.error('missing-input', `Input "${name}" needs a value.`, locate, hint);
     }
     values.set(name, {
       value: value === undefined ? unknown : value,

@@ -30,6 +30,7 @@ export class Expansion {
     levels: readonly Level[],
     apps: ReadonlyMap<string, App>,
     countOf: (level: Level, cluster: Cluster | undefined) => number,
+    within?: InstanceAddress,
   ) {
     this.#apps = apps;
     const made = { nodes: 0, groups: 0, indexes: 0 };
@@ -50,7 +51,7 @@ export class Expansion {
           );
         }
         for (let index = 0; index < count; index++)
-          copies.push(copyOf(level, { parent, cluster }, index, count));
+          copies.push(copyOf(level, { parent, cluster }, index, count, within));
       }
       this.#copies.set(level.name, copies);
     }
@@ -114,11 +115,14 @@ function copyOf(
   { parent, cluster }: Site,
   index: number,
   count: number,
+  within: InstanceAddress | undefined,
 ): Copy {
   const { indexes = [], slot = [] } = parent?.address ?? {};
+  const clusterId = cluster?.id ?? within?.cluster;
   const address = {
+    ...(within && { within }),
     node: name,
-    ...(cluster && { cluster: cluster.id }),
+    ...(clusterId !== undefined && { cluster: clusterId }),
     indexes: count === 1 ? indexes : [...indexes, index],
     slot: slot.length === 0 && index === 0 ? slot : [...slot, index],
   };
