@@ -99,7 +99,7 @@ export class Chronicle {
       logs: [],
       cut: null,
       previous: previous === 0 ? null : previous,
-      applied: saved ? appliedBy(saved) : null,
+      applied: saved && (saved.sources || saved.plan.goal === 'destroy') ? appliedBy(saved) : null,
       clearedOf: null,
     };
   }

@@ -6,6 +6,7 @@ import type { Driver } from '../model/driver.js';
 import type { Event, Occurrence } from '../model/event.js';
 import { parseJson } from '../model/json.js';
 import { Redactor } from '../model/redaction.js';
+import type { Workflow } from '../model/script-program.js';
 import { conceal } from '../model/secret.js';
 import type { SecretStore } from '../model/utility.js';
 import { mapOf, member, type Secret, type Value } from '../model/value.js';
@@ -48,6 +49,8 @@ export class Command implements Run {
   readonly offline: boolean;
   passphrase: PassphraseSource;
   scopeFlags: readonly string[] = [];
+  /** To be set before drivers are loaded. */
+  workflow: Workflow | undefined;
   readonly parallelism: number;
   readonly clusterParallelism: number;
   readonly stop: AbortSignal;

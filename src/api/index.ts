@@ -10,6 +10,7 @@ export {
   type DestroyOptions,
 } from './apply.js';
 export { audit, type Audit, type AuditOptions } from './audit.js';
+export { heal, planHeal, type HealOptions, type PlanHealOptions } from './heal.js';
 export {
   history,
   historyShow,
@@ -34,6 +35,8 @@ export {
   type RollbackOptions,
 } from './rollback.js';
 export { secretsRotate, type Rotated, type SecretsRotateOptions } from './rotation.js';
+export { planRun, run, type PlanRunOptions, type RunOptions } from './run.js';
+export { planScale, scale, type PlanScaleOptions, type ScaleOptions } from './scale.js';
 export { schema } from './schema.js';
 export {
   secretsImport,

@@ -60,6 +60,21 @@ export interface ChangeOptions extends SelectionOptions, AnalyzerOptions {
   readonly replace?: readonly string[];
   /** Whether to read each resource before planning. Default: true. */
   readonly refresh?: boolean;
+  /** Whether to run the nodes' `check_drift` operations first. */
+  readonly checkDrift?: boolean;
+}
+
+export interface DayTwoOptions
+  extends
+    BlueprintOptions,
+    PlacementOptions,
+    AnalyzerOptions,
+    LockOptions,
+    Pick<SelectionOptions, 'parallelism'> {}
+
+export interface TeardownOptions {
+  /** Whether an uninstall goes on, with a warning, after one of its scripts or tasks has failed. */
+  readonly ignoreFailure?: boolean;
 }
 
 export interface LockOptions {

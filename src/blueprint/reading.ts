@@ -19,7 +19,7 @@ import type { FindScript } from './nodes/scripts.js';
 import { readNodes } from './nodes/templates.js';
 import { warnOfUnorderedReferences } from './nodes/unordered-references.js';
 import { Report } from './report.js';
-import { countOf, writtenCounts } from './scaling/counts.js';
+import { rangeOf, writtenCounts } from './scaling/counts.js';
 import { readGroups, readScalingGroups } from './scaling/groups.js';
 import { arrangeLevels, limitInstances, totalCounts } from './scaling/levels.js';
 import { versionName, type Checking } from './syntax/version.js';
@@ -143,8 +143,11 @@ function defaultCounts(blueprint: Uncounted): Map<string, number> {
   const isFixed = levels.every(({ counts }) => !(counts.default_instances instanceof Call));
   const inputs = isFixed ? new Map() : inputValues(blueprint.inputs, options, ignored);
   const resolver = new Resolver(blueprint, inputs, {}, ignored);
-  const totals = totalCounts(levels, ({ counts, node }) =>
-    countOf(counts, (written) => resolver.settle(written, resolver.scopeOf(node)), ignored),
+  const totals = totalCounts(
+    levels,
+    ({ counts, node }) =>
+      rangeOf(counts, (written) => resolver.settle(written, resolver.scopeOf(node)), ignored)
+        .wanted,
   );
   if (isFixed) limitInstances(levels, totals);
   for (const { name, node } of levels) if (!node) totals.delete(name);

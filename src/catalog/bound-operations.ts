@@ -54,12 +54,14 @@ async function bindOne(
       ? [scriptBinder, ...binders].find((each) => each.plugin === it.plugin && each.covers(it.task))
       : scriptBinder;
   if (!binder) return operation;
+  const rebind: Operation['rebind'] = (inputs) =>
+    bindOne({ ...site, operation: { ...operation, inputs } }, binders, context);
   try {
     const task = await binder.bind(site, context);
-    return task ? { ...operation, task } : undefined;
+    return task ? { ...operation, task, rebind } : undefined;
   } catch (thrown) {
     if (!(thrown instanceof TopoplanError)) throw thrown;
     const refusal = thrown.diagnostics.map((found) => ({ ...operation.locate(), ...found }));
-    return { ...operation, refusal };
+    return { ...operation, refusal, rebind };
   }
 }

@@ -29,7 +29,7 @@ export class InstanceIds {
     this.#kept = new Map(Object.entries(this.#stored).filter(([key]) => this.#existing.has(key)));
   }
 
-  get decisions(): Omit<Decisions, 'placements'> {
+  get decisions(): Pick<Decisions, 'instanceIds' | 'instanceIndexes'> {
     return { instanceIds: mapOf(this.#kept), instanceIndexes: mapOf(this.#indexes) };
   }
 

@@ -28,13 +28,25 @@ export function scheduleOf(instance: Instance): Schedule {
     (it) => it.sourceOperations.size + it.targetOperations.size === 0,
   );
   if (hasNone && instance.operations.size === 0) return nothingScheduled;
-  const phase = (name: Phase): Scheduled[] =>
-    operationOrders[name].flatMap((entry) =>
-      entry.startsWith('(')
-        ? relationshipOperations(instance, entry.slice(1, -1))
-        : nodeOperation(instance, entry),
-    );
+  const phase = (name: Phase): Scheduled[] => inOrder(instance, operationOrders[name]);
   return { install: phase('install'), update: phase('update'), uninstall: phase('uninstall') };
+}
+
+/** Takes entries as `operationOrders` has them, and gives those that the instance implements. */
+export function inOrder(instance: Instance, entries: readonly string[]): Scheduled[] {
+  return entries.flatMap((entry) =>
+    entry.startsWith('(')
+      ? relationshipOperations(instance, entry.slice(1, -1))
+      : nodeOperation(instance, entry),
+  );
+}
+
+/** Whether it has something to run that no install, update or uninstall does. */
+export function hasErrands({ operations, relationships }: Instance): boolean {
+  const linking = relationships.flatMap((it) => [it.sourceOperations, it.targetOperations]);
+  return [operations, ...linking].some((all) =>
+    [...all].some(([name, { task }]) => task && !installOperations.includes(name)),
+  );
 }
 
 export function operationsIn({ install, update, uninstall }: Schedule): Scheduled[] {

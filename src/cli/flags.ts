@@ -14,18 +14,27 @@ export function withPlacement(command: Command): Command {
 }
 
 export function withSelection(command: Command): Command {
+  return withScope(withInputs(command));
+}
+
+export function withInputs(command: Command): Command {
   const inputs = repeatable('-i, --inputs <inputs>', 'a file, a folder or "a=1;b=2"; later wins');
-  return withScope(withPlacement(command).addOption(inputs));
+  return withPlacement(command).addOption(inputs);
 }
 
 export function withScope(command: Command): Command {
-  return command
+  command
     .addOption(repeatable('--target <address>', 'only this address or node, and what it needs'))
     .addOption(
       repeatable('--exclude <address>', 'leave out this address or node, and what needs it'),
     )
     .addOption(repeatable('--cluster <name>', 'only this cluster'))
-    .addOption(repeatable('--exclude-cluster <name>', 'leave out this cluster'))
+    .addOption(repeatable('--exclude-cluster <name>', 'leave out this cluster'));
+  return withParallelism(command);
+}
+
+export function withParallelism(command: Command): Command {
+  return command
     .option(
       '--parallelism <count>',
       'how many resources at a time (default: 10, and 50 on each cluster)',
@@ -42,6 +51,14 @@ export function withAnalyzers(command: Command): Command {
 
 export function withRefresh(command: Command): Command {
   return command.option('--no-refresh', 'trust state, and do not read resources first');
+}
+
+export function withDriftChecks(command: Command): Command {
+  return command.option('--check-drift', "run the nodes' check_drift operations first");
+}
+
+export function withIgnoreFailure(command: Command): Command {
+  return command.option('--ignore-failure', 'go on where an uninstall operation fails');
 }
 
 export function withReplace(command: Command): Command {

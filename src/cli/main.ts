@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { version } from '../api/version.js';
 import { addAnalyzeCommand } from './analyze-command.js';
 import { addChangeCommands } from './change-commands.js';
+import { addDayTwoCommands } from './day-two-commands.js';
 import { addPlaceCommand } from './place-command.js';
 import { addHistoryCommands } from './history-commands.js';
 import { addRecoveryCommands } from './recovery-commands.js';
@@ -28,6 +29,7 @@ const program = new Command('topoplan')
 addProjectCommands(program);
 addPlaceCommand(program);
 addChangeCommands(program);
+addDayTwoCommands(program);
 addAnalyzeCommand(program);
 addStateCommands(program);
 addRecoveryCommands(program);

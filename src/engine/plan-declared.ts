@@ -11,6 +11,7 @@ import { unknown, type ValueMap } from '../model/value.js';
 import { blankChange } from './change.js';
 import { isOwned } from './claims.js';
 import { requireSamePlace, type Link } from './connections.js';
+import { underFocus } from './holding.js';
 import { defer, noteSetback, type Planning } from './planning.js';
 import { lookUp, preview, propose, type Case } from './proposal.js';
 import { driverOf, laneOf, subjectOf } from './run.js';
@@ -193,6 +194,9 @@ export class DeclaredPlanner {
     const { connection, dependencies } = resource;
     const subject = subjectOf(run, resource);
     const driver = driverOf(run, connection.driver);
+    const fate = underFocus(this.#planning, this.changes, resource);
+    if (typeof fate === 'object') this.changes.set(subject.address, fate);
+    if (fate !== 'plan') return;
     const inputs = await this.#inputsOf(resource);
 
     const decide = (link: Link) => this.#decide({ resource, subject, link, inputs });
@@ -292,7 +296,8 @@ export class DeclaredPlanner {
     }
     const [before, after] = [prior.object.value, update.object.value];
     if (!sameValue(before, after) || concealsMore(after, before)) {
-      return { ...blank, action: 'update', planned: update.object };
+      const { object: planned, releasesFirst } = update;
+      return { ...blank, action: 'update', planned, ...(releasesFirst && { releasesFirst }) };
     }
     return { ...blank, planned: { ...prior.object, inputs: update.object.inputs } };
   }

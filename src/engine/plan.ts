@@ -13,7 +13,7 @@ import { Ledger } from '../model/ledger.js';
 import type { Change, Goal, Plan } from '../model/plan.js';
 import type { Desired } from '../model/resource.js';
 import { objectKey, type State, type StoredOutputs, type StoredResource } from '../model/state.js';
-import { mapOf } from '../model/value.js';
+import { mapOf, type ValueMap } from '../model/value.js';
 import { withChildren } from './children.js';
 import { Claims } from './claims.js';
 import type { Connections } from './connections.js';
@@ -41,6 +41,8 @@ export interface PlanRequest extends Filters {
   readonly desired: Desired;
   readonly state: State;
   readonly refresh: boolean;
+  /** What checks have found, as members to add to values when they are read. By address. */
+  readonly found?: ReadonlyMap<string, ValueMap>;
   readonly rollout?: Rollout | null;
   /** Hears of each declared resource's change as soon as it is decided. It may yet be revised. */
   readonly onChange?: (change: Change) => void;
@@ -74,7 +76,7 @@ async function planAfter(
   const keyOf = keyAfter(moves);
   const interrupted = new Map(state.pending.map(({ resource: it }) => [keyOf(it), objectKey(it)]));
   const mustRead = (key: string): boolean => request.refresh || interrupted.has(key);
-  const refresher = new Refresher(run, connections, ledger, mustRead);
+  const refresher = new Refresher(run, connections, ledger, mustRead, request.found);
   const planning: Planning = {
     run,
     desired,

@@ -47,8 +47,16 @@ export class Refresher {
   readonly #connections: Connections;
   readonly #ledger: Ledger;
   readonly #mustRead: (key: string) => boolean;
+  readonly #found: ReadonlyMap<string, ValueMap> | undefined;
 
-  constructor(run: Run, links: Connections, ledger: Ledger, mustRead: (key: string) => boolean) {
+  constructor(
+    run: Run,
+    links: Connections,
+    ledger: Ledger,
+    mustRead: (key: string) => boolean,
+    found?: ReadonlyMap<string, ValueMap>,
+  ) {
+    this.#found = found;
     this.#run = run;
     this.#connections = links;
     this.#ledger = ledger;
@@ -181,9 +189,11 @@ export class Refresher {
     const key = objectKey(stored);
     if (!always && !this.#mustRead(key))
       return { link, upgraded, object: upgraded, relocatedBy: [] };
-    const object = await session.read(subject, upgraded);
+    const read = await session.read(subject, upgraded);
     this.readKeys.add(key);
-    return { link, upgraded, object: object && guard(object), relocatedBy: [] };
+    const found = stored.deposed ? undefined : this.#found?.get(subject.address);
+    const object = read && guard(found ? { ...read, value: { ...read.value, ...found } } : read);
+    return { link, upgraded, object, relocatedBy: [] };
   }
 }
 

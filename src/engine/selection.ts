@@ -14,6 +14,11 @@ export interface Filters {
   /** Clusters, by id or by name. */
   readonly cluster?: readonly string[];
   readonly excludeCluster?: readonly string[];
+  /**
+   * The resources that the command is about. Any other is held as it is stored, unless something
+   * that it depends on changes.
+   */
+  readonly focus?: (address: ResourceAddress) => boolean;
 }
 
 /** Canonical addresses. */
@@ -22,6 +27,7 @@ export interface Selection {
   readonly covered: ReadonlySet<string>;
   readonly excluded: ReadonlySet<string>;
   readonly replaced: ReadonlySet<string>;
+  readonly focus: Filters['focus'];
 }
 
 export function select(goal: Goal, filters: Filters, desired: Desired, ledger: Ledger): Selection {
@@ -33,9 +39,12 @@ export function select(goal: Goal, filters: Filters, desired: Desired, ledger: L
   const excluded = reachable(excludes, reversed(declared.keys(), dependencies));
   // To delete a target, all that still depends on it must be deleted or changed first.
   const doomed = [...targets].filter((address) => goal !== 'inspect' && !declared.has(address));
+  const { focus } = filters;
   const wanted =
     filters.target.length === 0 && !filters.cluster?.length
-      ? known.map(formatAddress)
+      ? known
+          .filter((it) => !focus || focus(it) || declared.has(formatAddress(it)))
+          .map(formatAddress)
       : reachable([...targets, ...storedDependents(ledger, doomed)], dependencies);
   const covered = new Set([...wanted].filter((address) => !excluded.has(address)));
 
@@ -51,7 +60,7 @@ export function select(goal: Goal, filters: Filters, desired: Desired, ledger: L
       ),
     );
   }
-  return { covered, excluded, replaced };
+  return { covered, excluded, replaced, focus };
 }
 
 /** The addresses, and those of all that depends on them in state. */

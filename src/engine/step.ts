@@ -3,6 +3,7 @@ import type { Change } from '../model/plan.js';
 /**
  * - `make` brings a declared resource about, or only brings its record up to date.
  * - `unmake` deletes or forgets a stored object.
+ * - `release` has a resource that stays let go of dependencies, before they are deleted.
  * - `review` has policy look at a change whose inputs have become known.
  * - `ready` waits until a resource does its job.
  * - `join` does nothing but carry an ordering.
@@ -11,7 +12,10 @@ export type Step = WorkStep | (Join & Order);
 
 export type WorkStep = Work & Order;
 
-type Work = { readonly kind: 'make' | 'unmake' | 'review' | 'ready'; readonly change: Change };
+type Work = {
+  readonly kind: 'make' | 'unmake' | 'release' | 'review' | 'ready';
+  readonly change: Change;
+};
 
 type Join = {
   readonly kind: 'join';

@@ -7,6 +7,7 @@ import { isEffective, type Change, type Plan } from '../model/plan.js';
 import type { Desired } from '../model/resource.js';
 import { isKnown, isNull } from '../model/secret.js';
 import { emptyState, objectKey, type StoredResource } from '../model/state.js';
+import { releaseFirst } from './releases.js';
 import { step, type Step } from './step.js';
 
 /** An ordering that is kept unless it would close a cycle. */
@@ -44,6 +45,7 @@ export function deriveSteps(plan: Plan, desired: Desired, isReviewed = false): S
   }
 
   const { reviews, approvals } = reviewFirst(isReviewed ? [...makes.values()] : [], unmakes);
+  const unlinks = releaseFirst(ledger, makes, unmakes);
   const wanted = createdNames(plan);
   const vacancies = [...makes.values()].flatMap((make) =>
     (changeOf(make)?.awaits ?? [])
@@ -66,7 +68,9 @@ export function deriveSteps(plan: Plan, desired: Desired, isReviewed = false): S
         else if (removal.action === 'delete' && changeOf(staying)?.action === 'update') {
           const isInTheWay =
             wanted.size > 0 && likelyNames(dependency).some((name) => wanted.has(name));
-          if (!isInTheWay) releases.push({ step: unmake, edge: 'needs', earlier: staying });
+          const hasLetGo = unlinks.has(formatAddress(dependent.address));
+          if (!isInTheWay && !hasLetGo)
+            releases.push({ step: unmake, edge: 'needs', earlier: staying });
         }
       }
       const isAffected =
@@ -84,11 +88,12 @@ export function deriveSteps(plan: Plan, desired: Desired, isReviewed = false): S
     [...makes.values()],
     [...unmakes.values()],
   );
-  const steps = [...unmakes.values(), ...gates, ...joins, ...reviews, ...makes.values()];
+  const teardowns = [...unlinks.values(), ...unmakes.values()];
+  const steps = [...teardowns, ...gates, ...joins, ...reviews, ...makes.values()];
   for (const preferences of [vacancies, releases, departures, withdrawals, approvals]) {
     prefer(steps, preferences);
   }
-  const spread = spreadApprovals(approvals, [...unmakes.values()]);
+  const spread = spreadApprovals(approvals, teardowns);
   for (const join of spread.joins) steps.push(join);
   prefer(steps, spread.waits);
   prefer(steps, clearings);

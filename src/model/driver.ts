@@ -2,6 +2,7 @@ import type { Mode } from './address.js';
 import type { Diagnostic } from './diagnostic.js';
 import type { Expression, ExpressionMap } from './expression.js';
 import type { Path } from './path.js';
+import type { StoredResource } from './state.js';
 import type { Value, ValueMap } from './value.js';
 
 /**
@@ -218,6 +219,8 @@ export interface StepContext extends WaitContext {
   evaluate(expression: Expression): Value;
   /** The objects of this driver that state holds at this moment. */
   peers(): readonly ResourceObject[];
+  /** All that state holds at this moment, whatever the driver. */
+  records?(): readonly StoredResource[];
   /** Durably writes on one of the resources in `amends`, for `amended` references to read. `undefined` deletes. */
   amend(address: string, path: Path, value: Value | undefined): Promise<void>;
 }

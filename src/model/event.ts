@@ -41,7 +41,7 @@ export type Occurrence =
       readonly deferred: readonly string[];
     };
 
-export type StepAction = 'create' | 'update' | 'delete' | 'read' | 'forget';
+export type StepAction = 'create' | 'update' | 'unlink' | 'delete' | 'read' | 'forget';
 
 /**
  * A step is skipped when one that it needs has failed, or when the run was told to stop. It is

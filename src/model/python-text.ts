@@ -1,4 +1,13 @@
-import { ExactNumber, isList, isMap, Literal, redactedText, type Value } from './value.js';
+import {
+  childrenOf,
+  ExactNumber,
+  isList,
+  isMap,
+  Literal,
+  meaningOf,
+  redactedText,
+  type Value,
+} from './value.js';
 
 /**
  * Python's `str()` of a known, revealed value. Cloudify is written in Python, so this is what
@@ -53,4 +62,9 @@ function quote(text: string): string {
     return escapes.get(character) ?? `\\${prefix}${code.toString(16).padStart(width, '0')}`;
   });
   return mark + escaped + mark;
+}
+
+/** Whether Python counts a value, with no secret around it, as true. */
+export function isTruthy(value: Value): boolean {
+  return isList(value) || isMap(value) ? childrenOf(value).length > 0 : Boolean(meaningOf(value));
 }

@@ -20,6 +20,7 @@ export interface Display {
 /** The lines under a change's heading. None names its cluster, so equal changes can fold. */
 export function detailLines(change: Change, display: Display): string[] {
   const lines = [
+    ...doingLines(change),
     ...valueChangeLines(change, display),
     ...change.children.flatMap((child) => childLines(child, display)),
   ];
@@ -45,6 +46,12 @@ export function shownDifferences(change: Change, { open }: Display): Difference[
   return children.flatMap(({ before, after }) =>
     differences(before && open(before), after && open(after)),
   );
+}
+
+function doingLines({ address, action, prior, planned }: Change): string[] {
+  const { doings } = viewOf(address.type);
+  if (!doings || action === 'no-op') return [];
+  return doings(prior?.value ?? null, planned?.value ?? null, action === 'update');
 }
 
 function valueChangeLines(change: Change, { paint, open }: Display): string[] {

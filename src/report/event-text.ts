@@ -7,6 +7,7 @@ import { printable, type Paint, type Tone } from './style.js';
 const verbs: Record<StepAction, readonly [running: string, done: string]> = {
   create: ['creating', 'created'],
   update: ['updating', 'updated'],
+  unlink: ['unlinking', 'unlinked'],
   delete: ['deleting', 'deleted'],
   read: ['reading', 'read'],
   forget: ['forgetting', 'left in place'],

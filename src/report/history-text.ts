@@ -7,6 +7,7 @@ type Listed = Omit<Run, 'errors' | 'logs' | 'cut'>;
 const doneWords: Record<RecordedChange['action'], string> = {
   create: 'created',
   update: 'updated',
+  unlink: 'unlinked',
   delete: 'deleted',
   read: 'read',
   forget: 'left in place',

@@ -3,7 +3,7 @@ import { valueAt, type Path } from '../model/path.js';
 import { operationType } from '../model/script-program.js';
 import { isNull } from '../model/secret.js';
 import { mapOf, member, type Value, type ValueMap } from '../model/value.js';
-import { briefScripts, teardownOf } from './script-view.js';
+import { briefScripts, runLines } from './script-view.js';
 import { printable } from './style.js';
 import { valueLines } from './value-text.js';
 
@@ -13,6 +13,12 @@ export interface ResourceView {
   readonly inDrift: (value: ValueMap) => ValueMap;
   /** The lines that say what is deleted or left in place. */
   readonly inRemoval: (value: ValueMap) => string[];
+  /** The lines that say what a change does besides, given its two sides. */
+  readonly doings?: (
+    before: ValueMap | null,
+    after: ValueMap | null,
+    isUpdate: boolean,
+  ) => string[];
 }
 
 const plainView: ResourceView = {
@@ -27,11 +33,8 @@ const plainView: ResourceView = {
 const scriptsView: ResourceView = {
   ...plainView,
   inChange: briefScripts,
-  inRemoval: (value) => {
-    const teardown = teardownOf(value);
-    if (teardown.length === 0) return plainView.inRemoval(value);
-    return [printable(`runs: ${teardown.join(', ')}`)];
-  },
+  inRemoval: () => [],
+  doings: runLines,
 };
 
 const manifestView: ResourceView = {

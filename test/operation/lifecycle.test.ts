@@ -18,8 +18,8 @@ describe('installing', () => {
     expect(object?.value).not.toHaveProperty('unfinished');
     expect(object?.memo).toEqual({ install: { create: {}, start: { port: 80 } } });
     expect(checkpoints.map(({ value }) => value['unfinished'])).toEqual([
-      { phase: 'install', operation: 'create', done: [] },
-      { phase: 'install', operation: 'start', done: ['create'] },
+      { phase: 'install', operation: 'create', done: [], due: ['create', 'start'] },
+      { phase: 'install', operation: 'start', done: ['create'], due: ['start'] },
     ]);
   });
 
@@ -34,6 +34,7 @@ describe('installing', () => {
     expect(logs).toEqual(['create', 'configure', 'start']);
     expect(object?.value).toEqual({
       ...lower({ install }).inputs,
+      id: failed.object?.value['id'],
       runtime_properties: { id: 'x' },
     });
   });

@@ -54,20 +54,20 @@ export function readCounts(properties: Fragment, report: Report): Counts {
     max_instances: read('max_instances'),
     locate: properties.locateValue,
   };
-  countOf(counts, (written) => (written instanceof Call ? undefined : (written as Value)), report);
+  rangeOf(counts, (written) => (written instanceof Call ? undefined : (written as Value)), report);
   return counts;
 }
 
 /**
- * Checks the three counts against each other and gives `default_instances`. `valueOf` gives
+ * Checks the three counts against each other and gives them. `valueOf` gives
  * `undefined` for what is not known, which is then left unchecked.
  */
-export function countOf(
+export function rangeOf(
   counts: Counts,
   valueOf: (written: Expression, locate: Locate) => Value | undefined,
   report: Report,
-): number | undefined {
-  if (counts === single) return 1;
+): { wanted?: number; least?: number; most?: number } {
+  if (counts === single) return { wanted: 1 };
   const [wanted, least, most] = countKeys.map((key) => {
     const locate = () => counts.locate([key]);
     const value = valueOf(counts[key], locate);
@@ -88,7 +88,7 @@ export function countOf(
   requireOrder(least, wanted, 'min_instances', 'default_instances');
   requireOrder(least, most, 'min_instances', 'max_instances');
   requireOrder(wanted, most, 'default_instances', 'max_instances');
-  return wanted;
+  return { wanted, least, most };
 }
 
 /** An input without a type is text when it comes from the command line. */

@@ -1,16 +1,30 @@
 import { randomUUID } from 'node:crypto';
 import { diagnosticsOf, failure } from '../../model/diagnostic.js';
-import type { Applied, ApplyRequest, Driver, Session, StepContext } from '../../model/driver.js';
+import type {
+  Applied,
+  ApplyRequest,
+  Driver,
+  Examined,
+  Session,
+  StepContext,
+} from '../../model/driver.js';
 import { brokenPromises } from '../../model/equality.js';
-import { operationType } from '../../model/script-program.js';
+import {
+  errandMember,
+  operationType,
+  runsMember,
+  type Workflow,
+} from '../../model/script-program.js';
+import { checkMachine } from './machine.js';
+import { assignmentOf, errand, type Assignment } from './assignment.js';
 import { schemaVersion } from './object.js';
 import { planScripts } from './plan.js';
 import { resumption } from './resumption.js';
-import { Sequence, type Assignment, type Execution } from './sequence.js';
+import { Sequence, type Execution } from './sequence.js';
 import { teardown } from './teardown.js';
 import { Turns } from './turns.js';
 import { checkInputs, readProgram } from './validation.js';
-import { removalOf, workFor } from './work.js';
+import { workFor } from './work.js';
 
 export interface OperationOptions {
   /** The variables that a script has before its inputs are added. */
@@ -19,6 +33,8 @@ export interface OperationOptions {
   readonly blueprintDirectory: string;
   /** Where a script starts, unless `process.cwd` says otherwise. */
   readonly workingDirectory: string;
+  readonly workflow?: Workflow;
+  readonly downloads?: Execution['downloads'];
 }
 
 /** Raise this when a saved plan would come to run different scripts. */
@@ -29,6 +45,19 @@ export function createOperationDriver(options: OperationOptions): Driver {
   const execution: Execution = { ...options, id: randomUUID(), turns: new Turns() };
   const running = new Map<AbortController, Promise<Applied>>();
 
+  const perform = async (
+    assignment: Assignment,
+    context: StepContext,
+  ): Promise<{ applied: Applied } & Pick<Examined, 'result'>> => {
+    const closing = new AbortController();
+    const signal = AbortSignal.any([context.signal, closing.signal]);
+    const sequence = new Sequence(assignment, execution, context, signal);
+    const performed = sequence.perform();
+    running.set(closing, performed);
+    const applied = await performed.finally(() => running.delete(closing));
+    return { applied, result: sequence.result };
+  };
+
   const apply = async (request: ApplyRequest, context: StepContext): Promise<Applied> => {
     let assignment: Assignment | undefined;
     try {
@@ -37,12 +66,7 @@ export function createOperationDriver(options: OperationOptions): Driver {
       return { object: request.prior, diagnostics: diagnosticsOf(thrown) };
     }
     if (!assignment) return { object: null, diagnostics: [] };
-
-    const closing = new AbortController();
-    const signal = AbortSignal.any([context.signal, closing.signal]);
-    const result = new Sequence(assignment, execution, context, signal).perform();
-    running.set(closing, result);
-    return result.finally(() => running.delete(closing));
+    return (await perform(assignment, context)).applied;
   };
 
   const session: Session = {
@@ -59,7 +83,16 @@ export function createOperationDriver(options: OperationOptions): Driver {
     import: async () => {
       throw failure('unsupported', 'What scripts have made cannot be imported.');
     },
-    plan: async (_subject, request) => planScripts(request),
+    plan: async (subject, request) => {
+      const planned = planScripts(request, subject.warn);
+      await checkMachine(
+        workFor(request.prior, planned.object.inputs),
+        request,
+        execution,
+        subject,
+      );
+      return planned;
+    },
     apply: (_subject, request, context) => apply(request, context),
   };
 
@@ -75,25 +108,24 @@ export function createOperationDriver(options: OperationOptions): Driver {
     identify: () => ({}),
     preview: (_subject, inputs) =>
       planScripts({ prior: null, inputs, ignoreChanges: [] }).object.value,
-    brokenPromises: (_subject, promised, planned) => brokenPromises(promised, planned),
+    // Fewer operations run where a value that was not known turns out to be the same.
+    brokenPromises: (_subject, promised, planned) =>
+      brokenPromises(promised, planned).filter(
+        ([name]) => name !== runsMember && name !== errandMember,
+      ),
+    examine: async (object, late, context) => {
+      const program = readProgram(late);
+      const found: Examined[] = [];
+      for (const step of program.update) {
+        const { result, applied } = await perform(errand(object, program, [step]), context);
+        found.push({ name: step.key, result, diagnostics: applied.diagnostics });
+      }
+      return found;
+    },
     open: async () => session,
     close: async () => {
       for (const closing of running.keys()) closing.abort();
       await Promise.allSettled(running.values());
     },
   };
-}
-
-function assignmentOf({ prior, planned, late }: ApplyRequest): Assignment | undefined {
-  const program = readProgram(late);
-  if (!planned) {
-    const keys = program.uninstall.map(({ key }) => key);
-    return prior
-      ? { prior, inputs: prior.inputs, program, run: removalOf(prior, keys) }
-      : undefined;
-  }
-  const { inputs } = planned.object;
-  const run = workFor(prior, inputs);
-  if (run.kind === 'replace') throw new Error('a replacement was applied as an update');
-  return { prior, inputs, program, run };
 }

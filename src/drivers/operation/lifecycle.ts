@@ -1,4 +1,4 @@
-import { operationOrders, type Phase } from '../../model/script-program.js';
+import { operationOf, operationOrders, type Phase } from '../../model/script-program.js';
 
 export type { Phase };
 
@@ -6,16 +6,18 @@ export const phases: readonly Phase[] = ['install', 'update', 'uninstall'];
 
 const installOrder = operationOrders.install.map((entry) => entry.replace(/[()]/g, ''));
 
-const stopping = new Set(['validation.delete', 'monitoring.stop', 'prestop', 'stop']);
+const stopping = new Set(
+  operationOrders.uninstall.slice(0, operationOrders.uninstall.indexOf('(unlink)')),
+);
 
-/** A relationship's operation has a key such as `establish:db_1a2b3c:source`. */
-export function isRelationshipKey(key: string): boolean {
-  return key.includes(':');
+/** The operations around these are no way to update a node by themselves. */
+export function canUpdate(keys: readonly string[]): boolean {
+  return ['update', 'update_config', 'update_apply'].some((key) => keys.includes(key));
 }
 
 /** Whether an install runs one operation before another, whichever relationships they are for. */
 export function installsBefore(key: string, other: string): boolean {
-  const rank = (of: string): number => installOrder.indexOf(of.replace(/:.*/s, ''));
+  const rank = (of: string): number => installOrder.indexOf(operationOf(of));
   return rank(key) < rank(other);
 }
 

@@ -1,4 +1,6 @@
+import { isTruthy } from '../../model/python-text.js';
 import type { ScriptStep } from '../../model/script-program.js';
+import { reveal } from '../../model/secret.js';
 import type { Verdict } from './ctx/verdict.js';
 import type { Ending } from './process-group.js';
 
@@ -42,6 +44,10 @@ export function setbackOf(
   }
   if (ending.kind === 'signal')
     return { code, reason: `was ended by ${ending.signal}`, retryAfter };
-  if (ending.code === 0) return undefined;
-  return { code, reason: `failed with exit code ${ending.code}`, retryAfter };
+  if (ending.code !== 0)
+    return { code, reason: `failed with exit code ${ending.code}`, retryAfter };
+  const result = verdict?.kind === 'return' ? reveal(verdict.value).value : null;
+  if (step.key !== 'host.get_state' || isTruthy(result)) return undefined;
+  const { maxRetries, retryInterval } = step.onRequest ?? step;
+  return { code, reason: 'has not returned true', retryAfter: retryInterval, maxRetries };
 }

@@ -21,7 +21,10 @@ const plain = {
 const updatable = { ...plain, update };
 
 function outcome(before: ValueMap, edit: ValueMap, unfinished?: Unfinished): string {
-  const work = workFor(objectOf(before, {}, {}, unfinished), { ...before, ...edit });
+  const work = workFor(objectOf(before, { id: 'a', properties: {}, memo: {} }, unfinished), {
+    ...before,
+    ...edit,
+  });
   return `${work.kind} ${(work.kind === 'run' ? work.due : work.paths.map(formatPath)).join(' ')}`.trim();
 }
 
@@ -53,7 +56,12 @@ describe('unfinished work', () => {
     [{ install: { precreate: old, ...install } }, 'replace install.precreate'],
     [{ properties: { port: 81 } }, 'replace properties.port'],
   ])('of an install, with %j, plans "%s"', (edit, expected) => {
-    const unfinished = { phase: 'install', operation: 'configure', done: ['create'] } as const;
+    const unfinished = {
+      phase: 'install',
+      operation: 'configure',
+      done: ['create'],
+      due: ['configure', 'start'],
+    } as const;
     expect(outcome(updatable, edit, unfinished)).toBe(expected);
   });
 
@@ -64,18 +72,28 @@ describe('unfinished work', () => {
     [{ properties: { port: 81 } }, 'run preupdate update'],
     [{ update: {} }, 'replace unfinished'],
   ])('of an update, with %j, plans "%s"', (edit, expected) => {
-    const unfinished = { phase: 'update', operation: 'update', done: ['preupdate'] } as const;
+    const unfinished = {
+      phase: 'update',
+      operation: 'update',
+      done: ['preupdate'],
+      due: ['update'],
+    } as const;
     expect(outcome(updatable, edit, unfinished)).toBe(expected);
   });
 
   it('of an uninstall plans a replacement', () => {
-    const unfinished = { phase: 'uninstall', operation: 'delete', done: [] } as const;
+    const unfinished = {
+      phase: 'uninstall',
+      operation: 'delete',
+      done: [],
+      due: ['delete'],
+    } as const;
     expect(outcome(updatable, {}, unfinished)).toBe('replace unfinished');
   });
 });
 
 describe('planScripts', () => {
-  const prior = objectOf(updatable, { id: 'x' }, {});
+  const prior = objectOf(updatable, { id: 'a', properties: { id: 'x' }, memo: {} });
   const plan = (edit: ValueMap, ignoreChanges: Path[] = []) =>
     planScripts({ prior, inputs: { ...updatable, ...edit }, ignoreChanges });
 
@@ -88,11 +106,48 @@ describe('planScripts', () => {
     expect(plan({ properties: { port: 81 } }, [['properties', 'port']])).toEqual({
       object: prior,
       replacePaths: [],
+      releasesFirst: false,
     });
   });
+});
 
-  it('reinstalls for a new relationship, which update operations would not establish', () => {
-    const { replacePaths } = plan({ install: { ...install, 'establish:db_1:source': old } });
-    expect(replacePaths).toEqual([['install', 'establish:db_1:source']]);
+describe('a link', () => {
+  const establish = 'establish:db_1:source';
+  const linked = {
+    ...plain,
+    links: { db_1: 'first' },
+    install: { ...install, 'preconfigure:db_1:source': old, [establish]: old },
+    uninstall: { 'unlink:db_1:source': old, delete: old },
+  };
+  const runs = (before: ValueMap, inputs: ValueMap): unknown => {
+    const prior = objectOf(before, { id: 'a', properties: {}, memo: {} });
+    const { object, replacePaths } = planScripts({ prior, inputs, ignoreChanges: [] });
+    const planned = (object.value['runs'] ?? []) as { operation: string }[];
+    return replacePaths.length > 0 ? 'replace' : planned.map(({ operation }) => operation);
+  };
+
+  it.each<[string, ValueMap, ValueMap, unknown]>([
+    ['is new', plain, linked, [establish]],
+    ['is gone', linked, plain, ['unlink:db_1:source']],
+    ['stays', linked, linked, []],
+    [
+      'has a target that is made anew',
+      linked,
+      { ...linked, links: { db_1: unknown } },
+      ['unlink:db_1:source', establish],
+    ],
+    [
+      'is edited',
+      linked,
+      { ...linked, install: { ...linked.install, [establish]: edited } },
+      'replace',
+    ],
+  ])('that %s', (_, before, inputs, expected) => {
+    expect(runs(before, inputs)).toEqual(expected);
   });
+});
+
+it('reinstalls where a node has only the operations around an update', () => {
+  const framed = { ...plain, update: { preupdate: old } };
+  expect(outcome(framed, { properties: {} })).toBe('replace properties.port');
 });

@@ -8,7 +8,7 @@ import { member, type Value, type ValueMap } from '../../model/value.js';
 import type { Assignment, Progress } from './assignment.js';
 import { ScriptContext } from './ctx/context.js';
 import { withWrites } from './ctx/writes.js';
-import { hostKeyIn, withHostKey, type HostKeys } from './host-keys.js';
+import { hostKeyIn, withHostKey, type HostKeys, type Pinners } from './host-keys.js';
 import { noteLinkWrites } from './links.js';
 import type { LocalShell } from './local-shell.js';
 import { membersAt, membersOf, propertiesOf } from './object.js';
@@ -195,11 +195,16 @@ export class Sequence {
   }
 
   #hostKeys(step: ScriptStep): HostKeys {
+    const pinners = (): Pinners => ({
+      memos: [this.#memo, ...this.#context.peers().map((it) => it.memo)],
+      records: this.#context.records?.() ?? [],
+    });
     return {
-      find: (host) => hostKeyIn([this.#memo, ...this.#context.peers().map((it) => it.memo)], host),
+      find: (host) => hostKeyIn(pinners(), host),
       pin: async (host, key) => {
-        if (hostKeyIn([this.#memo], host) === key) return;
-        this.#memo = withHostKey(this.#memo, host, key);
+        const memo = withHostKey(this.#memo, pinners(), host, key);
+        if (memo === this.#memo) return;
+        this.#memo = memo;
         await this.#context.checkpoint(this.#stoppedAt(step));
       },
     };

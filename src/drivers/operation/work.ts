@@ -1,9 +1,12 @@
 import type { ResourceObject } from '../../model/driver.js';
 import { sameValue } from '../../model/equality.js';
 import { valueAt, type Path } from '../../model/path.js';
+import { driftMember, linkOf, operationOf, unfinishedMember } from '../../model/script-program.js';
 import { isMap, member, type Value, type ValueMap } from '../../model/value.js';
-import { installsBefore, isNeedless, isRelationshipKey, type Phase } from './lifecycle.js';
-import { membersAt, unfinishedMember, unfinishedOf } from './object.js';
+import { canUpdate, installsBefore, isNeedless, type Phase } from './lifecycle.js';
+import { isOfLinks, lostLinks, withoutLinks } from './links.js';
+import { membersAt, unfinishedOf, type Unfinished } from './object.js';
+import { movedOperations } from './ssh/place.js';
 
 /** The operations of one phase, by key. With none `due`, only the record changes. */
 export interface Run {
@@ -15,38 +18,94 @@ export interface Run {
 
 export type Work = Run | { readonly kind: 'replace'; readonly paths: readonly Path[] };
 
-/** What it takes to bring an object in line with its inputs. Plan and apply both ask this. */
+/**
+ * What it takes to bring an object in line with its inputs, once `unlinksOf` have run. Plan and
+ * apply both ask this.
+ */
 export function workFor(prior: ResourceObject | null, inputs: ValueMap): Work {
   if (!prior) return remainderOf('install', keysOf(inputs, 'install'), []);
-  const changes = (name: string): Path[] => changedPaths(prior.inputs, inputs, name);
   const unfinished = unfinishedOf(prior);
-  const identity = [...changes('node_type'), ...changes('contained_in')];
+  const identity = ['node_type', 'contained_in'].flatMap((name) =>
+    changedPaths(prior.inputs, inputs, name),
+  );
   if (unfinished?.phase === 'uninstall') return replace([[unfinishedMember], ...identity]);
   if (identity.length > 0) return replace(identity);
-
-  const done = unfinished?.done ?? [];
-  if (unfinished?.phase === 'install') {
-    const isPast = (key: string): boolean =>
-      done.some((finished) => key === finished || installsBefore(key, finished));
-    const past = changes('install').filter(([, key]) => typeof key !== 'string' || isPast(key));
-    const paths = [...changes('properties'), ...past];
-    if (paths.length > 0) return replace(paths);
-    return remainderOf('install', keysOf(inputs, 'install'), done);
-  }
-
-  const links = changedLinks(prior.inputs, inputs);
-  if (links.length > 0) return replace(links);
-
-  const edits = [...changes('properties'), ...changes('install')];
-  if (edits.length === 0 && !unfinished) return remainderOf('update', [], []);
-  const keys = keysOf(inputs, 'update');
-  if (keys.length === 0) return replace(edits.length > 0 ? edits : [[unfinishedMember]]);
-  const isStale = changes('update').some(([, key]) => done.includes(String(key)));
-  return remainderOf('update', keys, edits.length > 0 || isStale ? [] : done);
+  const moved = unfinished?.phase === 'install' ? [] : movedOperations(prior.inputs, inputs);
+  if (moved.length > 0) return replace(moved);
+  return unfinished?.phase === 'install'
+    ? restOfInstall(prior.inputs, inputs, unfinished)
+    : updateOf(prior, inputs, unfinished);
 }
 
-/** What is left to do of uninstalling an object, out of the operations that there are. */
-export function removalOf(prior: ResourceObject, keys: readonly string[]): Run {
+function restOfInstall(prior: ValueMap, inputs: ValueMap, { done }: Unfinished): Work {
+  const isPast = (key: string): boolean =>
+    done.some((finished) => key === finished || installsBefore(key, finished));
+  const lost = lostLinks(prior, inputs);
+  const paths = [
+    ...changedPaths(prior, inputs, 'properties'),
+    ...changedPaths(prior, inputs, 'install').filter(
+      ([, key]) => typeof key !== 'string' || isPast(key),
+    ),
+    ...done.filter((key) => isOfLinks(key, lost)).map((key) => ['install', key]),
+  ];
+  return paths.length > 0
+    ? replace(paths)
+    : remainderOf('install', keysOf(inputs, 'install'), done);
+}
+
+function updateOf(prior: ResourceObject, inputs: ValueMap, unfinished?: Unfinished): Work {
+  const kept = withoutLinks(prior.inputs, lostLinks(prior.inputs, inputs));
+  const fresh = freshLinks(prior, inputs);
+  const drifted = keysOf(prior.value, driftMember);
+  const edits = [
+    ...changedPaths(kept, inputs, 'properties'),
+    ...changedPaths(kept, inputs, 'install').filter(([, key]) => !isOfLinks(String(key), fresh)),
+    ...(drifted.includes('check_drift') ? [[driftMember]] : []),
+  ];
+  const updates = keysOf(inputs, 'update');
+  const own = updates.filter((key) => linkOf(key) === undefined);
+  const { done = [], due = [] } = unfinished ?? {};
+  const wasUpdating = due.some((key) => linkOf(key) === undefined);
+  if ((edits.length > 0 || wasUpdating) && !canUpdate(own)) {
+    return replace(edits.length > 0 ? edits : [[unfinishedMember]]);
+  }
+
+  const isStale = changedPaths(kept, inputs, 'update').some(([, key]) => done.includes(`${key}`));
+  const startsOver = edits.length > 0 || isStale;
+  const left = new Set(due);
+  const keys = [
+    ...(startsOver || wasUpdating ? own : []),
+    ...updates.filter(
+      (key) =>
+        linkOf(key) !== undefined &&
+        (left.has(key) || drifted.includes(key.replace(/^update/, 'check_drift'))),
+    ),
+    ...keysOf(inputs, 'install').filter(
+      (key) => operationOf(key) === 'establish' && (left.has(key) || isOfLinks(key, fresh)),
+    ),
+  ];
+  const stillDone = done.filter(
+    (key) => !isOfLinks(key, fresh) && !(startsOver && linkOf(key) === undefined),
+  );
+  return remainderOf('update', keys, stillDone);
+}
+
+/** The targets to which an installed object is still to be linked. */
+export function freshLinks(prior: ResourceObject, inputs: ValueMap): Set<string> {
+  const [had, lost] = [membersAt(prior.inputs, 'links'), lostLinks(prior.inputs, inputs)];
+  return new Set(keysOf(inputs, 'links').filter((it) => !Object.hasOwn(had, it) || lost.has(it)));
+}
+
+/** The stored operations that undo the links which an installed object is to lose. */
+export function unlinksOf(prior: ResourceObject, inputs: ValueMap): string[] {
+  if (unfinishedOf(prior)?.phase === 'install') return [];
+  const lost = lostLinks(prior.inputs, inputs);
+  return keysOf(prior.inputs, 'uninstall').filter((key) => isOfLinks(key, lost));
+}
+
+/** What is left to do of uninstalling an object. */
+export function removalOf(prior: ResourceObject): Run {
+  const keys = keysOf(prior.inputs, 'uninstall');
   const unfinished = unfinishedOf(prior);
   if (unfinished?.phase === 'uninstall') return remainderOf('uninstall', keys, unfinished.done);
   const needless =
@@ -56,21 +115,13 @@ export function removalOf(prior: ResourceObject, keys: readonly string[]): Run {
   return remainderOf('uninstall', keys, needless);
 }
 
-function keysOf(inputs: ValueMap, phase: Phase): string[] {
-  return Object.keys(membersAt(inputs, phase));
-}
-
-/** Update operations neither make a new link nor undo an old one. */
-function changedLinks(prior: ValueMap, inputs: ValueMap): Path[] {
-  const only = (phase: Phase, these: ValueMap, others: ValueMap): Path[] =>
-    keysOf(these, phase)
-      .filter((key) => isRelationshipKey(key) && !Object.hasOwn(membersAt(others, phase), key))
-      .map((key) => [phase, key]);
-  return [...only('install', inputs, prior), ...only('uninstall', prior, inputs)];
+export function keysOf(inputs: ValueMap, name: string): string[] {
+  return Object.keys(membersAt(inputs, name));
 }
 
 function remainderOf(phase: Phase, keys: readonly string[], done: readonly string[]): Run {
-  return { kind: 'run', phase, done, due: keys.filter((key) => !done.includes(key)) };
+  const finished = new Set(done);
+  return { kind: 'run', phase, done, due: keys.filter((key) => !finished.has(key)) };
 }
 
 function replace(paths: readonly Path[]): Work {

@@ -1,0 +1,65 @@
+import { slotOf, type ResourceAddress } from '../model/address.js';
+import { failure } from '../model/diagnostic.js';
+import { unfinishedMember } from '../model/script-program.js';
+import { suggest } from '../model/suggestion.js';
+import type { ApplyResult, ApprovalOptions } from './apply.js';
+import { compileInstalled, doDayTwo, planDayTwo, type DayTwo } from './day-two.js';
+import type { DayTwoOptions, TeardownOptions } from './options.js';
+import type { PlanResult } from './plan-result.js';
+import { prepare, type Planning, type Prepared } from './planning.js';
+
+export interface PlanScaleOptions extends DayTwoOptions {
+  /** A node or a scaling group. Inside a Component: `module.COMPONENT.NAME`. */
+  readonly node: string;
+  /** How many instances it is to have in each instance of what contains it. */
+  readonly count: number;
+}
+
+export interface ScaleOptions extends PlanScaleOptions, TeardownOptions, ApprovalOptions {}
+
+/** Installs or uninstalls instances. The count stands until the blueprint's own changes. */
+export function scale(options: ScaleOptions): Promise<ApplyResult> {
+  return doDayTwo(options, scaling(options));
+}
+
+/** Shows what `scale` would change. */
+export function planScale(options: PlanScaleOptions): Promise<PlanResult> {
+  return planDayTwo(options, scaling(options));
+}
+
+function scaling(options: PlanScaleOptions & TeardownOptions): DayTwo {
+  return {
+    purpose: `scale ${options.node} ${options.count}`,
+    workflow: { name: 'scale', ignoresFailure: options.ignoreFailure === true },
+    prepare: (planning) => prepareScale(planning, options),
+  };
+}
+
+async function prepareScale(planning: Planning, options: PlanScaleOptions): Promise<Prepared> {
+  const { node, count } = options;
+  if (!Number.isSafeInteger(count) || count < 0) {
+    throw failure('invalid-count', 'A count is a whole number, 0 or more.');
+  }
+  const { state } = planning.loaded;
+  const counts = { ...state.decisions.counts, [node]: { count, over: [] } };
+  const wished = { ...state, decisions: { ...state.decisions, counts } };
+  const loaded = { ...planning.loaded, state: wished };
+  const found = await compileInstalled({ ...planning, loaded }, options);
+  const { desired, counts: scaled } = found.compiled;
+  if (!scaled.names.includes(node)) {
+    throw failure('unknown-node', `The blueprint has no node or scaling group "${node}".`, {
+      hint: suggest(node, scaled.names),
+    });
+  }
+
+  const stored = new Map(state.resources.map((it) => [slotOf(it.address), it]));
+  const declared = new Set([...desired.resources.values()].map(({ address }) => slotOf(address)));
+  const focus = (address: ResourceAddress): boolean => {
+    if (!scaled.scalesWith(address.instance, node)) return false;
+    const record = stored.get(slotOf(address));
+    if (!record || !declared.has(slotOf(address))) return true;
+    // What an earlier attempt has left half done is still to be installed.
+    return record.tainted || Object.hasOwn(record.object.value, unfinishedMember);
+  };
+  return prepare(planning, 'converge', { ...options, focus }, async () => found);
+}
