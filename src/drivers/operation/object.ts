@@ -66,8 +66,9 @@ export function asideOf({ memo }: ResourceObject): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
-function withoutAside({ aside: _, ...memo }: ValueMap): ValueMap {
-  return memo;
+function withoutAside(memo: ValueMap): ValueMap {
+  const { aside: _, ...others } = memo;
+  return others;
 }
 
 export function idOf({ value }: ResourceObject): Value {
