@@ -173,7 +173,12 @@ function installationOf({ scripts }: Layout): Reference | null {
 function targetOf(lowering: Lowering, layout: Layout): ScriptParty {
   const holder =
     layout.scripts && new Reference(layout.scripts.key, [runtimeProperties], 'amended');
-  return { ...partyOf(lowering, layout, lateView), holder: holder ?? null };
+  // What a target's own tasks keep secret must be so in another's copy of its properties too.
+  const { instance } = layout;
+  const secrets = [...instance.operations.values()].flatMap(({ task }) => task?.sensitive ?? []);
+  const properties = concealLiterals(instance.properties, secrets);
+  const concealed = { ...layout, instance: { ...instance, properties } };
+  return { ...partyOf(lowering, concealed, lateView), holder: holder ?? null };
 }
 
 function partyOf(

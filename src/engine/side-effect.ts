@@ -121,6 +121,7 @@ class Recorder {
         this.#run.redactor.learn(value);
         return value;
       },
+      records: () => ledger.resources,
       peers: () =>
         ledger.resources
           .filter(({ connection }) => connection.driver === record.connection.driver)

@@ -216,3 +216,22 @@ describe('a plan', () => {
     expect(ours.read('seen')).toBe('web');
   });
 });
+
+describe('a script inside a Component', () => {
+  it("reads a path that it works out from its own blueprint's folder", async () => {
+    const component = `  shop:
+    type: cloudify.nodes.Component
+    properties:
+      resource_config:
+        blueprint: { id: shop, blueprint_archive: shop, main_file_name: blueprint.yaml }
+`;
+    const ours = project(component, {
+      'shop/blueprint.yaml': blueprint([], `node_templates:\n${node('web', { create: 'a.sh' })}`),
+      'shop/a.sh': 'ctx get_resource "$(ctx node id).txt" >seen',
+      'shop/web.txt': 'inner',
+      'web.txt': 'outer',
+    });
+    await ours.apply();
+    expect(ours.read('seen')).toBe('inner');
+  });
+});

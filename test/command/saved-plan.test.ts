@@ -60,17 +60,15 @@ it.each([
   ]);
 });
 
-it.each(['conf/a.txt', '"conf/a.txt"'])(
-  'is stale once a script would fetch another %s',
-  async (path) => {
-    const ours = await planned();
-    ours.write('app/write.sh', `cat "$(ctx download-resource ${path})" > result`);
-    ours.write('app/conf/a.txt', 'reviewed');
-    await ours.must('plan', 'app', '-i', 'word=x', '--out', 'saved');
-    ours.write('app/conf/a.txt', 'edited');
-    expect([(await ours.run('apply', 'saved')).code, ours.has('result')]).toEqual([6, false]);
-  },
-);
+it.each(['conf/a.txt', '"conf/a.txt"'])('holds the %s that a script fetches', async (path) => {
+  const ours = await planned();
+  ours.write('app/write.sh', `cat "$(ctx download-resource ${path})" > result`);
+  ours.write('app/conf/a.txt', 'reviewed');
+  await ours.must('plan', 'app', '-i', 'word=x', '--out', 'saved');
+  ours.write('app/conf/a.txt', 'edited');
+  await ours.must('apply', 'saved');
+  expect(ours.read('result')).toBe('reviewed');
+});
 
 it('is refused when it has been edited', async () => {
   const ours = await planned();

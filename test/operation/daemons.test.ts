@@ -27,15 +27,18 @@ async function startHost(text: string) {
     const { options, inputs, late } = ${data};
     const session = await createOperationDriver(options).open({}, () => {});
     const context = { signal: new AbortController().signal, log() {}, async checkpoint() {}, evaluate: (value) => value };
-    const request = { prior: null, planned: { object: { inputs } }, late };
+    const request = { prior: null, planned: { inputs, object: { inputs } }, late };
     const { diagnostics } = await session.apply({}, request, context);
     process.exitCode = diagnostics.length;`;
-  const outfile = join(harness.folder, 'host.mjs');
+  const outfile = join(harness.folder, 'stdin.mjs');
   const stdin = { contents, resolveDir: import.meta.dirname };
   await build({
     stdin,
-    outfile,
+    outdir: harness.folder,
+    outExtension: { '.js': '.mjs' },
     bundle: true,
+    // What is loaded on demand stays apart, so the packages that it needs are never looked for.
+    splitting: true,
     platform: 'node',
     format: 'esm',
     loader: { '.py': 'text' },

@@ -110,6 +110,13 @@ describe('runtime properties in Python', () => {
     expect([diagnostics, after]).toEqual([[], expected]);
   });
 
+  it('are recorded by update, while the script still runs', async () => {
+    const body = `props['a'] = [1]; props['a'].append(2); ctx.instance.update(); del props['a']`;
+    const { checkpoints, after, logs } = await withProperties({}, body);
+    expect(checkpoints.at(-1)?.value['runtime_properties']).toEqual({ a: [1, 2] });
+    expect([after, logs]).toEqual([{}, []]);
+  });
+
   it('stay secret where they were', async () => {
     const before = { db: { password: conceal('p') }, key: conceal('k') };
     const { after } = await withProperties(

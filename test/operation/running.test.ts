@@ -29,6 +29,13 @@ describe('starting a script', () => {
     expect(logs).toEqual(['prefix', join(folder, 'in'), 'two', 'env', 'p; w']);
   });
 
+  it('takes a process input that is secret as a whole as data', async () => {
+    const { run, logs } = await startDriver();
+    const process = conceal({ args: { data: ['a; b'] }, command_prefix: 'env P=$HOME sh' });
+    await run({ text: 'echo "$1" "$P"', inputs: { process } });
+    expect(logs).toEqual(['a; b $HOME']);
+  });
+
   it.each([
     ['#!/no/such/shell', {}, 'the interpreter that its first line names does not exist'],
     ['true', { process: { cwd: 'absent' } }, 'no such folder'],

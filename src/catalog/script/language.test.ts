@@ -68,9 +68,15 @@ describe('what a script needs', () => {
       'from cloudify import ctx, exceptions as e\nraise e.OperationRetry(ctx.tenant_name)',
     ],
     ['python', 'try:\n  import httplib\nexcept ImportError:\n  print ("a: print b")'],
+    ['any-python', '#!/usr/bin/python2\nprint 1'],
     ['shell', '# cfy status\nctx logger info "run cfy status, or ctx agent"'],
   ])('is there in %s: %j', (language, text) => {
     expect(refusalsOf(text, language, 'a')).toEqual([]);
+  });
+
+  it('is found after megabytes of embedded data', () => {
+    const text = `A = "${'a'.repeat(12e6)}"\nB = '''${'b\n'.repeat(1e6)}'''\nctx.agent`;
+    expect(refusalsOf(text, 'python', 'a.py')).toHaveLength(1);
   });
 
   it('is reported once, at its first line', () => {

@@ -19,7 +19,7 @@ const pythonLine = new RegExp(
 const shellLine = /\$[\w({]|^[ \t]*(?:fi|done|esac|(?:echo|ctx|export|set|cd) +[\w'"/-].*)$/m;
 
 const hereDocument = /<<-?[ \t]*['"\\]?(\w+)['"]?.*\n(?:.*\n)*?[ \t]*\1$/gm;
-const quotation = /\\[^]|"""[^]*?"""|'''[^]*?'''|'[^']*'|"(?:[^"\\]|\\[^])*"|(?<!\S)#.*/g;
+const quotation = /\\[^]|"""[^]*?"""|'''[^]*?'''|'[^']*'|"[^"\\]*(?:\\[^][^"\\]*)*"|(?<!\S)#.*/g;
 
 /**
  * Cloudify takes an inline script for Python if it parses as Python. This agrees with that wherever
@@ -50,11 +50,11 @@ export function dedent(text: string): string {
 }
 
 const pythonQuotation =
-  /"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*'|#.*/g;
+  /"""[^\\]*?(?:\\[^][^\\]*?)*?"""|'''[^\\]*?(?:\\[^][^\\]*?)*?'''|"[^"\\\n]*(?:\\[^][^"\\\n]*)*"|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'|#.*/g;
 
 /** Python without its comments, and with or without what its strings hold. Lines keep their numbers. */
 export function pythonCode(text: string, strings: 'kept' | 'emptied'): string {
-  return text.replace(pythonQuotation, (found) => {
+  return text.replaceAll('\r', '\n').replace(pythonQuotation, (found) => {
     if (found.startsWith('#')) return '';
     const isProse = /^(?:"""|''')/.test(found);
     return strings === 'kept' && !isProse ? found : `""${found.replace(/[^\n]/g, '')}`;

@@ -3,7 +3,8 @@ import { importsCloudify } from '../../model/script-language.js';
 import { pythonCode, shellCode } from './language.js';
 import { missingPartOf, namesUsedIn } from './python-package.js';
 
-export type Language = 'python' | 'shell' | 'template';
+/** `any-python` names its own interpreter and has no need of the package, so it may be Python 2. */
+export type Language = 'python' | 'any-python' | 'shell' | 'template';
 
 const restClient = "A script that calls a manager's REST API";
 
@@ -84,7 +85,8 @@ export function refusalsOf(text: string, language: Language, name: string): Diag
 
 /** The first line that uses each thing that topoplan lacks. */
 function needsOf(text: string, language: Language): Map<string, number> {
-  const code = language === 'python' ? pythonCode(text, 'kept') : shellCode(text);
+  const isPython = language === 'python' || language === 'any-python';
+  const code = isPython ? pythonCode(text, 'kept') : shellCode(text);
   const needs = new Map<string, number>();
   const note = (subject: string, within: string, offset: number): void => {
     const line = within.slice(0, offset).split('\n').length;
@@ -106,7 +108,7 @@ function needsOf(text: string, language: Language): Map<string, number> {
     const missing = missingPartOf(dotted);
     if (missing !== undefined) note(subjectOf(missing), code, offset);
   }
-  for (const { index } of code.matchAll(cfyCalls[language])) {
+  for (const { index } of code.matchAll(cfyCalls[isPython ? 'python' : 'shell'])) {
     note('A script that runs "cfy"', code, index);
   }
   const bare = language === 'python' ? pythonCode(text, 'emptied') : '';

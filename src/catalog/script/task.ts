@@ -1,11 +1,17 @@
 import { failure, TopoplanError, warning, type Diagnostic } from '../../model/diagnostic.js';
 import type { ExpressionMap } from '../../model/expression.js';
-import { hasPythonName, inlineNames, isEvaluated, reachOf } from '../../model/script-language.js';
+import {
+  hasPythonName,
+  importsCloudify,
+  inlineNames,
+  isEvaluated,
+  reachOf,
+} from '../../model/script-language.js';
 import { thisMachine, type Task } from '../../model/task.js';
 import type { MappingContext } from '../mapping.js';
 import { carryFiles } from './carried-files.js';
 import { dedent, hasPythonShebang, isInlinePython, pythonCode, shellCode } from './language.js';
-import { refusalsOf } from './needs.js';
+import { refusalsOf, type Language } from './needs.js';
 import { settingOf, withDataMarked } from './process.js';
 import { managerScripts, type ScriptSource } from './source.js';
 
@@ -41,7 +47,10 @@ export async function scriptTaskOf(
 /** Why no script at this path can run, whatever it holds. */
 export function refusalOfPath(path: string): TopoplanError | undefined {
   if (path.startsWith(managerScripts)) {
-    return unsupported("A script of Cloudify's manager", 'Bind the operation to one of your own.');
+    return unsupported(
+      "A script of Cloudify's manager",
+      "FileSystem's partition and format a disk whatever it holds. Bind the operation to a script of your own: see docs/ssh.md.",
+    );
   }
   if (!/\.ps1$/i.test(path)) return undefined;
   return unsupported('A PowerShell script', 'Call it from a shell script, which has ctx.');
@@ -57,12 +66,12 @@ async function readScript(
   const inlineLanguage =
     isInline && (setting === true || isInlinePython(text)) ? 'python' : 'shell';
   const name = isInline ? inlineNames[inlineLanguage] : source.path;
-  const isPython = setting === true || hasPythonName(name) || hasPythonShebang(text);
+  const language = languageOf(name, text, setting);
 
-  const code = isPython ? pythonCode(text, 'kept') : shellCode(text);
+  const code = language === 'shell' ? shellCode(text) : pythonCode(text, 'kept');
   const { files, templates, leftOut } = await carryFiles(code, context);
   const refusals: Diagnostic[] = [
-    ...refusalsOf(text, isPython ? 'python' : 'shell', name),
+    ...refusalsOf(text, language, name),
     ...[...templates].flatMap(([path, template]) => refusalsOf(template, 'template', path)),
   ];
   if (refusals.length > 0) throw new TopoplanError(refusals);
@@ -70,6 +79,12 @@ async function readScript(
   const reach = reachOf([text, ...templates.values()].join('\n'));
   const ctx = { reach, folder: context.projectPath('.'), leftOut };
   return { name, text, ctx, ...(Object.keys(files).length > 0 && { files }) };
+}
+
+function languageOf(name: string, text: string, setting: unknown): Language {
+  if (isEvaluated(name, setting)) return 'python';
+  if (!hasPythonName(name) && !hasPythonShebang(text)) return 'shell';
+  return text.startsWith('#!') && !importsCloudify(text) ? 'any-python' : 'python';
 }
 
 async function textOf(source: ScriptSource, { files }: MappingContext): Promise<string> {

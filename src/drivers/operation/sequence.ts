@@ -128,7 +128,7 @@ export class Sequence {
       if (level !== 'debug' && lines.push(line) > linesShown) lines.shift();
       this.#context.log(line, level);
     };
-    const ctx = new ScriptContext({
+    const ctx: ScriptContext = new ScriptContext({
       program: this.#assignment.program,
       step,
       phase: this.#execution.workflow?.name ?? this.#assignment.phase,
@@ -139,18 +139,26 @@ export class Sequence {
       workingDirectory: this.#execution.workingDirectory,
       evaluate: (expression) => this.#context.evaluate(expression),
       log,
+      record: async () => {
+        await this.#takeWrites(ctx);
+        await this.#context.checkpoint(this.#stoppedAt(step));
+      },
     });
 
     const attempt = await this.#launch(step, ctx, log, lines).catch((thrown: unknown): Attempt => ({
       kind: 'refused',
       diagnostics: diagnosticsOf(thrown),
     }));
+    await this.#takeWrites(ctx);
+    return attempt;
+  }
+
+  async #takeWrites(ctx: ScriptContext): Promise<void> {
     this.#properties = withWrites(this.#properties, ctx.ownWrites);
     const holder = ctx.target?.holder;
     for (const [key, value] of ctx.targetWrites) {
       if (holder) await this.#context.amend(holder.address, [runtimeProperties, key], value);
     }
-    return attempt;
   }
 
   async #launch(

@@ -9,7 +9,7 @@ import { membersOf } from '../object.js';
 import type { CtxCall, Disk } from '../site.js';
 import { formatResult, parseCommandLine } from './command-line.js';
 import { downloadParts } from './downloads.js';
-import { capabilitiesPart, Party } from './party.js';
+import { capabilitiesPart, Party, type Cast } from './party.js';
 import { readOnly, type Dict } from './properties.js';
 import { Resources } from './resources.js';
 import { branch, field, fields, refusal, type Part, type Parts } from './tree.js';
@@ -31,6 +31,8 @@ export interface Surroundings {
   readonly workingDirectory: string;
   evaluate(expression: Expression): Value;
   log(line: string, level: LogLevel): void;
+  /** Durably records the writes so far. */
+  record(): Promise<void>;
 }
 
 const levels: Readonly<Record<string, LogLevel>> = {
@@ -60,7 +62,11 @@ export class ScriptContext {
     const { program, step } = around;
     this.#around = around;
     this.target = step.relationship ? member(program.targets, step.relationship.target) : undefined;
-    const cast = { targets: program.targets, evaluate: (it: Expression) => around.evaluate(it) };
+    const cast: Cast = {
+      targets: program.targets,
+      evaluate: (it) => around.evaluate(it),
+      record: () => around.record(),
+    };
     this.#source = new Party(program.self, cast, this.#ownDict());
     this.#target = this.target && new Party(this.target, cast, this.#targetDict(this.target));
   }
@@ -102,7 +108,9 @@ export class ScriptContext {
     const dict = recordingDict(stored, this.ownWrites);
     const isGoing = program.uninstall.includes(step);
     const isForeign = (key: string): boolean =>
-      !Object.hasOwn(ownProperties, key) && Object.hasOwn(stored(), key);
+      !Object.hasOwn(ownProperties, key) &&
+      !this.ownWrites.has(key) &&
+      Object.hasOwn(stored(), key);
     return {
       ...dict,
       write: (key, value) => {

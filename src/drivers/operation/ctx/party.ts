@@ -11,6 +11,7 @@ import { branch, field, fields, type Part, type Parts } from './tree.js';
 export interface Cast {
   readonly targets: ScriptProgram['targets'];
   evaluate(expression: Expression): Value;
+  record(): Promise<void>;
 }
 
 /** A node and its instance, as `ctx` shows them. */
@@ -42,6 +43,7 @@ export class Party {
       host_ip: field(() => this.#cast.evaluate(this.#party.hostIp)),
       runtime_properties: (args) => accessProperties(this.runtimeProperties, args),
       relationships: this.#relationships(),
+      update: () => this.#cast.record().then(() => null),
     });
     return { node, instance };
   }
@@ -80,6 +82,7 @@ export class Party {
   #relationships(): Part {
     return ([index, ...rest], trail) => {
       if (index === undefined) return this.#describeLinks(0);
+      if (index === 'count') return this.#links().length;
       const text = pythonText(index);
       const link = /^\d+$/.test(text) ? this.#links()[Number(text)] : undefined;
       if (!link) throw misuse(`${trail} has no item ${text}`);

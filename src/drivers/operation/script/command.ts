@@ -1,6 +1,14 @@
-import { describeKind, isList, isMap, member, Unknown, type Value } from '../../../model/value.js';
+import {
+  describeKind,
+  isList,
+  isMap,
+  member,
+  Secret,
+  Unknown,
+  type Value,
+} from '../../../model/value.js';
 import { pythonText } from '../../../model/python-text.js';
-import { isMarked, reveal } from '../../../model/secret.js';
+import { reveal } from '../../../model/secret.js';
 import { commandData } from '../../../model/script-program.js';
 
 /** A piece of a command line: shell text that the blueprint spells out, or data. */
@@ -43,10 +51,12 @@ export function readPrefix(written: Value, refuse: Refuse): Word[] {
 }
 
 function opened(written: Value): { value: Value; isData: boolean } {
-  const data = isMap(written) ? member(written, commandData) : undefined;
-  if (data !== undefined) return { value: reveal(data).value, isData: true };
-  const isData = !isList(written) && isMarked(written);
-  return { value: isData ? reveal(written).value : written, isData };
+  const isSecret = written instanceof Secret;
+  const value = isSecret ? reveal(written).value : written;
+  const data = isMap(value) ? member(value, commandData) : undefined;
+  return data === undefined
+    ? { value, isData: isSecret }
+    : { value: reveal(data).value, isData: true };
 }
 
 function wordOf(written: Value): Word | undefined {

@@ -38,10 +38,10 @@ class Instance(Part):
     _properties = None
 
     def _fetch(self, name):
-        value = super()._fetch(name)
         if name != "relationships":
-            return value
-        return [Relationship(*self._address, name, index) for index in range(len(value))]
+            return super()._fetch(name)
+        count = ask(*self._address, name, "count")
+        return [Relationship(*self._address, name, index) for index in range(count)]
 
     @property
     def runtime_properties(self):
@@ -65,6 +65,7 @@ class Instance(Part):
             self.runtime_properties = on_conflict(mine, mine)
         if isinstance(self._properties, RuntimeProperties):
             self._properties.save()
+            ask(*self._address, "update")
 
     def refresh(self, force=False):
         if not isinstance(self._properties, RuntimeProperties):
