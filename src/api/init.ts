@@ -83,8 +83,8 @@ async function withComponents(
   const ask = leniently(askStore(command, project));
   const settings = { name, deployment, labels, sensitiveInputs, isStrict: false, writeLock: true };
   const assembly = new Assembly(command, { ...settings, source, state, inputs, ask }, blueprint);
-  const { units, gaps } = await assembly.bind(sensitiveInputs);
-  command.report(gaps);
+  const { units, problems, gaps } = await assembly.bind(sensitiveInputs);
+  command.check([...problems, ...gaps]);
   return [...new Set(units.map((unit) => unit.blueprint))];
 }
 

@@ -24,7 +24,7 @@ const tree = {
   'lacking/bootstrap.sh': 'ctx bootstrap-context',
   'lacking/day-two.yaml': node(running('run.py', 'maintenance: { backup')),
   'lacking/aws.yaml': node(vpc, aws),
-  'lacking/aws-too.yaml': `${node(vpc, aws)}outputs: { a: { value: { get_capability: [other, name] } } }\n`,
+  'lacking/aws-too.yaml': `${node(vpc, aws)}outputs: { a: { value: { get_group_capability: [other, name] } } }\n`,
   'lacking/vsphere.yaml': node(
     'type: cloudify.nodes.vsphere.Server',
     '  - plugin:cloudify-vsphere-plugin\n',
@@ -41,7 +41,7 @@ it('sorts the blueprints of a tree, and ranks what blocks them', async () => {
       [file, status, ...(status === 'invalid' ? [] : reasons)].join(' | '),
     ),
   ).toEqual([
-    'lacking/aws-too.yaml | unsupported | Node type cloudify.nodes.aws.ec2.Vpc is not supported. | The function get_capability is not supported.',
+    'lacking/aws-too.yaml | unsupported | The function get_group_capability is not supported. | Node type cloudify.nodes.aws.ec2.Vpc is not supported.',
     'lacking/aws.yaml | unsupported | Node type cloudify.nodes.aws.ec2.Vpc is not supported.',
     'lacking/bootstrap.yaml | unsupported | ctx.bootstrap_context is not supported.',
     "lacking/day-two.yaml | unsupported | A script that calls a manager's REST API is not supported.",

@@ -244,4 +244,56 @@ outputs: { typo: { value: { get_attribute: [twin, capabilities, nmae] } } }
       expect(stderr).toContain(text);
     }
   });
+
+  it('keeps the count of a node inside it across a rename', async () => {
+    const ours = over(`node_templates: { app: ${component('named')} }\n`);
+    await ours.apply();
+    await ours.must('scale', 'module.app.id', '2', '--yes');
+    ours.edit('blueprint.yaml', 'app: {', 'shop: { lifecycle: { renamed_from: app },');
+    await ours.apply();
+    expect(await ours.addresses()).toEqual([
+      'module.shop.random_id.id[0]',
+      'module.shop.random_id.id[1]',
+    ]);
+  });
+});
+
+describeWith(['tls'], "a Component's providers", () => {
+  it('have their own settings, which outlive the deployment that gave them', async () => {
+    const keyed = (url: string, body = ''): string =>
+      blueprint(
+        [],
+        `  - provider:hashicorp/tls: { proxy: { url: ${url} } }
+node_templates:
+  key: { type: tls_private_key, properties: { algorithm: ED25519 } }
+${body}`,
+      );
+    const ours = new Project({
+      'net.yaml': blueprint(
+        [],
+        'node_templates: { none: { type: cloudify.nodes.Root } }\ncapabilities: { url: { value: "http://127.0.0.1:2" } }\n',
+      ),
+      'blueprint.yaml': keyed('"http://127.0.0.1:1"', `  app: ${component('app')}\n`),
+      'app/blueprint.yaml': keyed('{ get_capability: [net, url] }'),
+    });
+    await ours.apply('net.yaml', '-d', 'net');
+    const proxy = (url: string): object => ({
+      expressions: { proxy: [{ url: { constant_value: url } }] },
+    });
+    expect((await ours.plan()).configuration).toMatchObject({
+      provider_config: {
+        tls: proxy('http://127.0.0.1:1'),
+        'tls.module.app': proxy('http://127.0.0.1:2'),
+      },
+      root_module: {
+        module_calls: {
+          app: { module: { resources: [{ provider_config_key: 'tls.module.app' }] } },
+        },
+      },
+    });
+    await ours.apply();
+    await ours.must('destroy', 'net.yaml', '-d', 'net', '--yes', '--force');
+    await ours.must('destroy', '--yes');
+    expect(await ours.addresses()).toEqual([]);
+  });
 });

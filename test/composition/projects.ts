@@ -44,6 +44,6 @@ outputs:
 /** Gives stderr of a command that must end with `code`. */
 export async function refused(ours: Project, code: number, ...words: string[]): Promise<string> {
   const result = await ours.run(...words);
-  expect(result.code, result.stderr).toBe(code);
+  expect(result).toMatchObject({ code });
   return result.stderr;
 }

@@ -41,6 +41,32 @@ describeWith(['kubernetes'], 'a fleet of three clusters', () => {
     }
   });
 
+  it('takes a Component to each cluster, and off one', async () => {
+    const project = fleet.shop('inside');
+    const place = (terms: string): void =>
+      project.write('placement.yaml', `metadata: {name: shop}\nspec: {app-name: shop, ${terms}}\n`);
+    place(onEveryEdge);
+    project.write('shop/blueprint.yaml', project.read('blueprint.yaml'));
+    const config =
+      '{blueprint: {blueprint_archive: shop}, deployment: {inputs: {replicas: {get_input: replicas}}}}';
+    project.write(
+      'blueprint.yaml',
+      kubernetesBlueprint(`inputs: {replicas: {default: 2}}
+node_templates:
+  shop: {type: cloudify.nodes.Component, properties: {resource_config: ${config}}}
+`),
+    );
+    await project.apply();
+    expect((await fleet.webs('inside')).map((web) => web?.spec.replicas)).toEqual([2, 5, 2]);
+    expect(await project.must('plan', '--detailed-exitcode')).toBe('No changes.\n');
+    project.edit('shop/blueprint.yaml', 'nginx:1.4', 'nginx:1.5');
+    expect(await project.apply()).toContain('module.shop.web: image 1.4 -> 1.5 on 3 clusters');
+    place('allOf: [{provider-name: acme, cluster-name: c1}]');
+    await project.apply();
+    expect(await fleet.images('inside')).toEqual(['nginx:1.5', undefined, undefined]);
+    await project.must('destroy', '--yes');
+  });
+
   it('cleans up a cluster that is relabelled, and one that has left the fleet', async () => {
     const project = fleet.shop('relabel');
     await project.apply();

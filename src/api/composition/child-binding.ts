@@ -49,8 +49,9 @@ export function bindChild(
   command.redactor.learn([added, sensitive.map((name) => concealExpression(inputs[name] ?? null))]);
 
   const formerlyWithin = aliasesOf(instance.address, instance.lifecycle).slice(1);
+  const formerPrefixes = formerlyWithin.map((within) => declarationPrefix({ within }));
   const { topology, diagnostics } = bindBlueprint(blueprint, {
-    countOf: (scalable) => composing.counts.countOf(scalable, prefix),
+    countOf: (scalable) => composing.counts.countOf(scalable, prefix, formerPrefixes),
     within: instance.address,
     given: [],
     passed: Object.entries(inputs).map(([name, expression]) => ({

@@ -12,6 +12,7 @@ import { folderInArchive, shownPath } from './archive-paths.js';
 export interface Parsed {
   readonly main: string;
   readonly folder: string;
+  /** Its files are from its own folder, and its `folder` on disk is the main blueprint's. */
   readonly source: Source;
   readonly blueprint: Blueprint;
 }

@@ -5,13 +5,7 @@ import { withoutOwnTasks, withoutWorkflows } from '../../catalog/composition/tas
 import type { Mapped } from '../../catalog/mapping.js';
 import { declarationPrefix, formatInstance, modulePrefix } from '../../model/address.js';
 import type { Standing } from '../../model/composition.js';
-import {
-  diagnosticsOf,
-  error,
-  hasErrors,
-  TopoplanError,
-  type Diagnostic,
-} from '../../model/diagnostic.js';
+import { diagnosticsOf, error, TopoplanError, type Diagnostic } from '../../model/diagnostic.js';
 import { fold } from '../../model/evaluation.js';
 import { Call, inputsOf, partOf, type Expression } from '../../model/expression.js';
 import type { Instance } from '../../model/topology.js';
@@ -31,6 +25,8 @@ export interface Composed {
   readonly sensitive: readonly string[];
   /** The inputs that feed a Component's sensitive input, or its `secrets`. */
   readonly feeders: readonly string[];
+  /** What they touch stands as an unknown, so that the mistakes of later stages show as well. */
+  readonly problems: readonly Diagnostic[];
   /** Warnings of the Components that could not be expanded. */
   readonly gaps: readonly Diagnostic[];
 }
@@ -74,10 +70,15 @@ export async function compose(shared: Omit<Composing, 'problems'>, root: Unit): 
     units.push({ ...unit, topology: await linkTopology({ ...unit.topology, instances }, linker) });
   }
   problems.push(...clashes(units, directory.uses));
-  if (hasErrors(problems))
-    throw new TopoplanError(problems.filter((it) => it.severity === 'error'));
   const standing = { uses: mapOf(directory.uses), components: componentsOf(units) };
-  return { units, mapped, standing, ...inputsIn(units), gaps: problems };
+  return {
+    units,
+    mapped,
+    standing,
+    ...inputsIn(units),
+    problems: problems.filter(({ severity }) => severity === 'error'),
+    gaps: problems.filter(({ severity }) => severity === 'warning'),
+  };
 }
 
 function mappedOf({ inside }: Delegate, attributes: ReadonlyMap<string, Expression>): Mapped {

@@ -70,8 +70,8 @@ export class Directory implements Deployments {
     const answer = await ask?.({ deployment: id, path });
     if (answer) this.uses.set(id, answer.owner);
     if (answer?.value !== undefined) return answer.value;
-    if (!isFinal) return undefined;
     if (!isStrict) return unknown;
+    if (!isFinal) return undefined;
     if (!answer) {
       throw failure('missing-deployment', `The store has no deployment "${id}".`, {
         hint: `Apply it first, with "-d ${id}" and the same state as this one.`,
@@ -82,12 +82,18 @@ export class Directory implements Deployments {
 
   async #whole(
     delegate: Delegate,
-    { id, blueprintId, archive, mainFile }: Identity,
+    { id, blueprintId }: Identity,
     name: string,
     isFinal: boolean,
   ): Promise<Expression | undefined> {
     if (name === 'blueprint') {
-      return { id: blueprintId, blueprint_archive: archive, application_file_name: mainFile };
+      const at = (key: string): Expression =>
+        settingAt(delegate.instance, delegate.kind, 'resource_config', 'blueprint', key).expression;
+      return {
+        id: blueprintId,
+        blueprint_archive: at('blueprint_archive'),
+        application_file_name: at('main_file_name'),
+      };
     }
     if (name === 'capabilities') return this.read(id, [name], isFinal);
     if (name === 'NodeInstanceProxy') return this.#instances(delegate, id, isFinal);

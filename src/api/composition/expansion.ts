@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { compositionKindOf } from '../../catalog/composition/kinds.js';
 import type { Linker } from '../../catalog/composition/linker.js';
 import { refusalsOf } from '../../catalog/composition/refusals.js';
@@ -7,10 +6,9 @@ import { formatInstance } from '../../model/address.js';
 import { failure, TopoplanError, warning } from '../../model/diagnostic.js';
 import { limitExceeded, limits } from '../../model/limits.js';
 import { membersOf } from '../../model/members.js';
-import { suggest } from '../../model/suggestion.js';
 import { unknown, Unknown } from '../../model/value.js';
+import { BlueprintChoice, requireNoCycle } from './blueprint-choice.js';
 import { bindChild } from './child-binding.js';
-import { fromMainFolder } from './child-blueprints.js';
 import { DeploymentIds, identityOf } from './identities.js';
 import type { Composing, Delegate, Identity, Unit } from './units.js';
 
@@ -29,8 +27,7 @@ export class Expansion {
   readonly #linkerFor: (isFinal: boolean) => Linker;
   readonly #ids: DeploymentIds;
   readonly #byId = new Map<string, Delegate>();
-  /** The node that uploads each blueprint id. */
-  readonly #uploads = new Map<string, { readonly by: Delegate; readonly identity: Identity }>();
+  readonly #choice: BlueprintChoice;
   readonly #unnamed: Delegate[] = [];
   #instances = 0;
 
@@ -38,6 +35,7 @@ export class Expansion {
     this.#composing = composing;
     this.#linkerFor = linkerFor;
     this.#ids = new DeploymentIds(composing, root.id);
+    this.#choice = new BlueprintChoice(composing.blueprints);
     this.#add(root);
   }
 
@@ -135,10 +133,7 @@ export class Expansion {
     const id = found.isOwn ? await this.#ids.take(delegate, found.id, hasSuffix) : found.id;
     const identity = { ...found, id };
     if (found.isOwn) this.#byId.set(id, delegate);
-    const uploads = found.archive !== '' && !found.isBlueprintExternal;
-    if (uploads && !this.#uploads.has(found.blueprintId)) {
-      this.#uploads.set(found.blueprintId, { by: delegate, identity });
-    }
+    this.#choice.note(delegate, identity);
     return identity;
   }
 
@@ -148,7 +143,8 @@ export class Expansion {
     isFinal: boolean,
   ): Promise<Unit | Unknown> {
     if (identity instanceof Unknown || !identity.isOwn) return unknown;
-    const main = await this.#mainFileOf(delegate, identity, isFinal);
+    const main = await this.#choice.mainFileOf(delegate, identity);
+    if (main === undefined) throw isFinal ? this.#choice.missing(identity) : new NotYet();
     if (main instanceof Unknown) {
       const message = "A Component's blueprint depends on a value that is not given.";
       this.#composing.problems.push(
@@ -156,7 +152,7 @@ export class Expansion {
       );
       return main;
     }
-    requireNoCycle(delegate, main, this.units[0]?.source.folder ?? '');
+    requireNoCycle(delegate, main);
     const parsed = await this.#composing.blueprints.parse(main);
     // What these cannot tell yet is put in later, where it is used.
     const read = (...path: string[]): Promise<Setting> => this.#read(delegate, false, path);
@@ -179,45 +175,4 @@ export class Expansion {
     if (membersOf(inputs.expression)) return inputs;
     return { ...inputs, expression: await this.#linkerFor(true).link(inputs.expression) };
   }
-
-  /** As on a manager, a blueprint that is there already wins over the node's own archive. */
-  async #mainFileOf(
-    delegate: Delegate,
-    identity: Identity,
-    isFinal: boolean,
-  ): Promise<string | Unknown> {
-    const { blueprints } = this.#composing;
-    const { blueprintId, isBlueprintExternal, archive, mainFile } = identity;
-    if (mainFile instanceof Unknown) return mainFile;
-    const listed = await blueprints.listed(blueprintId, mainFile);
-    if (listed !== undefined) return listed;
-    if (archive instanceof Unknown) return archive;
-    if (archive !== '' && !isBlueprintExternal) {
-      return blueprints.inArchive(fromMainFolder(delegate.unit.folder, archive), mainFile);
-    }
-    const upload = this.#uploads.get(blueprintId);
-    if (upload) return this.#mainFileOf(upload.by, upload.identity, isFinal);
-    if (!isFinal) throw new NotYet();
-    throw failure('missing-blueprint-id', `No blueprint has the id "${blueprintId}".`, {
-      hint:
-        suggest(blueprintId, [...blueprints.ids, ...this.#uploads.keys()]) ??
-        'List it under "blueprints" in topoplan.yaml, or give a blueprint_archive.',
-    });
-  }
-}
-
-function requireNoCycle(delegate: Delegate, main: string, folder: string): void {
-  const chain: Unit[] = [];
-  for (let unit: Unit | undefined = delegate.unit; unit; unit = unit.component?.unit) {
-    chain.unshift(unit);
-  }
-  if (chain.length > limits.importDepth) {
-    throw limitExceeded(limits.importDepth, 'Components within each other');
-  }
-  const start = chain.findIndex((unit) => resolve(folder, unit.main) === resolve(folder, main));
-  if (start < 0) return;
-  const names = [...chain.slice(start), ...chain.slice(start, start + 1)].map(
-    (it) => it.source.path,
-  );
-  throw failure('component-cycle', `A blueprint is a Component of itself: ${names.join(' -> ')}.`);
 }

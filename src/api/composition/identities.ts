@@ -1,4 +1,10 @@
-import { constantOf, flagOf, textOf, type Setting } from '../../catalog/composition/settings.js';
+import {
+  constantOf,
+  flagOf,
+  locationOf,
+  textOf,
+  type Setting,
+} from '../../catalog/composition/settings.js';
 import { failure } from '../../model/diagnostic.js';
 import { unknown, Unknown } from '../../model/value.js';
 import type { Composing, Delegate, Identity } from './units.js';
@@ -17,7 +23,7 @@ export async function identityOf(
 
   const isOwn = !isExternal && kind !== 'blueprint';
   const isBlueprintExternal = flagOf(await read('blueprint', 'external_resource')) === true;
-  const archive = isExternal ? '' : textOf(await read('blueprint', 'blueprint_archive'));
+  const archive = isExternal ? '' : locationOf(await read('blueprint', 'blueprint_archive'));
   const named = await read('blueprint', 'id');
   // With an archive, the id only has to be free on a manager.
   const isIdle = constantOf(named) === undefined && !isBlueprintExternal && archive !== '';
@@ -31,7 +37,7 @@ export async function identityOf(
       blueprintId instanceof Unknown && (isBlueprintExternal || !archive) ? unknown : archive,
     mainFile: isExternal
       ? ''
-      : textOf(await read('blueprint', 'main_file_name')) || 'blueprint.yaml',
+      : locationOf(await read('blueprint', 'main_file_name')) || 'blueprint.yaml',
   };
 }
 

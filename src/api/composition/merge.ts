@@ -52,7 +52,7 @@ export async function mapAndMerge(
       ],
     },
     mapped: new Map([...composed.mapped, ...parts.flatMap(({ mapped }) => [...mapped])]),
-    problems: parts.flatMap(({ problems }) => problems),
+    problems: [composed, ...parts].flatMap(({ problems }) => problems),
   };
 }
 

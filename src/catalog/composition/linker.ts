@@ -105,10 +105,10 @@ export class Linker {
     const [first = null, ...steps] = call.args;
     if (call.name === 'get_group_capability') throw noGroups();
     const subject = nameIn(call, first);
-    if (subject === undefined) return isFinal ? unknown : undefined;
+    if (subject === undefined) return unknown;
     if (call.name === 'get_label') {
       if (this.#isStrict) throw noLabel(subject);
-      return isFinal ? unknown : undefined;
+      return unknown;
     }
     if (call.name === 'get_consumers') {
       const ids = await this.#deployments.consumers(subject);
@@ -125,7 +125,7 @@ export class Linker {
       return this.#follow(key, partOf('lookup', part.expression, rest, call.locate));
     }
     const name = nameIn(call, steps[0] ?? null);
-    if (name === undefined) return isFinal ? unknown : undefined;
+    if (name === undefined) return unknown;
     const found = await this.#deployments.capability(subject, name, isFinal);
     if (found === undefined) return undefined;
     const key = JSON.stringify([subject, name]);

@@ -59,6 +59,12 @@ export function textOf(setting: Setting): string | Unknown {
   return value === null ? '' : value instanceof Literal ? value.text : pythonText(value);
 }
 
+/** Blueprints hide such an input to keep it off a form, and a plan does not show where files are. */
+export function locationOf(setting: Setting): string | Unknown {
+  const folded = fold(setting.expression);
+  return textOf(isConstant(folded) ? { ...setting, expression: reveal(folded).value } : setting);
+}
+
 export function flagOf(setting: Setting): boolean | Unknown {
   const folded = fold(setting.expression);
   if (!isConstant(folded)) throw notStatic(setting);
