@@ -1,6 +1,6 @@
 export const packages: Readonly<
   Record<
-    'providers' | 'kubernetes' | 'moto' | 'postgres' | 'remote' | 's3' | 'scanners',
+    'providers' | 'ftp' | 'kubernetes' | 'moto' | 'postgres' | 'remote' | 's3' | 'scanners',
     readonly string[]
   >
 >;

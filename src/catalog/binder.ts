@@ -13,6 +13,11 @@ export interface Binder {
    * may hold `attribute` calls. A mistake or a refusal throws a `TopoplanError`.
    */
   bind(site: Site, context: MappingContext): Promise<Task | null>;
+  /**
+   * The property that holds a login, if the instance has one that other nodes' tasks may use too.
+   * Its credentials are concealed, and plans compare only what tasks take from it.
+   */
+  loginOf?(instance: Instance): string | undefined;
 }
 
 /** One operation of one instance. */

@@ -42,7 +42,11 @@ export const builtInPlugins: readonly BuiltInPlugin[] = [
     name: 'cloudify-docker-plugin',
     load: async (version) => (await import('./docker/types.js')).declarationsFor(version),
   },
-  { name: 'cloudify-fabric-plugin', load: async () => (await import('./fabric/types.js')).fabric },
+  {
+    name: 'cloudify-fabric-plugin',
+    load: async () => (await import('./fabric/types.js')).fabric,
+    loadSupport: async () => [(await import('./fabric/binder.js')).fabricBinder],
+  },
   { name: 'cloudify-gcp-plugin', load: async () => (await import('./gcp/types.js')).gcp },
   {
     name: 'cloudify-helm-plugin',

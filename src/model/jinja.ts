@@ -1,3 +1,4 @@
+import { xmlText } from './calls/xml-text.js';
 import { failure, messageOf, type TopoplanError } from './diagnostic.js';
 import { spacedJson, translated } from './jinja/dialect.js';
 import { piecesOf, withCode, type Piece } from './jinja/tags.js';
@@ -45,6 +46,7 @@ export async function rendererFor(text: string): Promise<Render> {
     environment.enablePyCompat();
     environment.addFilter('_quote', (it: string) => pythonText([it]).slice(1, -1));
     environment.addFilter('_spaced', spacedJson);
+    environment.addFilter('toxml', xmlText);
     try {
       const source = prelude + floatsRestored(plain) + body.join('');
       return environment.renderStr(source, mapMembers(plain, exported));

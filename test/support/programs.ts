@@ -4,18 +4,21 @@ import { describe, expect, it } from 'vitest';
 import { packages, prefixOf } from '../../scripts/program-cache.mjs';
 
 export type ProviderName = 'aws' | 'kubernetes' | 'local' | 'null' | 'random' | 'tls';
-export type Program = ProviderName | 'tofu' | 'moto' | 'postgres' | 'remote' | 's3' | 'scanners';
+export type Program =
+  ProviderName | 'ftp' | 'tofu' | 'moto' | 'postgres' | 'remote' | 's3' | 'scanners';
 
 /** Providers in the mirror layout, under `registry.terraform.io/hashicorp`. */
 export const pluginDir = join(prefixOf('providers'), 'plugins');
 export const tofu = join(prefixOf('providers'), 'bin', 'tofu');
 export const moto = join(prefixOf('moto'), 'bin', 'moto_server');
+/** A Python with pyftpdlib. */
+export const ftpPython = join(prefixOf('ftp'), 'bin', 'python3');
 export const minio = join(prefixOf('s3'), 'bin', 'minio');
 export const kubectl = join(prefixOf('kubernetes'), 'bin', 'kubectl');
 export const helm = join(prefixOf('kubernetes'), 'bin', 'helm');
 /** The folder of checkov, conftest and trivy. */
 export const scannerDir = join(prefixOf('scanners'), 'bin');
-/** The folder of sshd, ssh, ansible-playbook, and a Python with pyftpdlib. */
+/** The folder of sshd, ssh, ansible-playbook and Python. */
 export const remoteDir = join(prefixOf('remote'), 'bin');
 
 const platform = `${process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
@@ -35,6 +38,7 @@ export function providerExecutable(name: ProviderName): string {
 
 /** `kubernetes` stands for the provider, and also for the servers, kubectl and helm. */
 function pathsOf(program: Program): string[] {
+  if (program === 'ftp') return [ftpPython];
   if (program === 'tofu') return [tofu];
   if (program === 'moto') return [moto];
   if (program === 'postgres') return [join(prefixOf('postgres'), 'bin', 'postgres')];

@@ -3,7 +3,15 @@ import type { Runner } from './runner.js';
 import { scriptRunner } from './script/runner.js';
 
 /** By `Task.runner`. */
-const loaders = new Map<string, () => Promise<Runner>>([['script', async () => scriptRunner]]);
+const loaders = new Map<string, () => Promise<Runner>>([
+  ['script', async () => scriptRunner],
+  ['host-script', async () => (await import('./ssh/host-runner.js')).hostScriptRunner],
+  ['fabric-script', async () => (await import('./ssh/fabric-runners.js')).fabricScriptRunner],
+  ['fabric-commands', async () => (await import('./ssh/fabric-runners.js')).fabricCommandsRunner],
+  ['rest', async () => (await import('./rest/runner.js')).restRunner],
+  ['ftp', async () => (await import('./ftp/runner.js')).ftpRunner],
+  ['terminal', async () => (await import('./terminal/runner.js')).terminalRunner],
+]);
 
 export async function runnerOf(name: string): Promise<Runner> {
   const load = loaders.get(name);
