@@ -10,6 +10,7 @@ import {
   isMap,
   Literal,
   mapMembers,
+  mapOf,
   type Value,
   type ValueMap,
 } from './value.js';
@@ -46,7 +47,7 @@ export async function rendererFor(text: string): Promise<Render> {
     environment.enablePyCompat();
     environment.addFilter('_quote', (it: string) => pythonText([it]).slice(1, -1));
     environment.addFilter('_spaced', spacedJson);
-    environment.addFilter('toxml', xmlText);
+    environment.addFilter('toxml', (it: unknown) => xmlText(imported(it)));
     try {
       const source = prelude + floatsRestored(plain) + body.join('');
       return environment.renderStr(source, mapMembers(plain, exported));
@@ -75,6 +76,14 @@ function exported(value: Value): unknown {
   }
   if (isList(value)) return value.map(exported);
   return isMap(value) ? mapMembers(value, exported) : value;
+}
+
+/** The engine hands a filter its maps as `Map`s. */
+function imported(value: unknown): Value {
+  if (Array.isArray(value)) return value.map(imported);
+  if (value instanceof Map)
+    return mapOf([...value].map(([key, it]) => [String(key), imported(it)]));
+  return typeof value === 'bigint' ? String(value) : ((value ?? null) as Value);
 }
 
 /** JavaScript hands `1.0` over as an integer, so the template itself makes it a float again. */

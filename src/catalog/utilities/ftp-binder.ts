@@ -65,7 +65,7 @@ async function bind(site: Site, { files }: MappingContext): Promise<Task | null>
   const settings = mapMembers(others, (value, name) => concealCredentials(value, name));
   return {
     runner: 'ftp',
-    name: isUpload ? '(upload)' : '(delete uploads)',
+    name: isUpload ? 'FTP upload' : 'FTP deletion',
     runsOn: `FTP server ${describeHosts(login['ip'], `of ${instance.address.node}`)}`,
     text: isUpload ? 'upload' : 'delete',
     files: mapOf(tree),

@@ -66,7 +66,7 @@ async function bind(site: Site, context: MappingContext): Promise<Task | null> {
   const name = (host === undefined ? device : context.instanceAt(host)).address.node;
   return {
     runner: 'terminal',
-    name: '(terminal)',
+    name: 'terminal calls',
     runsOn: `host ${describeHosts(login['ip'], name)}`,
     text: '',
     files: await templatesOf(calls, context.files),
