@@ -6,6 +6,7 @@ import ssh2, { type Client } from 'ssh2';
 import { failure, messageOf, systemCodeOf, TopoplanError } from '../../../model/diagnostic.js';
 import { delayOf } from '../process-group.js';
 import { methodsOf } from './credentials.js';
+import { within } from './deadline.js';
 import { Denial, handshake, pinNameOf, type Caller, type Hop } from './handshake.js';
 import { describeLogin, type Login } from './login.js';
 import { distrustOf } from './trust.js';
@@ -118,7 +119,7 @@ async function attempt(
     const client = new ssh2.Client();
     try {
       const entering = open(hop.login).then((stream) => handshake(client, stream, hop, caller));
-      const key = await within(seconds, caller.signal, entering);
+      const key = await within(seconds, entering, caller.signal);
       // Another step may have pinned a key in the meantime.
       const distrust = distrustOf(hop.name, key, caller.hostKeys.find(hop.name), caller.shell);
       if (distrust) throw distrust;
@@ -142,12 +143,4 @@ function forward(gateway: Client, host: string, port: number): Promise<Duplex> {
       return reject(new Error(`the jump host could not reach it (${reason})`));
     });
   });
-}
-
-async function within<T>(seconds: number, signal: AbortSignal, work: Promise<T>): Promise<T> {
-  const done = new AbortController();
-  const limit = sleep(delayOf(seconds), undefined, {
-    signal: AbortSignal.any([signal, done.signal]),
-  }).then(() => Promise.reject(new Error('it did not answer in time')));
-  return Promise.race([work, limit]).finally(() => done.abort());
 }

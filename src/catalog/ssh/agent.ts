@@ -1,0 +1,89 @@
+import { formatInstance } from '../../model/address.js';
+import { failure } from '../../model/diagnostic.js';
+import { Call, partOf, type Expression, type ExpressionMap } from '../../model/expression.js';
+import { pythonText } from '../../model/python-text.js';
+import type { Instance, Operation } from '../../model/topology.js';
+import { meaningOf, member } from '../../model/value.js';
+import { concealCredentials } from './credentials.js';
+import { firstOf, isUnset, knownOf, visibleMembers, withoutUnset } from './members.js';
+
+/** How Cloudify would reach a Compute instance to install its agent. */
+export interface Agent {
+  /** As `fabric_env` would have it. */
+  readonly env: ExpressionMap;
+  readonly temporaryFolder: Expression;
+  /** The credentials as the blueprint writes them. */
+  readonly sensitive: readonly Expression[];
+}
+
+/** Where an agent's options are, among a host's properties or runtime properties. The first wins. */
+const places = [
+  ['cloudify_agent', 'extra'],
+  ['cloudify_agent'],
+  ['agent_config', 'extra'],
+  ['agent_config'],
+];
+
+export function agentOf(host: Instance): Agent {
+  const declared = (name: string): Expression =>
+    firstOf(...places.map((place) => partOf('lookup', host.properties, [...place, name])));
+  if (isWindows(member(host.properties, 'os_family'), declared('windows'))) {
+    throw failure('unsupported-operation', 'A script for a Windows host is not supported.', {
+      hint: `It is meant for "${host.address.node}". A host needs SSH and a POSIX shell.`,
+    });
+  }
+
+  const isLate = describesItself(host);
+  const own = (...path: string[]): Expression =>
+    isLate
+      ? new Call('own_attribute', [formatInstance(host.address), ...path])
+      : partOf('lookup', host.properties, path);
+  const option = (name: string): Expression => firstOf(...places.map((it) => own(...it, name)));
+  const hasOnlyInnerIp = isUnset(member(host.properties, 'ip')) && !isUnset(declared('ip'));
+  const env = {
+    host: hasOnlyInnerIp ? option('ip') : own('ip'),
+    port: option('port'),
+    user: option('user'),
+    key: option('key'),
+    password: firstOf(own('password'), option('password')),
+    shell_env: declared('env'),
+  };
+
+  const sensitive: Expression[] = [];
+  const further = declared('fabric_env');
+  concealCredentials({ key: declared('key'), password: declared('password') }, sensitive);
+  concealCredentials({ password: member(host.properties, 'password') ?? null }, sensitive);
+  const furtherOptions = visibleMembers(further);
+  if (!furtherOptions) {
+    const message =
+      "An agent's fabric_env whose options are not known before apply is not supported.";
+    throw failure('unsupported-operation', message, { hint: 'Write it as a map.' });
+  }
+  return {
+    env: { ...furtherOptions, ...withoutUnset(env) },
+    temporaryFolder: declared('executable_temp_path'),
+    sensitive,
+  };
+}
+
+function isWindows(family: Expression | undefined, windows: Expression): boolean {
+  return (
+    pythonText(knownOf(family)).toLowerCase() === 'windows' || meaningOf(knownOf(windows)) === true
+  );
+}
+
+/** A host's operations, and those of its relationships, but for the installing of its agent. */
+export function operationsOf({ operations, relationships }: Instance): Operation[] {
+  const ofLinks = relationships.flatMap((it) => [it.sourceOperations, it.targetOperations]);
+  return [operations, ...ofLinks]
+    .flatMap((all) => [...all.values()])
+    .filter(({ implementation: it }) => it.kind !== 'plugin' || it.plugin !== 'agent');
+}
+
+/** Whether something that does not run on the host could set its address or credentials. */
+function describesItself(host: Instance): boolean {
+  return (
+    operationsOf(host).some(({ executor }) => executor === 'central_deployment_agent') ||
+    host.relationships.some(({ targetOperations }) => targetOperations.size > 0)
+  );
+}
