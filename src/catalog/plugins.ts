@@ -27,6 +27,7 @@ export const builtInPlugins: readonly BuiltInPlugin[] = [
   {
     name: 'cloudify-ansible-plugin',
     load: async () => (await import('./ansible/types.js')).ansible,
+    loadSupport: async () => [(await import('./ansible/binder.js')).ansibleBinder],
   },
   {
     name: 'cloudify-aws-plugin',
