@@ -18,7 +18,7 @@ const largestContent = 128_000;
 
 const prelude = `#!/bin/sh
 set -e
-as_owner() { if [ "$use_sudo" = True ]; then sudo -n -- "$@"; else "$@"; fi; }
+as_owner() { if [ "$use_sudo" = true ]; then sudo -n -- "$@"; else "$@"; fi; }
 `;
 
 const writing = `${prelude}
