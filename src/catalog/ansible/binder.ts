@@ -9,7 +9,7 @@ import { filledMembers, isEmpty, opened, peek } from '../kubernetes/preview.js';
 import { earlyItems, earlyText, requireKeys } from '../kubernetes/written.js';
 import type { MappingContext } from '../mapping.js';
 import { argumentOf, hasPluginType, shortTask, taskOf } from './arguments.js';
-import { secretsIn, separateCredentials, templatesIn } from './credentials.js';
+import { isReference, secretsIn, separateCredentials, templatesIn } from './credentials.js';
 import { bundleOf, unionOf } from './files.js';
 import { requireHost, type Host } from './hosts.js';
 import { installationArguments, installationOf } from './installation.js';
@@ -157,7 +157,11 @@ function valuesOf(
     hostname: entry.hostname ?? null,
     ...separateCredentials(entry).credentials,
   }));
-  const templates = [...new Set(templatesIn([given, recorded.map(({ entry }) => entry)]))];
+  const entries = recorded.map(({ entry }) => entry);
+  const open = [rest, credentials, entries.map((entry) => separateCredentials(hide(entry)).rest)];
+  // The list is stored in clear, so of what is secret it takes only references to variables.
+  const references = templatesIn([given, entries]).filter(isReference);
+  const templates = [...new Set([...templatesIn(open), ...references])];
   const settings = filledMembers({ credentials, hosts, templates });
   return { inputs: rest, settings, sensitive: secretsIn([rest, settings]) };
 }

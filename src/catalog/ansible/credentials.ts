@@ -50,7 +50,7 @@ function asCredential(parent: string, name: string, value: Expression): Expressi
 }
 
 /** Such as `{{ vault_password }}`, which says where a password is. */
-function isReference(value: Expression): boolean {
+export function isReference(value: Expression): boolean {
   return typeof value === 'string' && /^\{\{[^{}]*\}\}$/.test(value);
 }
 
