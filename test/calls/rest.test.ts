@@ -235,7 +235,10 @@ node_templates:
       'x-api-key': 'in-the-template-2',
     });
     const all = [...shown, project.storedText(), project.read('saved.plan')].join('\n');
-    const decoded = all.replace(/[A-Za-z\d+/]{16,}/g, (it) => `${it} ${Buffer.from(it, 'base64')}`);
+    const decoded = all.replace(
+      /[A-Za-z\d+/]{16,}/g,
+      (it) => `${it} ${Buffer.from(it, 'base64').toString()}`,
+    );
     expect(decoded.match(/.{0,60}(from-an-input|in-the-|issued-token)/gi)).toBeNull();
   });
 });

@@ -101,7 +101,7 @@ export function checked(options: ExpressionMap, fields: Fields, owner: string): 
     fields,
     owner,
   );
-  return problems.map(({ path: _, ...problem }) => problem);
+  return problems.map((problem) => ({ ...problem, path: undefined }));
 }
 
 export function refuseAll(problems: readonly Diagnostic[]): void {

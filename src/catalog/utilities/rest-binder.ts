@@ -96,8 +96,13 @@ async function bind(site: Site, { files }: MappingContext): Promise<Task | null>
     inputs,
     settings,
     sensitive: concealedIn([inputs, settings]),
-    standsFor: Object.keys(defaults),
+    // On another type of node, a script may read a property of the same name.
+    standsFor: instance.hierarchy.some(isRestType) ? [...settingNames, 'headers', 'params'] : [],
   };
+}
+
+function isRestType(name: string): boolean {
+  return /^cloudify\.(nodes\.)?rest\./.test(name);
 }
 
 /** `execute` calls `save_path` what a bunch calls `save_to`. */

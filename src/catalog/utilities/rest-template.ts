@@ -1,5 +1,5 @@
 import { isCredentialName } from '../../model/calls/credential-names.js';
-import { entriesOf, itemsOf, problemsIn, textOf } from '../../model/calls/fields.js';
+import { amountOf, entriesOf, itemsOf, problemsIn, textOf } from '../../model/calls/fields.js';
 import { callFields, typedCredentials } from '../../model/calls/rest-fields.js';
 import { error, hasErrors, TopoplanError, type Diagnostic } from '../../model/diagnostic.js';
 import { rendererFor } from '../../model/jinja.js';
@@ -136,7 +136,7 @@ function withoutCredentials(
   let count = 0;
   const lift = (...sections: string[]): ValueMap => {
     const found = calls.flatMap((call) =>
-      sections.flatMap((it) => credentialsIn(call[it] ?? null)),
+      sections.flatMap((it) => credentialsIn(call[it] ?? null, it !== 'payload')),
     );
     const lifted: [string, Value][] = [];
     for (const [name, secret] of found) {
@@ -157,11 +157,13 @@ function withoutCredentials(
   return { text, logins, data };
 }
 
-function credentialsIn(value: Value): [name: string, secret: string][] {
-  if (isList(value)) return value.flatMap(credentialsIn);
+/** A credential comes back as text, which a number in a payload must not. */
+function credentialsIn(value: Value, takesNumbers: boolean): [name: string, secret: string][] {
+  if (isList(value)) return value.flatMap((item) => credentialsIn(item, takesNumbers));
   return entriesOf(value).flatMap(([name, item]): [string, string][] => {
-    const isTyped = typeof item === 'string' && item !== '' && !isTemplated(item);
-    return isTyped && isCredentialName(name) ? [[name, item]] : credentialsIn(item);
+    const isText = typeof item === 'string' || (takesNumbers && amountOf(item) >= 0);
+    const isTyped = isText && item !== '' && !isTemplated(item) && isCredentialName(name);
+    return isTyped ? [[name, textOf(item)]] : credentialsIn(item, takesNumbers);
   });
 }
 

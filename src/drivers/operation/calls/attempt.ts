@@ -125,5 +125,6 @@ export async function attempting(
 
 /** For the mistakes that show only once values are known. */
 export function refuse(problems: readonly Diagnostic[]): void {
-  if (hasErrors(problems)) throw new TopoplanError(problems.map(({ path: _, ...rest }) => rest));
+  if (hasErrors(problems))
+    throw new TopoplanError(problems.map((it) => ({ ...it, path: undefined })));
 }

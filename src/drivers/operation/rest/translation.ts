@@ -11,7 +11,7 @@ export type Saving = readonly [destination: Path, value: Value];
 export interface Source {
   /** Follows "in" in a message. */
   readonly name: string;
-  find(path: Path): Value | undefined;
+  readonly find: (path: Path) => Value | undefined;
 }
 
 /**
