@@ -55,8 +55,11 @@ describeWith(['remote'], 'playbooks on this machine', () => {
     project.remove('site.yml');
     await project.apply('saved');
     expect(await project.output('order')).toBe('late');
-    expect(await project.must('state', 'export')).not.toContain(btoa('early'));
-    expect(project.read('saved')).not.toContain(btoa('password: lying-around'));
+    // History has the blueprint's files, and comes before the resources.
+    const state = await project.must('state', 'export');
+    expect(state.slice(state.indexOf('pulumi:providers:topoplan'))).not.toContain(btoa('early'));
+    expect(project.storedText()).toContain(btoa('early'));
+    expect(project.storedText()).not.toContain(btoa('password: lying-around'));
   });
 
   it('plans a change for a file that the playbook reads, and for no other', async () => {

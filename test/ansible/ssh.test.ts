@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { describeWith } from '../support/programs.js';
 import { finished, until } from '../support/project.js';
-import { generateKey, prepareSshd, type Sshd } from '../support/sshd.js';
+import { generateKey, hasGuest, prepareSshd, type Sshd } from '../support/sshd.js';
 import { ansibleProject, play, run } from './fixture.js';
 
 async function server(): Promise<Sshd> {
@@ -78,6 +78,31 @@ outputs: {facts: {value: {get_attribute: [app, facts]}}}
     const facts: unknown = JSON.parse(await project.output('facts'));
     expect(facts).toMatchObject({ ansible_user_id: sshd.user });
     expect(facts).not.toHaveProperty('ansible_env');
+  });
+
+  it.runIf(hasGuest)('logs in by password through a jump host, and pins both', async () => {
+    const [jump, sshd] = [await server(), await server()];
+    await Promise.all([jump.start(), sshd.start()]);
+    const proxy = `ssh -W %h:%p -i ${jump.key.file} -p ${jump.port} ${jump.user}@${jump.host}`;
+    const project = ansibleProject(
+      `node_templates:
+  app:
+    type: cloudify.nodes.ansible.Executor
+    properties:
+      playbook_path: site.yml
+      store_facts: false
+      number_of_attempts: 1
+      ssh_common_args: -o ProxyCommand="${proxy}"
+      sources: {all: {hosts: {vm: {ansible_host: ${sshd.host}, ansible_port: ${sshd.port}, ansible_user: ${sshd.user}, ansible_password: "${sshd.password}"}}}}
+`,
+      { 'site.yml': play('debug: var=ansible_password', 'raw: echo ran') },
+    );
+    const { code, stderr } = await project.run('apply', '--yes');
+    expect({ code, stderr }).toMatchObject({ code: 0 });
+    expect(stderr).not.toContain(sshd.password);
+    const state = await project.must('state', 'export');
+    expect(state.slice(state.indexOf('pulumi:providers:topoplan'))).not.toContain(sshd.password);
+    for (const { hostKeys } of [jump, sshd]) expect(state).toContain(hostKeys[0]);
   });
 
   it('reinstalls nothing when a key is rotated', async () => {

@@ -32,7 +32,7 @@ const runArguments = [
   ...hostArguments,
   ...installationArguments,
   ...words('playbook_path site_yaml_path playbook_source_path additional_playbook_files'),
-  ...words('sources ansible_become save_playbook'),
+  ...words('sources ansible_become save_playbook secret_keys'),
 ];
 
 const nothing: Bind = () => null;
@@ -144,7 +144,10 @@ function valuesOf(
   given: ExpressionMap,
   recorded: readonly Host[],
 ): Required<Pick<Task, 'inputs' | 'settings' | 'sensitive'>> {
-  const keys = earlyItems(argumentOf(site, 'sensitive_keys')).flatMap((it) => earlyText(it) ?? []);
+  // Cloudify's catalog writes secret_keys where it means sensitive_keys.
+  const keys = ['sensitive_keys', 'secret_keys']
+    .flatMap((name) => earlyItems(argumentOf(site, name)))
+    .flatMap((it) => earlyText(it) ?? []);
   const hide = (map: ExpressionMap): ExpressionMap =>
     mapOf(
       Object.entries(map).map(([name, it]): [string, Expression] => [
