@@ -117,15 +117,16 @@ async function prepareHeal(
     healed.set(formatAddress(address), formatInstance(address.instance));
   // To read the other resources is their check, and to plan them is their cure.
   const bodies = scope.flatMap(memberAt).flatMap((it) => it.bodies);
+  const watched = new Set(bodies.filter((it) => ledger.current(it)?.address.mode === 'managed'));
   const focused = new Set([
     ...contained.flatMap((it) => [...it.scripts, ...it.bodies]),
     ...healed.keys(),
-    ...bodies.filter((it) => ledger.current(it)),
+    ...watched,
   ]);
   return prepare(
     planning,
     'converge',
-    { ...options, replace, focus: (address) => focused.has(formatAddress(address)) },
+    { ...options, replace, watched, focus: (address) => focused.has(formatAddress(address)) },
     async () => withErrands(planning, found, errands),
   );
 }
@@ -134,13 +135,16 @@ async function prepareHeal(
 function hostsOf(members: ReadonlyMap<string, Member>, name: string | undefined): string[] {
   if (name === undefined) return [...members.keys()];
   const all = [...members.values()].map(({ instance }) => instance);
-  const isInstance = members.has(name) || all.some(({ id }) => id === name);
+  const isInstance = all.some(({ id }) => id === name);
   return filterInstances(all, isInstance ? { instance: [name] } : { node: [name] }).map(
     ({ host, address }) => host ?? formatInstance(address),
   );
 }
 
-/** With nothing to tell by, an instance counts as healthy unless the user has named a node. */
+/**
+ * With nothing to tell by, an instance counts as healthy unless the user has named a node. The
+ * inside of a Component is checked as a whole deployment is.
+ */
 async function findUnhealthy(
   { command, loaded: { state } }: Planning,
   { compiled: { desired } }: Found,
@@ -160,10 +164,13 @@ async function findUnhealthy(
     }
     return problems.length > 0 ? [address.instance] : [];
   });
-  const unchecked = members.filter(
-    ({ instance, bodies }) =>
-      node !== undefined && bodies.length === 0 && statusCheckOf(instance).length === 0,
-  );
+  const covered = new Set(members.map(({ instance }) => formatInstance(instance.address)));
+  const isSuspect = ({ instance, hasBody }: Member): boolean => {
+    const { within } = instance.address;
+    const isInside = within !== undefined && covered.has(formatInstance(within));
+    return !isInside && !hasBody && statusCheckOf(instance).length === 0;
+  };
+  const unchecked = node === undefined ? [] : members.filter(isSuspect);
   return [...failing, ...unchecked.map(({ instance }) => instance.address)].map((it) =>
     formatInstance(it),
   );

@@ -53,7 +53,7 @@ export interface Found {
 export async function prepare(
   planning: Planning,
   goal: Goal,
-  options: ChangeOptions & Pick<Filters, 'focus'> & { readonly out?: string },
+  options: ChangeOptions & Pick<Filters, 'focus' | 'watched'> & { readonly out?: string },
   find = (): Promise<Found | undefined> => compileProject(planning, goal, options),
 ): Promise<Prepared> {
   const { command, connections, project, loaded } = planning;
@@ -76,8 +76,9 @@ export async function prepare(
     cluster,
     excludeCluster,
     focus,
+    watched,
   } = options;
-  const filters = { target, exclude, replace, cluster, excludeCluster, focus };
+  const filters = { target, exclude, replace, cluster, excludeCluster, focus, watched };
   const isFiltered =
     !!focus || [target, exclude, cluster, excludeCluster].some((names) => names?.length);
   const plan = await makePlan(command, connections, {

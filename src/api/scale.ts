@@ -1,9 +1,11 @@
-import { slotOf, type ResourceAddress } from '../model/address.js';
+import { formatAddress, slotOf, type ResourceAddress } from '../model/address.js';
 import { failure } from '../model/diagnostic.js';
-import { unfinishedMember } from '../model/script-program.js';
+import type { Ledger } from '../model/ledger.js';
+import type { Desired } from '../model/resource.js';
+import { isHalfDone } from '../model/script-program.js';
 import { suggest } from '../model/suggestion.js';
 import type { ApplyResult, ApprovalOptions } from './apply.js';
-import { compileInstalled, doDayTwo, planDayTwo, type DayTwo } from './day-two.js';
+import { compileInstalled, doDayTwo, installed, planDayTwo, type DayTwo } from './day-two.js';
 import type { DayTwoOptions, TeardownOptions } from './options.js';
 import type { PlanResult } from './plan-result.js';
 import { prepare, type Planning, type Prepared } from './planning.js';
@@ -54,12 +56,32 @@ async function prepareScale(planning: Planning, options: PlanScaleOptions): Prom
 
   const stored = new Map(state.resources.map((it) => [slotOf(it.address), it]));
   const declared = new Set([...desired.resources.values()].map(({ address }) => slotOf(address)));
+  const isScaled = (address: ResourceAddress): boolean => scaled.scalesWith(address.instance, node);
+  const behind = leftBehind(installed(planning, desired), desired, isScaled);
   const focus = (address: ResourceAddress): boolean => {
-    if (!scaled.scalesWith(address.instance, node)) return false;
+    if (!isScaled(address)) return behind.has(formatAddress(address));
     const record = stored.get(slotOf(address));
     if (!record || !declared.has(slotOf(address))) return true;
     // What an earlier attempt has left half done is still to be installed.
-    return record.tainted || Object.hasOwn(record.object.value, unfinishedMember);
+    return record.tainted || isHalfDone(record.object);
   };
   return prepare(planning, 'converge', { ...options, focus }, async () => found);
+}
+
+/** The resources that depend on what is scaled, and that an earlier attempt has not brought along. */
+function leftBehind(
+  ledger: Ledger,
+  { resources }: Desired,
+  isScaled: (address: ResourceAddress) => boolean,
+): Set<string> {
+  const scaled = new Set([...resources].flatMap(([key, it]) => (isScaled(it.address) ? key : [])));
+  const behind = new Set<string>();
+  for (const [key, { dependencies }] of resources) {
+    const stored = ledger.current(key);
+    const needed = dependencies.filter((it) => scaled.has(it));
+    if (!stored || needed.length === 0) continue;
+    const isUnaware = needed.some((it) => !Object.hasOwn(stored.dependencies, it));
+    if (isUnaware || isHalfDone(stored.object)) behind.add(key);
+  }
+  return behind;
 }

@@ -5,7 +5,7 @@ import { errandMember } from '../model/script-program.js';
 import type { Instance } from '../model/topology.js';
 import { lateView } from './attributes.js';
 import type { Lowering } from './draft.js';
-import { layoutOf, partsOf, type Layout } from './layout.js';
+import { hasBody, layoutOf, partsOf, type Layout } from './layout.js';
 import { draftScripts } from './script-draft.js';
 import type { Scheduled } from './sequences.js';
 
@@ -15,6 +15,8 @@ export interface Member {
   /** The canonical addresses of its scripts, and of its other resources. */
   readonly scripts: readonly string[];
   readonly bodies: readonly string[];
+  /** Whether anything but scripts makes it: those resources, or the inside of a Component. */
+  readonly hasBody: boolean;
   /**
    * A resource that runs these operations on the instance and changes nothing else of it. Throws
    * if one has no implementation.
@@ -33,6 +35,7 @@ export function membersOf(
       instance: layout.instance,
       scripts,
       bodies: partsOf(layout).flatMap(({ key }) => (scripts.includes(key) ? [] : [key])),
+      hasBody: hasBody(layout),
       errand: (operations) => errandOf(lowering, resources, layout.instance, operations),
     };
   };

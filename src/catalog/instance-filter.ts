@@ -1,7 +1,8 @@
-import { formatInstance, formatNode, modulesOf } from '../model/address.js';
+import { formatInstance, modulesOf, namesOfInstance, namesOfModule } from '../model/address.js';
 import { error, TopoplanError } from '../model/diagnostic.js';
 import { suggest } from '../model/suggestion.js';
 import type { Instance } from '../model/topology.js';
+import { compositionKindOf } from './composition/kinds.js';
 
 /** Cloudify's filters. An instance must match one name of each list that has any. */
 export interface InstanceFilter {
@@ -14,7 +15,10 @@ export interface InstanceFilter {
 }
 
 const namers: Record<keyof InstanceFilter, (instance: Instance) => readonly string[]> = {
-  node: ({ address }) => [address, ...modulesOf(address)].map(formatNode),
+  node: ({ address, hierarchy }) => [
+    ...(compositionKindOf(hierarchy) ? namesOfModule(address) : namesOfInstance(address)),
+    ...modulesOf(address).flatMap(namesOfModule),
+  ],
   instance: ({ id, address }) => [
     id,
     ...[address, ...modulesOf(address)].map((it) => formatInstance(it)),

@@ -34,7 +34,7 @@ export function findGaps(topology: Topology, context: SupportContext): Diagnosti
         if (isNeeded) expressions.push(operation.inputs);
         for (const gap of gapsOf(operation, owner, context)) {
           if (isNeeded) found.set(gap.message, gap);
-          else if (gap.code.startsWith('unsupported') && !found.has(gap.message)) {
+          else if (isWorthAWarning(gap) && !found.has(gap.message)) {
             found.set(gap.message, { ...gap, severity: 'warning' });
           }
         }
@@ -51,6 +51,11 @@ export function findGaps(topology: Topology, context: SupportContext): Diagnosti
     expressions.push(instance.properties, instance.providerSettings ?? null);
   }
   return [...gaps, ...workflowGaps(context.workflows), ...functionGaps(expressions)];
+}
+
+/** A built-in type brings day-two tasks that a blueprint never asked for. To run one is refused. */
+function isWorthAWarning({ code }: Diagnostic): boolean {
+  return code.startsWith('unsupported') && code !== 'unsupported-type';
 }
 
 /** One instance of each node, and one with a refusal if there is any. */

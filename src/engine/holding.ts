@@ -1,34 +1,29 @@
 import { formatAddress } from '../model/address.js';
 import { failure } from '../model/diagnostic.js';
+import { sameValue } from '../model/equality.js';
 import { isEffective, type Change } from '../model/plan.js';
 import type { Resource } from '../model/resource.js';
+import { objectKey, type StoredResource } from '../model/state.js';
 import { blankChange } from './change.js';
 import type { Planning } from './planning.js';
+import type { Case } from './proposal.js';
 
 /**
  * What becomes of a declared resource under a focus, given the changes of its dependencies: it is
  * planned as ever, passed over as it does not exist, or kept by the change that this gives.
  */
 export function underFocus(
-  { desired, ledger, selection: { focus } }: Planning,
+  planning: Planning,
   changes: ReadonlyMap<string, Change>,
   resource: Resource,
 ): 'plan' | 'pass' | Change {
+  const { desired, ledger } = planning;
+  const { focus } = planning.selection;
   if (!focus) return 'plan';
-  const stored = ledger.current(formatAddress(resource.address));
-  const isChanging = (address: string): boolean => {
-    const declared = desired.resources.get(address);
-    const leaving = declared ? undefined : ledger.current(address);
-    if (leaving) return focus(leaving.address);
-    const change = changes.get(address);
-    return change !== undefined && isEffective(change) && !declared?.isErrand;
-  };
   if (!focus(resource.address)) {
+    const stored = ledger.current(formatAddress(resource.address));
     if (!stored) return 'pass';
-    if (![...resource.dependencies, ...Object.keys(stored.dependencies)].some(isChanging)) {
-      const blank = blankChange(resource.address, stored.connection.driver, stored);
-      return { ...blank, planned: stored.object, protect: stored.protect, isHeld: true };
-    }
+    if (!followsChange(planning, changes, resource, stored)) return hold(stored);
   }
   const missing = resource.dependencies.find((address) => {
     const needed = desired.resources.get(address)?.address;
@@ -38,4 +33,40 @@ export function underFocus(
   throw failure('not-applied', `It needs ${missing}, which has not been applied.`, {
     hint: 'Apply first.',
   });
+}
+
+/** The change that keeps a watched resource, if nothing is wrong with it and `change` is an edit's. */
+export function holdIfOnlyEdited(
+  planning: Planning,
+  changes: ReadonlyMap<string, Change>,
+  { resource, subject: { address }, inputs }: Case,
+  change: Change,
+): Change | undefined {
+  const { ledger, refresher, selection } = planning;
+  if (!selection.watched?.has(address) || selection.replaced.has(address)) return undefined;
+  const stored = ledger.current(address);
+  if (!stored || stored.tainted || refresher.drift.has(objectKey(stored))) return undefined;
+  if (followsChange(planning, changes, resource, stored)) return undefined;
+  const isEdited = change.reason?.kind === 'relocated' || !sameValue(inputs, stored.object.inputs);
+  return isEdited ? hold(stored) : undefined;
+}
+
+function followsChange(
+  { desired, ledger, selection: { focus } }: Planning,
+  changes: ReadonlyMap<string, Change>,
+  resource: Resource,
+  stored: StoredResource,
+): boolean {
+  return [...resource.dependencies, ...Object.keys(stored.dependencies)].some((address) => {
+    const declared = desired.resources.get(address);
+    const leaving = declared ? undefined : ledger.current(address);
+    if (leaving) return focus?.(leaving.address);
+    const change = changes.get(address);
+    return change !== undefined && isEffective(change) && !declared?.isErrand;
+  });
+}
+
+function hold(stored: StoredResource): Change {
+  const blank = blankChange(stored.address, stored.connection.driver, stored);
+  return { ...blank, planned: stored.object, protect: stored.protect, isHeld: true };
 }

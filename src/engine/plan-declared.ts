@@ -11,7 +11,7 @@ import { unknown, type ValueMap } from '../model/value.js';
 import { blankChange } from './change.js';
 import { isOwned } from './claims.js';
 import { requireSamePlace, type Link } from './connections.js';
-import { underFocus } from './holding.js';
+import { holdIfOnlyEdited, underFocus } from './holding.js';
 import { defer, noteSetback, type Planning } from './planning.js';
 import { lookUp, preview, propose, type Case } from './proposal.js';
 import { driverOf, laneOf, subjectOf } from './run.js';
@@ -243,7 +243,9 @@ export class DeclaredPlanner {
         : this.#manage(it, stored, holders));
       run.redactor.learn(change.planned?.value ?? null);
       const protect = resource.lifecycle.protect ?? false;
-      const decided = { ...change, protect, isPartial: !link.isKnown || !isKnown(it.inputs) };
+      const isPartial = !link.isKnown || !isKnown(it.inputs);
+      const held = holdIfOnlyEdited(this.#planning, this.changes, it, change);
+      const decided = held ?? { ...change, protect, isPartial };
       this.changes.set(subject.address, decided);
       this.#planning.onChange?.(decided);
     }

@@ -19,6 +19,8 @@ export interface Filters {
    * that it depends on changes.
    */
   readonly focus?: (address: ResourceAddress) => boolean;
+  /** Addresses in the focus that are there only to be put right. An edit alone does not change them. */
+  readonly watched?: ReadonlySet<string>;
 }
 
 /** Canonical addresses. */
@@ -28,6 +30,7 @@ export interface Selection {
   readonly excluded: ReadonlySet<string>;
   readonly replaced: ReadonlySet<string>;
   readonly focus: Filters['focus'];
+  readonly watched: Filters['watched'];
 }
 
 export function select(goal: Goal, filters: Filters, desired: Desired, ledger: Ledger): Selection {
@@ -60,7 +63,7 @@ export function select(goal: Goal, filters: Filters, desired: Desired, ledger: L
       ),
     );
   }
-  return { covered, excluded, replaced, focus };
+  return { covered, excluded, replaced, focus, watched: filters.watched };
 }
 
 /** The addresses, and those of all that depends on them in state. */

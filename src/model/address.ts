@@ -128,12 +128,7 @@ export function aliasesOf(instance: InstanceAddress, former: FormerNames): Insta
 export function namesOf(address: ResourceAddress): string[] {
   const { instance } = address;
   const prefix = modulePrefix(instance);
-  const modules = modulesOf(instance).flatMap((module) => [
-    `${modulePrefix(module)}module.${formatLocally(module)}`,
-    `${modulePrefix(module)}module.${module.node}`,
-    `${declarationPrefix(module)}module.${module.node}`,
-    ...namesOfInstance(module),
-  ]);
+  const modules = modulesOf(instance).flatMap(namesOfModule);
   return [
     formatAddress(address),
     prefix + formatLocalDeclaration(address),
@@ -144,6 +139,16 @@ export function namesOf(address: ResourceAddress): string[] {
   ];
 }
 
-function namesOfInstance(instance: InstanceAddress): string[] {
+/** What a user may call an instance of a Component. */
+export function namesOfModule(module: InstanceAddress): string[] {
+  return [
+    `${modulePrefix(module)}module.${formatLocally(module)}`,
+    `${modulePrefix(module)}module.${module.node}`,
+    `${declarationPrefix(module)}module.${module.node}`,
+    ...namesOfInstance(module),
+  ];
+}
+
+export function namesOfInstance(instance: InstanceAddress): string[] {
   return [formatInstance(instance), modulePrefix(instance) + instance.node, formatNode(instance)];
 }

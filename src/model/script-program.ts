@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Expression, ExpressionMap, Reference } from './expression.js';
 import type { FileTree } from './files.js';
 import type { ClusterDescription } from './fleet.js';
+import { isMap, member, type ValueMap } from './value.js';
 
 /** The contract between the catalog, which decides what scripts run, and the operation driver. */
 export const operationDriver = 'operation';
@@ -30,6 +31,16 @@ export function operationOf(key: string): string {
 /** The id of the target, for the key of a relationship's operation. */
 export function linkOf(key: string): string | undefined {
   return /^[^:]+:(.*):(?:source|target)(?::\d+)?$/s.exec(key)?.[1];
+}
+
+/** Under `links`, in place of the target's id, once the link is partly undone. */
+export const brokenLink = '';
+
+/** Whether a run has stopped amid an object's install, update, uninstall or unlinking. */
+export function isHalfDone({ inputs, value }: Record<'inputs' | 'value', ValueMap>): boolean {
+  const links = member(inputs, 'links') ?? null;
+  const isBroken = isMap(links) && Object.values(links).includes(brokenLink);
+  return isBroken || Object.hasOwn(value, unfinishedMember);
 }
 
 export type Phase = 'install' | 'update' | 'uninstall';

@@ -34,6 +34,15 @@ const tree = {
   'node_modules/x/blueprint.yaml': node('type: cloudify.nodes.Root'),
 };
 
+it('does not hold against a blueprint the day-two tasks that a built-in type brings', async () => {
+  const repo = node(
+    'type: cloudify.nodes.helm.Repo, properties: { resource_config: { name: a, repo_url: "https://charts.invalid" } }',
+    '  - plugin:cloudify-helm-plugin\n',
+  );
+  const ours = new Project({ 'blueprint.yaml': repo });
+  expect((await ours.json<Audit>('audit', '.')).blueprints).toMatchObject([{ status: 'ready' }]);
+});
+
 it('sorts the blueprints of a tree, and ranks what blocks them', async () => {
   const { blueprints, causes } = await new Project(tree).json<Audit>('audit', '.');
   expect(

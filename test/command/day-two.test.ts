@@ -199,6 +199,45 @@ it('resumes a scale that failed, in either direction', async () => {
   expect(await ours.must('plan')).toBe('No changes.\n');
 });
 
+it('mends the links that a failed scale has left half made or half undone', async () => {
+  const ours = await installed(scalable);
+  ours.write('fail.link.establish', '');
+  await refusal(ours, 'scale', 'web', '2');
+  ours.remove('fail.link.establish');
+  ours.takeLines('log');
+  expect(await logOf(ours, 'scale', 'web', '2')).toEqual(['link establish']);
+
+  ours.write('fail.link.unlink', '');
+  await refusal(ours, 'scale', 'web', '1');
+  ours.remove('fail.link.unlink');
+  ours.takeLines('log');
+  expect(await logOf(ours, 'scale', 'web', '2')).toEqual(['link unlink', 'link establish']);
+  expect(await ours.must('plan')).toBe('No changes.\n');
+});
+
+it('heals inside a Component only what fails its check, by any of its names', async () => {
+  const ours = project(`
+node_templates:
+  shop:
+    type: cloudify.nodes.Component
+    instances: { deploy: 2 }
+    properties: { resource_config: { blueprint: { blueprint_archive: inner } } }
+`);
+  const inner = `
+node_templates:
+  app: { type: cloudify.nodes.Root, interfaces: { ${lifecycle('create')}, ${checked} } }
+  plain: { type: cloudify.nodes.Root, interfaces: { ${lifecycle('create')} } }
+`;
+  ours.write('inner/blueprint.yaml', blueprint([], inner));
+  ours.write('inner/op.sh', script);
+  await logOf(ours, 'apply');
+  expect(await logOf(ours, 'heal', 'shop')).toEqual(['app check_status', 'app check_status']);
+  expect(await logOf(ours, 'heal', 'module.shop[0].plain')).toEqual(['plain create']);
+  expect(await logOf(ours, 'run', 'check_status', '--node', 'module.shop')).toHaveLength(2);
+  ours.write('fail.app.check_status', '');
+  expect(await logOf(ours, 'heal', 'module.shop[1]')).toEqual(['app check_status', 'app create']);
+});
+
 const fragile = `
 node_templates:
   server: { type: cloudify.nodes.Root, interfaces: { ${lifecycle('create stop')}, ${checked} } }
@@ -303,5 +342,29 @@ node_templates:
     expect(await ours.must('heal', 'file', '--force-reinstall', '--dry-run')).toContain(
       'replace local_file.file',
     );
+  });
+
+  it('carries neither an edit nor a new look-up to one that is sound', async () => {
+    const ours = project(
+      `
+node_templates:
+  edited: { type: local_file, properties: { filename: made, content: text } }
+  source: { type: data.local_file, properties: { filename: source } }
+  copy:
+    type: local_file
+    properties: { filename: copy, content: { get_attribute: [source, content] } }
+`,
+      ['local'],
+    );
+    ours.write('source', 'old');
+    await ours.apply();
+    ours.write('source', 'new');
+    ours.edit('blueprint.yaml', 'content: text', 'content: edited');
+    await ours.must('heal', '--yes');
+    expect([ours.read('made'), ours.read('copy')]).toEqual(['text', 'old']);
+    expect(Object.keys(await ours.actions())).toEqual(['local_file.copy', 'local_file.edited']);
+    ours.remove('made');
+    await ours.must('heal', '--yes');
+    expect(ours.read('made')).toBe('edited');
   });
 });

@@ -1,6 +1,6 @@
 import type { ResourceObject } from '../../model/driver.js';
 import { sameValue } from '../../model/equality.js';
-import { linkOf } from '../../model/script-program.js';
+import { brokenLink, linkOf } from '../../model/script-program.js';
 import { isKnown } from '../../model/secret.js';
 import { mapMembers, mapOf, member, unknown, type ValueMap } from '../../model/value.js';
 import { phases } from './lifecycle.js';
@@ -40,7 +40,7 @@ export function partlyUnlinked(
   done: readonly string[],
   touched: readonly string[],
 ): ValueMap {
-  const broken = touched.flatMap((key) => linkOf(key) ?? []).map((it) => [it, ''] as const);
+  const broken = touched.flatMap((key) => linkOf(key) ?? []).map((it) => [it, brokenLink] as const);
   const finished = new Set(done);
   return {
     ...inputs,
