@@ -114,6 +114,7 @@ export async function compile(command: Command, compilation: Compilation): Promi
           context,
         )
       : first;
+  command.redactor.learn(lowered.credentials);
   learnSecrets(command, lowered.desired, isStrict);
   if (isStrict) await requireSecretsKept(command, state);
   warnOfShortSecrets(command, mapped.topology, sensitiveInputs);

@@ -1,16 +1,63 @@
-import { concealCredentials } from '../model/calls/credential-names.js';
+import { concealCredentials, type Naming } from '../model/credentials.js';
+import { isExpressionMap, type Expression, type ExpressionMap } from '../model/expression.js';
 import type { Instance } from '../model/topology.js';
-import { mapMembers } from '../model/value.js';
+import { mapMembers, mapOf } from '../model/value.js';
 import type { Binder } from './binder.js';
+import { isEmpty, opened } from './kubernetes/preview.js';
+import { operationsOf } from './ssh/agent.js';
+import { hostNaming, isHost } from './ssh/credentials.js';
 
-/** Marks the properties that hold a login, and conceals the credentials in them. */
+export interface Separated {
+  readonly rest: ExpressionMap;
+  /** In the places that they had. */
+  readonly credentials: ExpressionMap;
+}
+
+/**
+ * Properties reach state, plans and `ctx` by many ways, so a host's credentials, and those in the
+ * properties that hold a login, are concealed at the source. The latter properties are marked.
+ */
 export function withLoginsConcealed(instance: Instance, binders: readonly Binder[]): Instance {
   const logins = binders
     .flatMap((binder) => binder.loginOf?.(instance) ?? [])
     .filter((name) => Object.hasOwn(instance.properties, name));
-  if (logins.length === 0) return instance;
-  const properties = mapMembers(instance.properties, (value, name) =>
-    logins.includes(name) ? concealCredentials(value, name) : value,
-  );
-  return { ...instance, properties, logins };
+  const hasAgent = isHost(instance);
+  if (logins.length === 0 && !hasAgent) return instance;
+  const properties = mapMembers(instance.properties, (value, name) => {
+    if (logins.includes(name)) return concealCredentials(value, name);
+    return hasAgent ? concealCredentials(value, name, hostNaming) : value;
+  });
+  return { ...instance, properties, ...(logins.length > 0 && { logins }) };
+}
+
+/** What the instance's operations have concealed, whether or not a plan runs them. */
+export function credentialsOf(instance: Instance): Expression[] {
+  return operationsOf(instance).flatMap(({ task }) => task?.sensitive ?? []);
+}
+
+/** What plans compare of an instance's properties: a host stays the same when its key is rotated. */
+export function withoutCredentials(instance: Instance, properties: ExpressionMap): ExpressionMap {
+  if (!isHost(instance)) return properties;
+  return mapMembers(properties, (value, name) => {
+    const options = hostNaming(name, '', value) === 'group' ? opened(value) : null;
+    return isExpressionMap(options) ? separateCredentials(options, hostNaming, name).rest : value;
+  });
+}
+
+/** Takes the credentials out from among options. `parent` is the name of `map`. */
+export function separateCredentials(map: ExpressionMap, naming: Naming, parent = ''): Separated {
+  const rest: [string, Expression][] = [];
+  const credentials: [string, Expression][] = [];
+  for (const [name, value] of Object.entries(map)) {
+    const role = naming(name, parent, value);
+    const inner = opened(value);
+    if (role === 'secret' || role === 'key') credentials.push([name, value]);
+    else if (role === 'foreign' || !isExpressionMap(inner)) rest.push([name, value]);
+    else {
+      const parts = separateCredentials(inner, naming, name);
+      rest.push([name, parts.rest]);
+      if (!isEmpty(parts.credentials)) credentials.push([name, parts.credentials]);
+    }
+  }
+  return { rest: mapOf(rest), credentials: mapOf(credentials) };
 }

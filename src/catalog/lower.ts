@@ -19,6 +19,7 @@ import { attempt, type Lowering } from './draft.js';
 import { membersOf, type Member } from './errand.js';
 import { layOut, layoutOf } from './layout.js';
 import { draftMapped } from './mapped-draft.js';
+import { credentialsOf } from './logins.js';
 import type { MappedTopology } from './mapped-instances.js';
 import { order } from './ordering.js';
 import { defaultConnection, draftBody } from './provider-draft.js';
@@ -39,6 +40,8 @@ export interface Lowered {
   readonly desired: Desired;
   /** The deployment inputs that feed a sensitive field. Bind them as secret, and lower again. */
   readonly feeders: ReadonlySet<string>;
+  /** Those of all operations, including the ones that run only on request. */
+  readonly credentials: readonly Expression[];
   /** Warnings of what has no implementation, and no apply or destroy needs. */
   readonly gaps: readonly Diagnostic[];
   /** By the canonical text of the instance. */
@@ -54,13 +57,14 @@ export function lowerTopology(source: MappedTopology, context: LoweringContext):
   const gaps = findGaps(topology, context);
   if (hasErrors(gaps) || source.problems.length > 0)
     throw new TopoplanError([...problems, ...gaps]);
+  const credentials = topology.instances.flatMap(credentialsOf);
   const lowering: Lowering = {
     ...context,
     layouts,
     digests: new TaskDigests(),
     defaults: new Map(),
     shared: new Map(),
-    sensitive: [],
+    sensitive: [...credentials],
     problems,
   };
 
@@ -96,6 +100,7 @@ export function lowerTopology(source: MappedTopology, context: LoweringContext):
     desired,
     gaps,
     members: () => membersOf(lowering, resources),
+    credentials,
     feeders: feedersOf(lowering.sensitive, resources),
     configuration: () => describeConfiguration(topology, desired, context.shapes, targets),
   };

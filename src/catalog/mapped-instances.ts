@@ -5,7 +5,6 @@ import { bindOperations } from './bound-operations.js';
 import { withLoginsConcealed } from './logins.js';
 import type { Mapped, Mapping, MappingContext } from './mapping.js';
 import type { TaskSupport } from './plugins.js';
-import { withCredentialsConcealed } from './ssh/credentials.js';
 
 export interface MappedTopology {
   /** Without the operations that resources stand in for, and with the tasks of the others. */
@@ -52,7 +51,7 @@ export async function mapInstances(
   const instances: Instance[] = [];
   for (const [text, instance] of byText) {
     const bound = await bindOperations(await mapOne(text, instance), binders, context);
-    instances.push(withLoginsConcealed(withCredentialsConcealed(bound), binders));
+    instances.push(withLoginsConcealed(bound, binders));
   }
   return { topology: { ...topology, instances }, mapped, problems };
 }

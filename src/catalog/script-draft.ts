@@ -25,9 +25,9 @@ import {
 import type { Draft, Lowering } from './draft.js';
 import { hasBody, layoutOf, type Layout, type ScriptPart } from './layout.js';
 import { relatedTo } from './script/related.js';
+import { credentialsOf, withoutCredentials } from './logins.js';
 import { concealLiterals, concealSensitive } from './sensitivity.js';
 import { spellOut } from './spelling.js';
-import { withoutCredentials } from './ssh/credentials.js';
 import type { Scheduled } from './sequences.js';
 
 const localShell: Connection = { driver: operationDriver, name: '', settings: {} };
@@ -54,7 +54,7 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
   const folder = instance.address.within && all.find(({ task }) => task.ctx)?.task.ctx?.folder;
   const container = instance.relationships.find(({ isContainment }) => isContainment);
 
-  const secrets = all.flatMap(({ task }) => task.sensitive ?? []);
+  const secrets = [...credentialsOf(instance), ...all.flatMap(({ task }) => task.sensitive ?? [])];
   lowering.sensitive.push(...secrets);
   const properties = concealLiterals(instance.properties, secrets);
   const self = { ...layout, instance: { ...instance, properties } };

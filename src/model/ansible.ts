@@ -15,6 +15,7 @@ import { mapMembers } from './value.js';
  * - `credentials`: more inputs, to be merged with the others.
  * - `hosts`: `{hostname, config}` with today's credentials, for hosts that earlier steps recorded.
  * - `instance`: the instance's id. `debug_level`, `log_stdout` and `number_of_attempts` are here too.
+ * - `passwords`: those in an inventory's text, so that logs leave them out.
  * - `templates`: the texts that the blueprint spells out, which alone Ansible may render.
  */
 export const ansibleRunners = {
@@ -38,10 +39,6 @@ export const passwordVariables = [
   'ansible_winrm_password',
   'ansible_private_key',
 ];
-
-export function isKeyText(text: string): boolean {
-  return text.includes('\n') || text.includes('PRIVATE KEY');
-}
 
 /** Whether Ansible would render the text, were it trusted. */
 export function isTemplate(text: string): boolean {

@@ -125,11 +125,6 @@ export function hasCredentials(env: Value): boolean {
   return given !== undefined || usesAgent(env);
 }
 
-/** Cloudify takes an agent's `key` for a path unless it looks like a key. */
-export function isKeyText(text: string): boolean {
-  return /-----BEGIN |PuTTY-User-Key-File|\n/.test(text.trim()) || text.length > 255;
-}
-
 export interface Address {
   readonly host: string;
   readonly user: string | undefined;

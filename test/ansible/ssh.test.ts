@@ -105,6 +105,40 @@ outputs: {facts: {value: {get_attribute: [app, facts]}}}
     for (const { hostKeys } of [jump, sshd]) expect(state).toContain(hostKeys[0]);
   });
 
+  it.each(['ProxyCommand', 'ProxyJump'])(
+    'shares its pins with scripts behind a %s',
+    async (option) => {
+      const [jump, sshd] = [await server(), await server()];
+      await Promise.all([jump.start(), sshd.start()]);
+      jump.authorize(sshd.key.publicKey);
+      const gateway = `${jump.user}@${jump.host}:${jump.port}`;
+      const proxy = option === 'ProxyJump' ? gateway : `"ssh -W %h:%p ssh://${gateway}"`;
+      const login = `host: ${sshd.host}, port: ${sshd.port}, user: ${sshd.user}, key: {get_secret: key}`;
+      const project = ansibleProject(
+        `  - plugin:cloudify-fabric-plugin
+${compute(sshd)}  app:
+    type: cloudify.nodes.Root
+    interfaces:
+      cloudify.interfaces.lifecycle:
+        start:
+          implementation: ${run}
+          inputs: {playbook_path: site.yml, number_of_attempts: 1, ssh_common_args: '-o ${option}=${proxy}'}
+        stop:
+          implementation: fabric.fabric_plugin.tasks.run_commands
+          inputs: {commands: ['true'], fabric_env: {${login}, gateway: '${gateway}'}}
+    relationships: [{type: cloudify.relationships.contained_in, target: vm}]
+`,
+        { 'site.yml': play('raw: echo ran') },
+      );
+      project.environment['TOPOPLAN_SECRET_key'] = sshd.key.privateKey;
+      await project.apply();
+      await sshd.restartWithNewHostKeys();
+      expect((await project.run('destroy', '--yes')).stderr).toContain(
+        `[${sshd.host}]:${sshd.port} via [${jump.host}]:${jump.port} has changed`,
+      );
+    },
+  );
+
   it('reinstalls nothing when a key is rotated', async () => {
     const sshd = await server();
     await sshd.start();

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { describeWith } from '../support/programs.js';
 import type { Project } from '../support/project.js';
-import { startSshd, type Sshd } from '../support/sshd.js';
+import { hasGuest, startSshd, type Sshd } from '../support/sshd.js';
 import { brokenHost, failureOf, projectOf } from './setting.js';
 
 describeWith(['remote'], 'a terminal node', () => {
@@ -58,6 +58,15 @@ outputs: { said: { value: { get_attribute: [device, said] } } }`);
     expect(await project.actions()).toEqual({});
     project.write('set.txt', 'B=three');
     expect(await project.actions()).toEqual({ 'topoplan_operation.device': 'delete,create' });
+  });
+
+  it.runIf(hasGuest)('logs in by password, and stores it concealed', async () => {
+    const calls = `[{ action: 'echo $USER', save_to: said }]`;
+    const project = typing(calls, { key_content: '', password: sshd.password, errors: ['%'] });
+    const shown = await project.must('plan', '--json');
+    const { stdout, stderr } = await project.run('apply', '--yes');
+    expect(await project.output('said')).toBe(sshd.user);
+    expect(shown + stdout + stderr + project.storedText()).not.toContain(sshd.password);
   });
 
   it('repeats a command at a warning, the operation at an error, and nothing at a critical', async () => {

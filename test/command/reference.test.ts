@@ -101,7 +101,7 @@ node_types:
   shop.Legacy:
     derived_from: shop.App
     interfaces:
-      cloudify.interfaces.lifecycle: {start: heal.py}
+      cloudify.interfaces.lifecycle: {start: start.ps1}
   shop.Password:
     derived_from: random_password
     properties:
@@ -113,6 +113,7 @@ const shop = (rest = '', providers = ['random', 'tls']): Project =>
     'blueprint.yaml': blueprint(providers, ownTypes + rest),
     'create.sh': '',
     'heal.py': '',
+    'start.ps1': '',
   });
 
 describe('topoplan types, in a project', () => {

@@ -1,4 +1,5 @@
 import { ansibleRunners, concealUnder } from '../../model/ansible.js';
+import { concealedIn } from '../../model/credentials.js';
 import { failure } from '../../model/diagnostic.js';
 import type { Expression, ExpressionMap } from '../../model/expression.js';
 import { thisMachine, type Task } from '../../model/task.js';
@@ -9,11 +10,16 @@ import { filledMembers, isEmpty, opened, peek } from '../kubernetes/preview.js';
 import { earlyItems, earlyText, requireKeys } from '../kubernetes/written.js';
 import type { MappingContext } from '../mapping.js';
 import { argumentOf, hasPluginType, shortTask, taskOf } from './arguments.js';
-import { isReference, secretsIn, separateCredentials, templatesIn } from './credentials.js';
+import {
+  credentialsApart,
+  isReference,
+  templatesIn,
+  withPasswordsConcealed,
+} from './credentials.js';
 import { bundleOf, unionOf } from './files.js';
 import { requireHost, type Host } from './hosts.js';
 import { installationArguments, installationOf } from './installation.js';
-import { describeHosts, inventoryOf, unnamedHosts } from './inventory.js';
+import { describeHosts, inventoryOf, requireRoute, unnamedHosts } from './inventory.js';
 
 type Bind = (site: Site, context: MappingContext) => Promise<Task | null> | Task | null;
 
@@ -69,6 +75,7 @@ async function playbookTask(site: Site, context: MappingContext, runner: string)
     throw failure('missing-playbook', 'The task ansible.run needs a playbook_path.');
   }
   const inventory = await inventoryOf(site, context);
+  requireRoute(site, inventory?.recorded ?? []);
   const trees = [...(inventory?.files ? [inventory.files] : []), ...(bundle?.trees ?? [])];
   const given = {
     ...argumentsOf(site, passed),
@@ -155,16 +162,17 @@ function valuesOf(
         concealUnder(it, keys, opened),
       ]),
     );
-  const { rest, credentials } = separateCredentials(hide(filledMembers(given)));
+  const { text: sources, passwords } = withPasswordsConcealed(given['sources'] ?? null);
+  const { rest, credentials } = credentialsApart(hide(filledMembers({ ...given, sources })));
   const hosts = recorded.map(({ entry }) => ({
     hostname: entry.hostname ?? null,
-    ...separateCredentials(entry).credentials,
+    ...credentialsApart(entry).credentials,
   }));
   const entries = recorded.map(({ entry }) => entry);
-  const open = [rest, credentials, entries.map((entry) => separateCredentials(hide(entry)).rest)];
+  const open = [rest, credentials, entries.map((entry) => credentialsApart(hide(entry)).rest)];
   // The list is stored in clear, so of what is secret it takes only references to variables.
   const references = templatesIn([given, entries]).filter(isReference);
   const templates = [...new Set([...templatesIn(open), ...references])];
-  const settings = filledMembers({ credentials, hosts, templates });
-  return { inputs: rest, settings, sensitive: secretsIn([rest, settings]) };
+  const settings = filledMembers({ credentials, hosts, passwords, templates });
+  return { inputs: rest, settings, sensitive: concealedIn([rest, settings]) };
 }

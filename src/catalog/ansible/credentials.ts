@@ -1,52 +1,69 @@
-import { isKeyText, isTemplate, keyVariables, passwordVariables } from '../../model/ansible.js';
+import { isTemplate, keyVariables, passwordVariables } from '../../model/ansible.js';
+import { concealCredentials, type Naming } from '../../model/credentials.js';
 import {
   Call,
   concealExpression,
-  isExpressionMap,
   operandsOf,
   type Expression,
   type ExpressionMap,
 } from '../../model/expression.js';
 import { isMarked } from '../../model/secret.js';
-import { mapOf } from '../../model/value.js';
-import { isEmpty, opened, peek, preview } from '../kubernetes/preview.js';
-
-export interface Separated {
-  readonly rest: ExpressionMap;
-  /** In the places that they had. */
-  readonly credentials: ExpressionMap;
-}
+import { mapMembers } from '../../model/value.js';
+import { peek, preview } from '../kubernetes/preview.js';
+import { separateCredentials, type Separated } from '../logins.js';
 
 const credentialVariable = /KEY|SECRET|TOKEN|PASSWORD|CREDENTIAL/i;
 
-/** Takes out what only lets Ansible in: a host's keys and passwords, and secrets for a cloud. */
-export function separateCredentials(map: ExpressionMap, parent = ''): Separated {
-  const rest: [string, Expression][] = [];
-  const credentials: [string, Expression][] = [];
-  for (const [name, value] of Object.entries(map)) {
-    const credential = asCredential(parent, name, value);
-    const inner = opened(value);
-    if (credential !== undefined) credentials.push([name, credential]);
-    else if (!isExpressionMap(inner)) rest.push([name, value]);
-    else {
-      const parts = separateCredentials(inner, name);
-      rest.push([name, parts.rest]);
-      if (!isEmpty(parts.credentials)) credentials.push([name, parts.credentials]);
-    }
-  }
-  return { rest: mapOf(rest), credentials: mapOf(credentials) };
-}
-
-function asCredential(parent: string, name: string, value: Expression): Expression | undefined {
+/** What only lets Ansible in: a host's keys and passwords, and secrets for a cloud. */
+const naming: Naming = (name, parent, value) => {
   if (parent === 'ansible_env_vars') {
-    return credentialVariable.test(name) && isMarked(preview(value)) ? value : undefined;
+    return credentialVariable.test(name) && isMarked(preview(value)) ? 'secret' : 'plain';
   }
+  if (passwordVariables.includes(name)) return isReference(value) ? 'plain' : 'secret';
   const isKey =
     keyVariables.includes(name) || (parent === 'options_config' && name === 'private_key');
-  if (!isKey && !passwordVariables.includes(name)) return undefined;
-  const text = peek(value);
-  const isOpen = typeof text === 'string' && (isKey ? !isKeyText(text) : isReference(value));
-  return isOpen || isEmpty(value) ? value : concealExpression(value);
+  return isKey ? 'key' : 'plain';
+};
+
+/** Takes out the credentials, and conceals them. */
+export function credentialsApart(map: ExpressionMap): Separated {
+  const { rest, credentials } = separateCredentials(map, naming);
+  return {
+    rest,
+    credentials: mapMembers(credentials, (it, name) => concealCredentials(it, name, naming)),
+  };
+}
+
+/** In INI or YAML. The groups are the value: in either kind of quotes, or bare. */
+const assignment = new RegExp(
+  String.raw`\b(?:${passwordVariables.join('|')})["']?[ \t]*[=:][ \t]*(?:"([^"\n]*)|'([^'\n]*)|(\{\{|\S*))`,
+  'g',
+);
+
+function valuesAssigned(text: Expression): string[] {
+  const known = peek(text);
+  if (typeof known !== 'string') return [];
+  return [...known.matchAll(assignment)]
+    .map(([, double, single, bare]) => double ?? single ?? bare ?? '')
+    .filter((value) => !value.startsWith('{{'));
+}
+
+/** Conceals an inventory's text if it sets passwords, and gives those, for logs to leave out. */
+export function withPasswordsConcealed(text: Expression): {
+  text: Expression;
+  passwords: Expression[];
+} {
+  const isJoined = text instanceof Call && text.name === 'concat';
+  const pieces = isJoined ? operandsOf(text).flat() : [text];
+  const assigned = pieces.map(valuesAssigned);
+  const passwords = pieces.flatMap((piece, index) => [
+    ...(assigned[index - 1]?.at(-1) === '' ? [piece] : []),
+    ...(assigned[index] ?? []).filter((value) => value !== ''),
+  ]);
+  return {
+    text: passwords.length > 0 && !isMarked(preview(text)) ? concealExpression(text) : text,
+    passwords: passwords.map(concealExpression),
+  };
 }
 
 /** Such as `{{ vault_password }}`, which says where a password is. */
@@ -59,12 +76,4 @@ export function templatesIn(expression: Expression): string[] {
   if (typeof expression === 'string') return isTemplate(expression) ? [expression] : [];
   const givesData = expression instanceof Call && expression.name !== 'merge';
   return givesData ? [] : operandsOf(expression).flatMap(templatesIn);
-}
-
-/** The parts that are marked secret. */
-export function secretsIn(expression: Expression): Expression[] {
-  const container = opened(expression);
-  const isContainer = Array.isArray(container) || isExpressionMap(container);
-  if (isContainer) return operandsOf(container).flatMap(secretsIn);
-  return isMarked(preview(expression)) ? [expression] : [];
 }

@@ -6,6 +6,7 @@ import { member } from '../../model/value.js';
 import type { Site } from '../binder.js';
 import { filledMembers, isEmpty, partAt, peek } from '../kubernetes/preview.js';
 import type { MappingContext } from '../mapping.js';
+import { hasJumpHost } from '../ssh/agent.js';
 import { argumentOf, taskOf } from './arguments.js';
 
 /** One host of an inventory, which a node stands for. */
@@ -13,6 +14,8 @@ export interface Host {
   readonly node: string;
   /** A task's `host` input. */
   readonly entry: ExpressionMap;
+  /** Whether its node names a jump host, of which `entry` says nothing. */
+  readonly needsProxy: boolean;
 }
 
 /** A relationship's target, or else the Compute node that the instance is or lies in. */
@@ -34,7 +37,8 @@ export function hostOf(site: Site, context: MappingContext): Host | undefined {
     hostname: given('hostname', () => named.id),
     config: given('host_config', () => configOf(machine, site)),
   };
-  return { node: named.address.node, entry };
+  const needsProxy = isEmpty(argumentOf(site, 'host_config').value) && hasJumpHost(machine);
+  return { node: named.address.node, entry, needsProxy };
 }
 
 export function requireHost(site: Site, context: MappingContext): Host {

@@ -34,6 +34,7 @@ export async function inventoryOf(
   if (site.relationship) {
     const host = requireHost(site, context);
     const recorded = peek(argumentOf(site, 'remerge_sources').value) === true ? linked : [];
+    requireRoute(site, [host]);
     return { inputs: { host: host.entry }, recorded, runsOn: describeHosts([host, ...recorded]) };
   }
   const isCompute = site.instance.host === formatInstance(site.instance.address);
@@ -49,6 +50,20 @@ export async function inventoryOf(
     recorded: [host],
     runsOn: describeHosts([host]),
   };
+}
+
+/** Without its jump host, a private address would lead to another machine or to none. */
+export function requireRoute(site: Site, hosts: readonly Host[]): void {
+  const hidden = hosts.filter(({ needsProxy }) => needsProxy);
+  if (hidden.length === 0) return;
+  const given = [
+    argumentOf(site, 'ssh_common_args').value,
+    partAt(argumentOf(site, 'options_config').value, 'ssh_common_args'),
+  ];
+  if (given.some((it) => !isEmpty(it))) return;
+  throw failure('unsupported-operation', "Ansible through an agent's gateway is not supported.", {
+    hint: `To reach ${describeHosts(hidden)}, give the operation ssh_common_args with a ProxyCommand or ProxyJump.`,
+  });
 }
 
 /** The plugin leaves each run's inventory to the operations after it. */

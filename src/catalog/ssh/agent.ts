@@ -1,10 +1,11 @@
 import { formatInstance } from '../../model/address.js';
+import { concealCredentials, concealedIn } from '../../model/credentials.js';
 import { failure } from '../../model/diagnostic.js';
 import { Call, partOf, type Expression, type ExpressionMap } from '../../model/expression.js';
 import { pythonText } from '../../model/python-text.js';
 import type { Instance, Operation } from '../../model/topology.js';
 import { meaningOf, member } from '../../model/value.js';
-import { concealCredentials } from './credentials.js';
+import { hostNaming } from './credentials.js';
 import { firstOf, isUnset, knownOf, visibleMembers, withoutUnset } from './members.js';
 
 /** How Cloudify would reach a Compute instance to install its agent. */
@@ -24,9 +25,16 @@ const places = [
   ['agent_config'],
 ];
 
+function declaredBy(host: Instance, name: string): Expression {
+  return firstOf(...places.map((place) => partOf('lookup', host.properties, [...place, name])));
+}
+
+export function hasJumpHost(host: Instance): boolean {
+  return !isUnset(visibleMembers(declaredBy(host, 'fabric_env'))?.['gateway']);
+}
+
 export function agentOf(host: Instance): Agent {
-  const declared = (name: string): Expression =>
-    firstOf(...places.map((place) => partOf('lookup', host.properties, [...place, name])));
+  const declared = (name: string): Expression => declaredBy(host, name);
   if (isWindows(member(host.properties, 'os_family'), declared('windows'))) {
     throw failure('unsupported-operation', 'A script for a Windows host is not supported.', {
       hint: `It is meant for "${host.address.node}". A host needs SSH and a POSIX shell.`,
@@ -49,11 +57,11 @@ export function agentOf(host: Instance): Agent {
     shell_env: declared('env'),
   };
 
-  const sensitive: Expression[] = [];
-  const further = declared('fabric_env');
-  concealCredentials({ key: declared('key'), password: declared('password') }, sensitive);
-  concealCredentials({ password: member(host.properties, 'password') ?? null }, sensitive);
-  const furtherOptions = visibleMembers(further);
+  const credentials = {
+    key: declared('key'),
+    password: [declared('password'), member(host.properties, 'password') ?? null],
+  };
+  const furtherOptions = visibleMembers(declared('fabric_env'));
   if (!furtherOptions) {
     const message =
       "An agent's fabric_env whose options are not known before apply is not supported.";
@@ -62,7 +70,7 @@ export function agentOf(host: Instance): Agent {
   return {
     env: { ...furtherOptions, ...withoutUnset(env) },
     temporaryFolder: declared('executable_temp_path'),
-    sensitive,
+    sensitive: concealedIn(concealCredentials(credentials, 'agent_config', hostNaming)),
   };
 }
 

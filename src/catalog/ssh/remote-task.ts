@@ -1,3 +1,4 @@
+import { concealCredentials, concealedIn } from '../../model/credentials.js';
 import { error, TopoplanError, type Diagnostic } from '../../model/diagnostic.js';
 import { partOf, type Expression, type ExpressionMap } from '../../model/expression.js';
 import {
@@ -9,7 +10,7 @@ import {
 } from '../../model/fabric-env.js';
 import type { Task } from '../../model/task.js';
 import { member, unknown, type Value } from '../../model/value.js';
-import { concealCredentials } from './credentials.js';
+import { hostNaming } from './credentials.js';
 import { firstOf, knownOf, withoutUnset } from './members.js';
 
 export interface Destination {
@@ -36,8 +37,8 @@ export function sendOverSsh(task: Task, destination: Destination): Task {
   }
   if (problems.length > 0) throw new TopoplanError(problems);
 
-  const sensitive = [...(task.sensitive ?? []), ...destination.sensitive];
-  const { fabric_env: env = null } = concealCredentials({ fabric_env: destination.env }, sensitive);
+  const env = concealCredentials(destination.env, 'fabric_env', hostNaming);
+  const sensitive = [...(task.sensitive ?? []), ...destination.sensitive, ...concealedIn(env)];
   const option = (...path: string[]): Expression => partOf('lookup', env, path);
   const compared = {
     host: firstOf(option('host'), option('host_string')),

@@ -7,7 +7,6 @@ import {
   isConstant,
   isExpressionList,
   isExpressionMap,
-  operandsOf,
   partOf,
   unlabelled,
   type Expression,
@@ -137,13 +136,6 @@ export async function readBytes(name: string, files: Files): Promise<string> {
 
 function normalized(name: string): string {
   return isUrl(name) ? name : posix.normalize(name);
-}
-
-/** For `Task.sensitive`. */
-export function concealedIn(expression: Expression): Expression[] {
-  const isConcealed =
-    expression instanceof Secret || (expression instanceof Call && expression.name === 'conceal');
-  return isConcealed ? [expression] : operandsOf(expression).flatMap(concealedIn);
 }
 
 /** For `Task.runsOn`: the addresses, if the plan may show them. */

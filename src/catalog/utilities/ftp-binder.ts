@@ -1,4 +1,4 @@
-import { concealCredentials } from '../../model/calls/credential-names.js';
+import { concealCredentials, concealedIn } from '../../model/credentials.js';
 import { anything } from '../../model/calls/fields.js';
 import { ftpFileFields, ftpLoginFields } from '../../model/calls/login-fields.js';
 import { failure } from '../../model/diagnostic.js';
@@ -9,7 +9,6 @@ import type { Binder, Site } from '../binder.js';
 import type { MappingContext } from '../mapping.js';
 import {
   checked,
-  concealedIn,
   describeHosts,
   divided,
   fileNameIn,

@@ -1,4 +1,4 @@
-import { concealCredentials, isCredentialName } from '../../model/calls/credential-names.js';
+import { concealCredentials, concealedIn, isCredentialName } from '../../model/credentials.js';
 import { anything, flagOf, textOf, type Fields } from '../../model/calls/fields.js';
 import { requestFields, retryFields, templateFields } from '../../model/calls/rest-fields.js';
 import { failure } from '../../model/diagnostic.js';
@@ -11,7 +11,6 @@ import type { Binder, Site } from '../binder.js';
 import type { MappingContext } from '../mapping.js';
 import {
   checked,
-  concealedIn,
   describeHosts,
   divided,
   fileNameIn,

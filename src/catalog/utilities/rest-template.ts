@@ -1,4 +1,4 @@
-import { isCredentialName } from '../../model/calls/credential-names.js';
+import { isCredentialName } from '../../model/credentials.js';
 import { amountOf, entriesOf, itemsOf, problemsIn, textOf } from '../../model/calls/fields.js';
 import { callFields, typedCredentials } from '../../model/calls/rest-fields.js';
 import { error, hasErrors, TopoplanError, type Diagnostic } from '../../model/diagnostic.js';

@@ -1,4 +1,4 @@
-import { concealCredentials } from '../../model/calls/credential-names.js';
+import { concealCredentials, concealedIn } from '../../model/credentials.js';
 import { anything, textOf } from '../../model/calls/fields.js';
 import { terminalCallFields, terminalLoginFields } from '../../model/calls/login-fields.js';
 import { error } from '../../model/diagnostic.js';
@@ -10,7 +10,6 @@ import type { Binder, Site } from '../binder.js';
 import type { MappingContext } from '../mapping.js';
 import {
   checked,
-  concealedIn,
   describeHosts,
   divided,
   fileNameIn,

@@ -4,9 +4,9 @@ import type { Value, ValueMap } from '../../../model/value.js';
 import { withPrivateFolder } from '../../../plugin/private-folder.js';
 import { delayOf, type Ending } from '../process-group.js';
 import type { Job } from '../runner.js';
+import { patienceIn } from '../ssh/patience.js';
 import { findAnsible } from './installation.js';
 import { serveKnownHosts, type KnownHosts } from './known-hosts.js';
-import { pauseAfter, type Miss } from './patience.js';
 import { runProgram } from './program.js';
 import { takeRecord } from './runtime-properties.js';
 import { environmentOf, stageFiles } from './setting.js';
@@ -28,6 +28,7 @@ export interface Session {
 /** Ansible's exit code for hosts that it could not reach, and also for a playbook it cannot parse. */
 const unreachableCode = 4;
 const usualAttempts = 3;
+const longestPause = 15;
 
 export function withSession(
   job: Job,
@@ -84,6 +85,7 @@ async function persist(
 ): ReturnType<Session['play']> {
   const allowed = Number(plainAt(job.settings, 'number_of_attempts') ?? usualAttempts);
   const isLogged = plainAt(job.settings, 'log_stdout') !== false;
+  const patience = patienceIn(job.shell);
   const start = performance.now();
   for (let attempt = 1; ; attempt++) {
     const transcript = new Transcript();
@@ -96,26 +98,25 @@ async function persist(
     if (!isUnreached || transcript.hasFailures) return { ending, transcript };
 
     const elapsed = (performance.now() - start) / 1000;
-    const pause = pauseAfter({
-      attempt,
-      allowed,
-      elapsed,
-      awaited: awaitedOf(transcript, hosts, job),
-    });
-    if (pause === undefined) {
+    const awaited = awaitedOf(transcript, hosts);
+    const isStarting = allowed > 1 && awaited !== undefined && elapsed < patience[awaited];
+    if (attempt >= allowed && !isStarting) {
       const reason = `could not reach a host in ${attempt} ${attempt === 1 ? 'run' : 'runs'} of Ansible`;
       return { ending: { kind: 'fault', reason, isRecoverable: true }, transcript };
     }
+    const pause = Math.min(2 ** (attempt - 1), longestPause);
     job.log(`a host cannot be reached; running Ansible again in ${pause} s`, 'warning');
     // A cancellation cuts the wait short, and the next run reports it.
     await sleep(delayOf(pause), undefined, { signal: job.signal }).catch(() => undefined);
   }
 }
 
-function awaitedOf({ silent, isDenied }: Transcript, hosts: KnownHosts, job: Job): Miss['awaited'] {
-  const isNew = (host: string): boolean =>
-    hosts.newcomers.has(host) || job.hostKeys.find(host) === undefined;
-  if ([...silent].some(isNew)) return 'answer';
+/** What a host that the deployment had never met has failed to give, if one has. */
+function awaitedOf(
+  { silent, isDenied }: Transcript,
+  hosts: KnownHosts,
+): 'host' | 'login' | undefined {
+  if ([...silent].some((host) => hosts.isNew(host))) return 'host';
   return isDenied && hosts.newcomers.size > 0 ? 'login' : undefined;
 }
 

@@ -14,6 +14,18 @@ export interface SshPrograms {
   disconnect(): Promise<void>;
 }
 
+/** The outermost program sets it, and those that it starts for jump hosts inherit it. */
+const connectionVariable = 'TOPOPLAN_SSH_CONNECTION';
+const namingConnection = `export ${connectionVariable}="\${${connectionVariable}:-$$.$(date +%s)}"\n`;
+
+/** OpenSSH keeps a host's key from its jump host, which could then only be entered by an agent. */
+const keyVariable = 'TOPOPLAN_SSH_KEY';
+const lendingKey = `for word; do
+  case $word in IdentityFile=\\"*\\") word=\${word#*\\"}; export ${keyVariable}="\${word%\\"}" ;; esac
+done
+`;
+const borrowingKey = [`Match exec "printenv ${keyVariable}"`, `IdentityFile="\${${keyVariable}}"`];
+
 /**
  * Puts a script before each of OpenSSH's programs. OpenSSH takes the first value that it is given
  * for an option, so these win over an inventory's `StrictHostKeyChecking=no`. A `ProxyJump` inherits
@@ -36,7 +48,7 @@ export async function writeSshPrograms(
   const asker = script(
     'known-hosts',
     [process.execPath, '-e', askingProgram, socket],
-    'unset NODE_OPTIONS NODE_EXTRA_CA_CERTS\n',
+    `unset NODE_OPTIONS NODE_EXTRA_CA_CERTS\nset -- "$${connectionVariable}" "$PPID" "$@"\n`,
   );
   const rules = [
     `KnownHostsCommand="${asker}" %I %H %t %K`,
@@ -50,9 +62,12 @@ export async function writeSshPrograms(
   // With no identity of its own, OpenSSH would offer those in ~/.ssh.
   const defaults = ['IdentityFile=none', 'HostKeyAlgorithms=-*-cert-*'];
   const config = join(folder, 'ssh_config');
-  writeFileSync(config, [...rules, ...defaults, ''].join('\n'));
+  writeFileSync(config, [...rules, ...defaults, ...borrowingKey, ''].join('\n'));
 
-  const variables: Record<string, string> = { ANSIBLE_SSH_CONTROL_PATH_DIR: control };
+  const variables: Record<string, string> = {
+    ANSIBLE_SSH_CONTROL_PATH_DIR: control,
+    [connectionVariable]: '',
+  };
   const found = new Map<string, string>();
   for (const name of ['ssh', 'scp', 'sftp']) {
     const variable = `ANSIBLE_${name.toUpperCase()}_EXECUTABLE`;
@@ -62,7 +77,8 @@ export async function writeSshPrograms(
     if (program === undefined) continue;
     found.set(name, program);
     const options = ['-F', config, ...rules.flatMap((rule) => ['-o', rule])];
-    variables[variable] = script(name, [program, ...options], `PATH=${quote(commands)}:$PATH\n`);
+    const preamble = `PATH=${quote(commands)}:$PATH\n${namingConnection}${lendingKey}`;
+    variables[variable] = script(name, [program, ...options], preamble);
   }
 
   const disconnect = async (): Promise<void> => {

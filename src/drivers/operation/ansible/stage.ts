@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { isKeyText, isTemplate, keyVariables, namesInventoryFile } from '../../../model/ansible.js';
+import { isTemplate, keyVariables, namesInventoryFile } from '../../../model/ansible.js';
+import { isKeyText } from '../../../model/credentials.js';
 import { failure, messageOf } from '../../../model/diagnostic.js';
 import type { FileTree } from '../../../model/files.js';
 import { pythonText } from '../../../model/python-text.js';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { concealCredentials } from '../../../model/calls/credential-names.js';
+import { concealCredentials } from '../../../model/credentials.js';
 import { hasErrors, TopoplanError, type Diagnostic } from '../../../model/diagnostic.js';
 import type { LogLevel } from '../../../model/driver.js';
 import { Redactor } from '../../../model/redaction.js';

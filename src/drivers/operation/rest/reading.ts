@@ -1,4 +1,4 @@
-import { concealCredentials } from '../../../model/calls/credential-names.js';
+import { concealCredentials } from '../../../model/credentials.js';
 import { amountOf, itemsOf, textOf } from '../../../model/calls/fields.js';
 import { patternOf, rulesOf } from '../../../model/calls/rest-fields.js';
 import { parseJson } from '../../../model/json.js';

@@ -7,8 +7,9 @@ import { failure, messageOf, systemCodeOf, TopoplanError } from '../../../model/
 import { delayOf } from '../process-group.js';
 import { methodsOf } from './credentials.js';
 import { within } from './deadline.js';
-import { Denial, handshake, pinNameOf, type Caller, type Hop } from './handshake.js';
-import { describeLogin, type Login } from './login.js';
+import { Denial, handshake, type Caller, type Hop } from './handshake.js';
+import { describeLogin, knownNameOf, pinNameOf, type Login } from './login.js';
+import { newHostPatience, type Patience } from './patience.js';
 import { distrustOf } from './trust.js';
 
 export interface Connection {
@@ -16,18 +17,6 @@ export interface Connection {
   readonly client: Client;
   close(): void;
 }
-
-/** In seconds. */
-export interface Patience {
-  /** For a host to answer. With 0 there is one attempt. */
-  readonly host: number;
-  /** For a host that answers to take the credentials, which cloud-init installs late. */
-  readonly login: number;
-  /** For each attempt. */
-  readonly attempt: number;
-}
-
-export const newHostPatience: Patience = { host: 600, login: 120, attempt: 30 };
 
 const reasons = new Map([
   ['ECONNREFUSED', 'it refused the connection'],
@@ -51,7 +40,7 @@ export async function connect(
   const hops = routeTo(login).map((hop) => ({
     login: hop,
     methods: methodsOf(hop, caller.shell),
-    name: pinNameOf(hop),
+    name: pinNameOf(routeTo(hop).map(knownNameOf)),
   }));
   const started = performance.now();
   const firstDenials = new Map<Hop, number>();

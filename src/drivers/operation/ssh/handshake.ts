@@ -2,7 +2,7 @@ import type { Duplex } from 'node:stream';
 import type { AnyAuthMethod, Client, ServerHostKeyAlgorithm } from 'ssh2';
 import type { Job } from '../runner.js';
 import { agentOf } from './credentials.js';
-import { knownNameOf, type Login } from './login.js';
+import type { Login } from './login.js';
 import { distrustOf } from './trust.js';
 
 export type Caller = Pick<Job, 'hostKeys' | 'shell' | 'signal' | 'log'>;
@@ -29,12 +29,6 @@ const hostKeyAlgorithms: readonly ServerHostKeyAlgorithm[] = [
   'rsa-sha2-256',
   'ssh-rsa',
 ];
-
-/** One private address can stand for different hosts behind different jump hosts. */
-export function pinNameOf(login: Login): string {
-  const name = knownNameOf(login);
-  return login.gateway ? `${name} via ${pinNameOf(login.gateway)}` : name;
-}
 
 /**
  * Logs in over an open stream, and gives the host's key. That is pinned only once the login has

@@ -23,6 +23,14 @@ export function knownNameOf({ host, port }: Pick<Login, 'host' | 'port'>): strin
   return port === 22 ? host.toLowerCase() : `[${host.toLowerCase()}]:${port}`;
 }
 
+/**
+ * What a host's key is pinned under. `route` has the known names of its jump hosts and then its own,
+ * as one private address can stand for different hosts behind different jump hosts.
+ */
+export function pinNameOf(route: readonly string[]): string {
+  return route.toReversed().join(' via ');
+}
+
 export function describeLogin({ host, port, user }: Login): string {
   if (port === 22) return `${user}@${host}`;
   return `${user}@${host.includes(':') ? `[${host}]` : host}:${port}`;

@@ -1,3 +1,4 @@
+import { isKeyText } from '../../../model/credentials.js';
 import { failure, TopoplanError } from '../../../model/diagnostic.js';
 import * as fabric from '../../../model/fabric-env.js';
 import { pythonText } from '../../../model/python-text.js';
@@ -82,8 +83,8 @@ function credentialsIn(env: Value): Omit<Login, 'host' | 'port' | 'user'> {
     return (isList(value) ? value : [value]).map(pythonText);
   });
   return {
-    keys: given.filter(fabric.isKeyText),
-    keyFiles: given.filter((it) => !fabric.isKeyText(it)),
+    keys: given.filter(isKeyText),
+    keyFiles: given.filter((it) => !isKeyText(it)),
     passphrase: textIn(env, 'connect_kwargs.passphrase'),
     password: textIn(env, ...fabric.passwordOptions),
     usesAgent: fabric.usesAgent(env),

@@ -1,19 +1,17 @@
-import { diagnosticsOf, failure, TopoplanError } from '../../../model/diagnostic.js';
+import { diagnosticsOf, TopoplanError } from '../../../model/diagnostic.js';
 import { operationOrders } from '../../../model/script-program.js';
 import type { Value } from '../../../model/value.js';
 import type { Ending } from '../process-group.js';
 import type { Job } from '../runner.js';
 import type { Script } from '../site.js';
-import { connect, newHostPatience, type Connection, type Patience } from './connection.js';
+import { connect, type Connection } from './connection.js';
 import { runOnHost } from './host-site.js';
 import { knownNameOf } from './login.js';
 import type { SshOptions } from './options.js';
+import { newHostPatience, patienceIn, uninstallPatience, waitVariable } from './patience.js';
 import { withVariables } from './variables.js';
 
-const [waitVariable, goneVariable] = ['TOPOPLAN_SSH_WAIT', 'TOPOPLAN_GONE_HOSTS'];
-
-/** Whatever is uninstalled was reached before, so there is no boot to wait for. */
-const uninstallPatience: Patience = { host: 20, login: 0, attempt: 15 };
+const goneVariable = 'TOPOPLAN_GONE_HOSTS';
 
 interface Wishes {
   readonly usesSudo: boolean;
@@ -38,7 +36,7 @@ export async function visitHost(
   }
 
   const usual = isUninstall ? uninstallPatience : newHostPatience;
-  const patience = { ...usual, ...waitOf(job, usual), attempt: connectTimeout ?? usual.attempt };
+  const patience = { ...patienceIn(job.shell, usual), attempt: connectTimeout ?? usual.attempt };
   const connection = await connect(login, job, patience).catch((thrown: unknown) => {
     if (job.signal.aborted) return undefined;
     throw withHints(thrown, (code) => (isUninstall ? uninstallHints(code, address) : hints(code)));
@@ -73,15 +71,6 @@ async function run(
     reason: `passed its command_timeout of ${timeout} s`,
     isRecoverable: true,
   };
-}
-
-function waitOf({ shell }: Job, usual: Patience): Partial<Patience> {
-  const text = shell.environment[waitVariable];
-  if (text === undefined || text === '') return {};
-  if (!/^\d+$/.test(text)) {
-    throw failure('invalid-environment', `${waitVariable} must be a whole number of seconds.`);
-  }
-  return { host: Number(text), login: Math.min(Number(text), usual.login) };
 }
 
 function hints(code: string): string[] {

@@ -2,7 +2,8 @@ import type { Client, ClientChannel } from 'ssh2';
 import { amountOf, flagOf, itemsOf, textOf } from '../../../model/calls/fields.js';
 import { messageOf, TopoplanError } from '../../../model/diagnostic.js';
 import { Fault, type Attempt } from '../calls/attempt.js';
-import { connect, newHostPatience, type Connection } from '../ssh/connection.js';
+import { connect, type Connection } from '../ssh/connection.js';
+import { patienceIn } from '../ssh/patience.js';
 import { Screen, type Watch } from './screen.js';
 
 /** Where commands are typed. */
@@ -31,8 +32,9 @@ export async function logIn(attempt: Attempt): Promise<Connection> {
     usesAgent: flagOf(settings['smart_device']),
   };
   // Devices lock an account after a few wrong passwords, whereas a new host gets its key late.
-  const waiting = key === '' ? { ...newHostPatience, login: 0 } : newHostPatience;
-  const patience = hosts.length === 1 ? waiting : { ...newHostPatience, host: 0, login: 0 };
+  const usual = patienceIn(job.shell);
+  const waiting = key === '' ? { ...usual, login: 0 } : usual;
+  const patience = hosts.length === 1 ? waiting : { ...usual, host: 0, login: 0 };
   const reasons: string[] = [];
   for (const host of hosts) {
     try {
