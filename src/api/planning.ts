@@ -20,6 +20,7 @@ import { loadDrivers } from './drivers.js';
 import { digestFiles } from './fetched-files.js';
 import { readInputs } from './inputs.js';
 import type { ChangeOptions } from './options.js';
+import { partialDecisions } from './partial-decisions.js';
 import { loadPlacement } from './placement.js';
 import { requireUnplaced, withUsualKubeconfig } from './placed.js';
 import { policyOf, startPolicing } from './policy.js';
@@ -103,19 +104,20 @@ export async function prepare(
   const fetched = isSaved
     ? await digestFiles(found.compilation.source.folder, found.compiled.fetched())
     : {};
+  const decisions = {
+    ...state.decisions,
+    ...found?.compiled.decisions,
+    ...(goal === 'converge' && found && { standing: found.compiled.standing }),
+    ...(goal === 'converge' && { placements: found?.placements ?? {} }),
+    ...(goal === 'destroy' && !isFiltered && plan.deferred.length === 0 && { counts: {} }),
+  };
   const saved = {
     plan,
     // Only plan JSON and a saved plan need this.
     get configuration() {
       return found?.compiled.configuration() ?? emptyConfiguration;
     },
-    decisions: {
-      ...state.decisions,
-      ...found?.compiled.decisions,
-      ...(goal === 'converge' && found && { standing: found.compiled.standing }),
-      ...(goal === 'converge' && { placements: found?.placements ?? {} }),
-      ...(goal === 'destroy' && !isFiltered && plan.deferred.length === 0 && { counts: {} }),
-    },
+    decisions: focus ? partialDecisions(state.decisions, decisions, plan) : decisions,
     time: new Date().toISOString(),
     version,
     basis: {

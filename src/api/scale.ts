@@ -57,7 +57,9 @@ async function prepareScale(planning: Planning, options: PlanScaleOptions): Prom
   const stored = new Map(state.resources.map((it) => [slotOf(it.address), it]));
   const declared = new Set([...desired.resources.values()].map(({ address }) => slotOf(address)));
   const isScaled = (address: ResourceAddress): boolean => scaled.scalesWith(address.instance, node);
-  const behind = leftBehind(installed(planning, desired), desired, isScaled);
+  const ledger = installed(planning, desired);
+  requireSameClusters(ledger, desired, isScaled);
+  const behind = leftBehind(ledger, desired, isScaled);
   const focus = (address: ResourceAddress): boolean => {
     if (!isScaled(address)) return behind.has(formatAddress(address));
     const record = stored.get(slotOf(address));
@@ -66,6 +68,21 @@ async function prepareScale(planning: Planning, options: PlanScaleOptions): Prom
     return record.tainted || isHalfDone(record.object);
   };
   return prepare(planning, 'converge', { ...options, focus }, async () => found);
+}
+
+/** To carry out an edited placement would take instances off a cluster, with none of them asked to go. */
+function requireSameClusters(
+  ledger: Ledger,
+  { resources }: Desired,
+  isScaled: (address: ResourceAddress) => boolean,
+): void {
+  const clustersOf = (all: readonly { address: ResourceAddress }[]): Set<string | undefined> =>
+    new Set(all.filter((it) => isScaled(it.address)).map((it) => it.address.instance.cluster));
+  const wanted = clustersOf([...resources.values()]);
+  if (wanted.size === 0 || [...clustersOf(ledger.resources)].every((it) => wanted.has(it))) return;
+  throw failure('not-applied', 'Its placement has changed since it was applied.', {
+    hint: 'Apply first.',
+  });
 }
 
 /** The resources that depend on what is scaled, and that an earlier attempt has not brought along. */

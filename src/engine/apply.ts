@@ -109,12 +109,16 @@ export async function applyPlan(
       step.kind === 'make' && outcome === 'done' ? [formatAddress(step.change.address)] : [],
     ),
   );
-  const { outputs, problems: outputProblems } =
+  const { outputs: evaluated, problems: outputProblems } =
     plan.goal === 'converge'
       ? evaluateOutputs(desired.outputs, journal.ledger.outputs, executor.scope, (at) =>
           made.has(at),
         )
       : { outputs: remainingOutputs(plan), problems: [] };
+  // A plan with a focus keeps outputs that the blueprint no longer has.
+  const declared = new Set(desired.outputs.map(({ name }) => name));
+  const kept = Object.entries(remainingOutputs(plan)).filter(([name]) => !declared.has(name));
+  const outputs = { ...mapOf(kept), ...evaluated };
   if (!sameExpression(outputs, journal.ledger.outputs)) {
     await journal.append({ kind: 'outputs', outputs });
   }

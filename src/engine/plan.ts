@@ -164,7 +164,7 @@ function orderReplacements(
 }
 
 function planOutputs(
-  { desired, ledger, problems }: Planning,
+  { desired, ledger, problems, selection }: Planning,
   goal: Goal,
   planner: DeclaredPlanner,
   changes: readonly Change[],
@@ -174,7 +174,9 @@ function planOutputs(
     const isPlanned = (address: string): boolean => planner.changes.has(address);
     const planned = evaluateOutputs(desired.outputs, ledger.outputs, planner.scope, isPlanned);
     problems.push(...planned.problems);
-    return planned.outputs;
+    // Under a focus, an output that is missing from the blueprint may be an edit that has to wait.
+    const keepsAll = selection.focus && changes.every(({ action }) => action !== 'delete');
+    return keepsAll ? { ...ledger.outputs, ...planned.outputs } : planned.outputs;
   }
   if (changes.length === ledger.resources.length) return {};
   const deleted = new Set(changes.map(({ address }) => formatAddress(address)));

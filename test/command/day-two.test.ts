@@ -215,6 +215,55 @@ it('mends the links that a failed scale has left half made or half undone', asyn
   expect(await ours.must('plan')).toBe('No changes.\n');
 });
 
+it('forgets no count, Component or used deployment for an edit that it does not apply', async () => {
+  const whole = `
+node_templates:
+  web: { type: cloudify.nodes.Root, instances: { deploy: 1 }, interfaces: { care: { backup: op.sh } } }
+  shop:
+    type: cloudify.nodes.Component
+    properties: { resource_config: { blueprint: { blueprint_archive: inner }, deployment: { id: shop } } }
+outputs: { zone: { value: { get_capability: [net, zone] } } }
+`;
+  const ours = project(whole);
+  const zoned = `node_templates: { a: { type: cloudify.nodes.Root } }\ncapabilities: { zone: { value: north } }\n`;
+  ours.write('inner/blueprint.yaml', blueprint([], zoned));
+  await ours.apply('inner/blueprint.yaml', '-d', 'net');
+  await ours.apply();
+  await logOf(ours, 'scale', 'web', '3');
+
+  const edited = whole.slice(0, whole.indexOf('  shop:')).replace('deploy: 1', 'deploy: 2');
+  ours.write('blueprint.yaml', blueprint([], edited));
+  await logOf(ours, 'run', 'backup');
+  expect(await refusal(ours, 'destroy', 'inner/blueprint.yaml', '-d', 'net')).toContain('in-use');
+  ours.write(
+    'reader.yaml',
+    blueprint([], whole.replace(/  shop:[^]*\n(?=outputs)/, '').replace('[net', '[shop')),
+  );
+  expect(await ours.must('plan', 'reader.yaml', '-d', 'reader')).toContain('north');
+  ours.write('blueprint.yaml', blueprint([], whole));
+  expect(await ours.must('plan')).toBe('No changes.\n');
+});
+
+it('neither makes nor remembers a move to another cluster', async () => {
+  const ours = project(`
+node_templates:
+  web: { type: cloudify.nodes.Root, interfaces: { ${lifecycle('create')} } }
+  other: { type: cloudify.nodes.Root, interfaces: { care: { backup: op.sh } } }
+`);
+  const clusters = ['c1', 'c2'].map((it) => `{ provider: acme, name: ${it}, labels: [edge] }`);
+  const fleet = `clusters: [${clusters.join(', ')}]\n`;
+  const choice = '[{ provider-name: acme, cluster-label-name: edge }]';
+  ours.write('fleet.yaml', fleet);
+  ours.write('placement.yaml', `spec: { app-name: web, anyOf: ${choice} }\n`);
+  ours.write('topoplan.yaml', 'fleet: fleet.yaml\nplacement: [placement.yaml]\n');
+  const chosen = /acme\+(c\d)/.exec(await ours.apply())?.[1];
+  ours.edit('fleet.yaml', `name: ${chosen},`, `name: ${chosen}, cordoned: true,`);
+  expect(await refusal(ours, 'scale', 'web', '2')).toContain('Its placement has changed');
+  await logOf(ours, 'run', 'backup');
+  ours.write('fleet.yaml', fleet);
+  expect(await ours.must('plan')).toBe('No changes.\n');
+});
+
 it('heals inside a Component only what fails its check, by any of its names', async () => {
   const ours = project(`
 node_templates:
