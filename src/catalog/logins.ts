@@ -1,9 +1,10 @@
-import { concealCredentials, type Naming } from '../model/credentials.js';
+import { concealCredentials, concealedIn, type Naming } from '../model/credentials.js';
 import { isExpressionMap, type Expression, type ExpressionMap } from '../model/expression.js';
-import type { Instance } from '../model/topology.js';
+import type { Instance, Topology } from '../model/topology.js';
 import { mapMembers, mapOf } from '../model/value.js';
 import type { Binder } from './binder.js';
 import { isEmpty, opened } from './kubernetes/preview.js';
+import { literalConcealer } from './sensitivity.js';
 import { operationsOf } from './ssh/agent.js';
 import { hostNaming, isHost } from './ssh/credentials.js';
 
@@ -30,9 +31,30 @@ export function withLoginsConcealed(instance: Instance, binders: readonly Binder
   return { ...instance, properties, ...(logins.length > 0 && { logins }) };
 }
 
-/** What the instance's operations have concealed, whether or not a plan runs them. */
+/** What the instance's logins and operations have concealed, whether or not a plan runs them. */
 export function credentialsOf(instance: Instance): Expression[] {
-  return operationsOf(instance).flatMap(({ task }) => task?.sensitive ?? []);
+  const hasLogin = isHost(instance) || instance.logins !== undefined;
+  return [
+    ...(hasLogin ? concealedIn(instance.properties) : []),
+    ...operationsOf(instance).flatMap(({ task }) => task?.sensitive ?? []),
+  ];
+}
+
+/** By `get_property` or an anchor, a credential that the blueprint spells out can be anywhere. */
+export function withCopiesConcealed(
+  topology: Topology,
+  credentials: readonly Expression[],
+): Topology {
+  if (credentials.length === 0) return topology;
+  const hide = literalConcealer(credentials);
+  return {
+    ...topology,
+    instances: topology.instances.map((it) => ({
+      ...it,
+      properties: mapMembers(it.properties, hide),
+    })),
+    outputs: topology.outputs.map((it) => ({ ...it, value: hide(it.value) })),
+  };
 }
 
 /** What plans compare of an instance's properties: a host stays the same when its key is rotated. */

@@ -19,7 +19,7 @@ import { attempt, type Lowering } from './draft.js';
 import { membersOf, type Member } from './errand.js';
 import { layOut, layoutOf } from './layout.js';
 import { draftMapped } from './mapped-draft.js';
-import { credentialsOf } from './logins.js';
+import { credentialsOf, withCopiesConcealed } from './logins.js';
 import type { MappedTopology } from './mapped-instances.js';
 import { order } from './ordering.js';
 import { defaultConnection, draftBody } from './provider-draft.js';
@@ -40,7 +40,7 @@ export interface Lowered {
   readonly desired: Desired;
   /** The deployment inputs that feed a sensitive field. Bind them as secret, and lower again. */
   readonly feeders: ReadonlySet<string>;
-  /** Those of all operations, including the ones that run only on request. */
+  /** Those of all logins and operations, including the ones that run only on request. */
   readonly credentials: readonly Expression[];
   /** Warnings of what has no implementation, and no apply or destroy needs. */
   readonly gaps: readonly Diagnostic[];
@@ -51,13 +51,14 @@ export interface Lowered {
 
 /** Turns instances into ordered resources. Throws every problem that it finds. */
 export function lowerTopology(source: MappedTopology, context: LoweringContext): Lowered {
-  const { topology, mapped } = source;
+  const { mapped } = source;
+  const credentials = source.topology.instances.flatMap(credentialsOf);
+  const topology = withCopiesConcealed(source.topology, credentials);
   const problems = [...source.problems];
   const layouts = layOut(topology.instances, context.shapes, mapped, problems);
   const gaps = findGaps(topology, context);
   if (hasErrors(gaps) || source.problems.length > 0)
     throw new TopoplanError([...problems, ...gaps]);
-  const credentials = topology.instances.flatMap(credentialsOf);
   const lowering: Lowering = {
     ...context,
     layouts,

@@ -25,7 +25,7 @@ import {
 import type { Draft, Lowering } from './draft.js';
 import { hasBody, layoutOf, type Layout, type ScriptPart } from './layout.js';
 import { relatedTo } from './script/related.js';
-import { credentialsOf, withoutCredentials } from './logins.js';
+import { withoutCredentials } from './logins.js';
 import { concealLiterals, concealSensitive } from './sensitivity.js';
 import { spellOut } from './spelling.js';
 import type { Scheduled } from './sequences.js';
@@ -54,13 +54,9 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
   const folder = instance.address.within && all.find(({ task }) => task.ctx)?.task.ctx?.folder;
   const container = instance.relationships.find(({ isContainment }) => isContainment);
 
-  const secrets = [...credentialsOf(instance), ...all.flatMap(({ task }) => task.sensitive ?? [])];
-  lowering.sensitive.push(...secrets);
-  const properties = concealLiterals(instance.properties, secrets);
-  const self = { ...layout, instance: { ...instance, properties } };
   const taken = new Set(all.flatMap(({ task }) => task.standsFor ?? []));
   for (const name of instance.logins ?? []) taken.add(name);
-  const remaining = mapOf(Object.entries(properties).filter(([name]) => !taken.has(name)));
+  const remaining = mapOf(Object.entries(instance.properties).filter(([name]) => !taken.has(name)));
 
   const read: Draft['read'] = (view) => {
     const compared = (map: ExpressionMap): ExpressionMap =>
@@ -97,7 +93,7 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
     ...(folder !== undefined && { folder }),
     self: linked(
       layout,
-      partyOf(lowering, self, part === layout.scripts ? pinning : lateView, part),
+      partyOf(lowering, layout, part === layout.scripts ? pinning : lateView, part),
     ),
     targets: mapOf(
       [...new Set([...targets, ...related.targets])].map((target) => [
@@ -173,12 +169,7 @@ function installationOf({ scripts }: Layout): Reference | null {
 function targetOf(lowering: Lowering, layout: Layout): ScriptParty {
   const holder =
     layout.scripts && new Reference(layout.scripts.key, [runtimeProperties], 'amended');
-  // What a target's own tasks keep secret must be so in another's copy of its properties too.
-  const { instance } = layout;
-  const secrets = [...instance.operations.values()].flatMap(({ task }) => task?.sensitive ?? []);
-  const properties = concealLiterals(instance.properties, secrets);
-  const concealed = { ...layout, instance: { ...instance, properties } };
-  return { ...partyOf(lowering, concealed, lateView), holder: holder ?? null };
+  return { ...partyOf(lowering, layout, lateView), holder: holder ?? null };
 }
 
 function partyOf(

@@ -73,18 +73,25 @@ export function concealLiterals(
   fields: ExpressionMap,
   sensitive: readonly Expression[],
 ): ExpressionMap {
+  return mapMembers(fields, literalConcealer(sensitive));
+}
+
+/** The same, for many expressions. */
+export function literalConcealer(
+  sensitive: readonly Expression[],
+): (expression: Expression) => Expression {
   const textsOf = (expression: Expression): string[] => {
     if (isConstant(expression)) return plainTexts(reveal(expression).value);
     return expression instanceof Call ? [] : operandsOf(expression).flatMap(textsOf);
   };
   const texts = new Set(sensitive.flatMap(textsOf));
   const hide = (expression: Expression): Expression => {
-    if (expression instanceof Call) return expression;
+    if (expression instanceof Call && expression.name !== 'merge') return expression;
     return typeof expression === 'string' && texts.has(expression)
       ? conceal(expression)
       : mapOperands(expression, hide);
   };
-  return texts.size === 0 ? fields : mapMembers(fields, hide);
+  return texts.size === 0 ? (expression) => expression : hide;
 }
 
 /** Whether the field is a map of objects, and not one object. */

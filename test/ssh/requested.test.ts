@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { describeWith } from '../support/programs.js';
-import { commands, envOf, newHost, onHost, projectOf, script } from './setting.js';
+import { commands, envOf, newHost, node, onHost, projectOf, script } from './setting.js';
 
 describeWith(['remote'], 'topoplan run, over SSH', () => {
   it('runs a Fabric operation on its host, with an input as data and the key concealed', async () => {
@@ -21,7 +21,7 @@ describeWith(['remote'], 'topoplan run, over SSH', () => {
     expect(await project.actions()).toEqual({});
   });
 
-  it('conceals the inputs and properties that give such an operation its password', async () => {
+  it('conceals the inputs and properties that give such an operation or a host its password', async () => {
     const login = { host: '127.0.0.1', user: 'me' };
     const upkeep = {
       a: commands({ ...login, password: { get_input: 'word' } }, ['true']),
@@ -34,12 +34,25 @@ describeWith(['remote'], 'topoplan run, over SSH', () => {
       properties: { login: { ...login, password } },
     });
     const project = projectOf(
-      { app: { ...holding('hush-own'), interfaces: { upkeep } }, other: holding('hush-other') },
       {
-        'in.yaml': JSON.stringify({ word: 'hush-word', login: { ...login, password: 'hush-map' } }),
+        app: { ...holding('hush-own'), interfaces: { upkeep } },
+        other: node({ create: 'idle.sh' }, holding('hush-other')),
+        vm: {
+          type: 'cloudify.nodes.Compute',
+          properties: { agent_config: { get_input: 'agent' } },
+        },
       },
       {
-        inputs: { word: {}, login: {} },
+        'idle.sh': '',
+        'in.yaml': JSON.stringify({
+          word: 'hush-word',
+          login: { ...login, password: 'hush-map' },
+          agent: { password: 'hush-agent' },
+        }),
+      },
+      {
+        inputs: { word: {}, login: {}, agent: {} },
+        outputs: { copy: { value: { get_property: ['other', 'login'] } } },
         node_types: { holder: { derived_from: 'cloudify.nodes.Root', properties: { login: {} } } },
       },
     );
