@@ -23,7 +23,7 @@ export const packages = {
   postgres: ['postgresql=18.6'],
   // pyftpdlib needs asynchat, which left Python in 3.12 and is not on conda-forge.
   ftp: ['pyftpdlib=2.2.0', 'pyopenssl=26.4.0', 'python=3.11'],
-  remote: ['ansible-core=2.20.3', 'openssh=10.5p1', 'pyftpdlib=2.2.0', 'python=3.13'],
+  remote: ['ansible-core=2.20.3', 'openssh=10.5p1', 'python=3.13'],
   s3: ['minio-server=2025.01.20.14.49.07'],
   scanners: ['checkov=3.2.489', 'conftest=0.68.0', 'trivy=0.70.0'],
 };

@@ -3,7 +3,7 @@ import { isUrl, type Files, type FileTree } from '../model/files.js';
 import { isMap, mapOf, member, type ValueMap } from '../model/value.js';
 import type { Command } from './command.js';
 import { pathOnDisk, shownPath } from './composition/archive-paths.js';
-import { readTree } from './file-tree.js';
+import { readTree } from '../plugin/file-tree.js';
 import type { Pinning } from './remote-files.js';
 import { kindOf, readText } from './text-file.js';
 

@@ -4,6 +4,7 @@ import type {
   InstallRequirement,
 } from '../drivers/provider/install/installer.js';
 import { kubernetesDriver } from '../model/kubernetes.js';
+import { moduleDriver } from '../model/module/names.js';
 import { providerDriver, providerSourceOf } from '../model/resource.js';
 import { operationDriver } from '../model/script-program.js';
 import type { Shapes } from '../model/shape.js';
@@ -47,6 +48,12 @@ export async function loadDrivers(
     const [{ offline, abort }, { owner = '' }] = [command, needs];
     const options = { ...shared, cacheDirectory, offline, abort, owner };
     command.drivers.set(kubernetesDriver, createKubernetesDriver(options));
+  }
+  if (named.has(moduleDriver) && !command.drivers.has(moduleDriver)) {
+    const { createModuleDriver } = await import('../drivers/tofu/driver.js');
+    const { offline, abort, pluginDirectories } = command;
+    const options = { ...shared, cacheDirectory, pluginDirectories, offline, abort };
+    command.drivers.set(moduleDriver, createModuleDriver(options));
   }
   if (named.has(utilityDriver)) {
     const { createUtilityDriver } = await import('../drivers/utility/driver.js');

@@ -12,6 +12,7 @@ import {
 } from '../model/expression.js';
 import { appendTo } from '../model/graph.js';
 import { kubernetesDriver } from '../model/kubernetes.js';
+import { moduleDriver } from '../model/module/names.js';
 import { providerDriver, type Desired, type Resource } from '../model/resource.js';
 import type { Shape, Shapes } from '../model/shape.js';
 import type { Topology } from '../model/topology.js';
@@ -59,7 +60,9 @@ export function describeConfiguration(
       it.kind === 'constant' ? { kind: 'computed', inputs: [], references: [] } : it,
     );
   const deriveFor = (driver: string, map: ExpressionMap, shape: Shape | undefined): Derivations =>
-    driver === kubernetesDriver ? withoutValues(map) : deriveAll(map, shape);
+    driver === kubernetesDriver || driver === moduleDriver
+      ? withoutValues(map)
+      : deriveAll(map, shape);
 
   const declarations = new Map<string, Resource[]>();
   for (const resource of desired.resources.values()) {

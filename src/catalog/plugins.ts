@@ -66,6 +66,7 @@ export const builtInPlugins: readonly BuiltInPlugin[] = [
   {
     name: 'cloudify-terraform-plugin',
     load: async () => (await import('./terraform/types.js')).terraform,
+    loadSupport: async () => [(await import('./terraform/mapping.js')).terraformMapping],
   },
   {
     name: 'cloudify-utilities-plugin',

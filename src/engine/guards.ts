@@ -1,6 +1,6 @@
 import { formatAddress, formatDeclaration } from '../model/address.js';
 import { error, type Diagnostic } from '../model/diagnostic.js';
-import type { Change } from '../model/plan.js';
+import { isResource, type Change } from '../model/plan.js';
 import { cascades } from './cascades.js';
 import type { Planning } from './planning.js';
 
@@ -30,14 +30,19 @@ function protections({ desired }: Planning, changes: readonly Change[]): Diagnos
       it,
     ]),
   );
-  return changes.flatMap(({ address, action, prior }) => {
-    if ((action !== 'delete' && action !== 'replace') || !prior || prior.deposed) return [];
+  return changes.flatMap((change) => {
+    const { address, prior, children } = change;
+    const loss = [change, ...children.filter(isResource)].find(
+      ({ action }) => action === 'delete' || action === 'replace',
+    );
+    if (!loss || !prior || prior.deposed) return [];
     // An instance that is scaled away follows its node.
     const resource =
       desired.resources.get(formatAddress(address)) ??
       declarations.get(formatDeclaration(address) + address.part);
     if (!(resource?.lifecycle.protect ?? prior.protect)) return [];
-    return error('protected', `It is protected, and this plan would ${action} it.`, {
+    const lost = loss === change ? 'it' : formatAddress(loss.address);
+    return error('protected', `It is protected, and this plan would ${loss.action} ${lost}.`, {
       ...resource?.locate(),
       address: formatAddress(address),
       hint: resource

@@ -237,6 +237,8 @@ export class DeclaredPlanner {
       defer(this.#planning, resource.address, `it depends on ${awaited}`);
     } else if (subject.mode === 'managed' && stored && !link.isKnown) {
       defer(this.#planning, resource.address, "its provider's settings are not known yet");
+    } else if (stored && link.driver.needsKnownInputs && !isKnown(it.inputs)) {
+      defer(this.#planning, resource.address, 'its inputs are not known yet');
     } else {
       const change = await (subject.mode === 'data'
         ? this.#lookUp(it)

@@ -94,10 +94,13 @@ class PlanWriter {
   }
 
   children({ address: parent, driver, children }: Change): ValueMap[] {
-    return children.map(({ address, action, before, after }) => ({
-      ...this.#identify(address, driver),
+    return children.map(({ address, action, before, after, createFirst = false, ...child }) => ({
+      ...this.#identify(address, child.provider ?? driver),
       parent_address: formatAddress(parent),
-      change: this.#difference(actionsOf({ action, createFirst: false }), before, after),
+      change: {
+        ...this.#difference(actionsOf({ action, createFirst }), before, after),
+        ...present({ replace_paths: child.replacePaths }),
+      },
     }));
   }
 
@@ -125,8 +128,8 @@ class PlanWriter {
       .filter(isListed)
       .flatMap(({ address, driver, planned, children }) => [
         ...(planned ? [this.#resource(address, driver, planned)] : []),
-        ...children.flatMap(({ address: child, after: value }) =>
-          value ? [this.#resource(child, driver, { value, schemaVersion: 0 })] : [],
+        ...children.flatMap(({ address: child, after: value, provider = driver }) =>
+          value ? [this.#resource(child, provider, { value, schemaVersion: 0 })] : [],
         ),
       ]);
     return this.#values(resources, ({ after }) => after);

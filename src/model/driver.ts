@@ -2,6 +2,7 @@ import type { Mode } from './address.js';
 import type { Diagnostic } from './diagnostic.js';
 import type { Expression, ExpressionMap } from './expression.js';
 import type { Path } from './path.js';
+import type { Change, ChildChange } from './plan.js';
 import type { StoredResource } from './state.js';
 import type { Value, ValueMap } from './value.js';
 
@@ -46,19 +47,16 @@ export interface Driver {
   readonly observed?: readonly string[];
   /** Whether its work is done by each cluster's own server, so that parallelism counts for each. */
   readonly isPerCluster?: boolean;
-  /** The objects that a resource's value holds and that its one step applies, by address part. */
-  children?(type: string, value: ValueMap): ReadonlyMap<string, Child>;
+  /** Whether it can tell nothing of an update until all inputs are known, so that one is deferred. */
+  readonly needsKnownInputs?: boolean;
+  /** The changes of the objects that a resource holds, and that its one step applies. */
+  children?(change: Change): ChildChange[];
   /** Runs the `late` of an errand that only looks at the object. */
   examine?(object: ResourceObject, late: ExpressionMap, context: StepContext): Promise<Examined[]>;
   /** Settings are wholly known here. */
   open(settings: ValueMap, warn: Warn): Promise<Session>;
   /** Ends every session and process. Never throws. */
   close(): Promise<void>;
-}
-
-export interface Child {
-  readonly type: string;
-  readonly value: ValueMap;
 }
 
 /** Since a name finds an object, `read` also tells how an interrupted create of it ended. */

@@ -2,6 +2,7 @@ import { failure } from './diagnostic.js';
 import type { PureFunction } from './expression.js';
 import { clusterSetting } from './kubernetes-client.js';
 import { pythonFields, pythonFieldsOfEach } from './kubernetes-fields.js';
+import { stateResources } from './module/resources.js';
 import { formatPath, valueAt, type Path } from './path.js';
 import { pythonText } from './python-text.js';
 import { conceal, isMarked, isNull, lift, reveal } from './secret.js';
@@ -21,6 +22,7 @@ export const pureFunctions: ReadonlyMap<string, PureFunction> = new Map<string, 
   ['required', required],
   ['concat', (args) => lift(args, (parts) => parts.map(pythonText).join(''))],
   ['merge', merge],
+  ['terraform_resources', stateResources],
   ['kubernetes_fields', ([object = null]) => pythonFields(object)],
   ['kubernetes_objects', ([objects = null]) => pythonFieldsOfEach(objects)],
   ['kubernetes_setting', clusterSetting],

@@ -70,9 +70,13 @@ export type Change = {
 
 export type ChildChange = {
   readonly address: ResourceAddress;
-  readonly action: 'no-op' | 'create' | 'update' | 'replace' | 'delete';
+  readonly action: 'no-op' | 'create' | 'update' | 'replace' | 'delete' | 'forget';
   readonly before: ValueMap | null;
   readonly after: ValueMap | null;
+  /** For one that is a resource in its own right, as a module's are: its provider's name. */
+  readonly provider?: string;
+  readonly createFirst?: boolean;
+  readonly replacePaths?: readonly Path[];
 };
 
 export type Reason =
@@ -113,14 +117,21 @@ export interface Summary {
   readonly delete: number;
 }
 
-export function summarize(changes: readonly Pick<Change, 'action'>[]): Summary {
-  const count = (action: Action): number => changes.filter((c) => c.action === action).length;
+export function summarize(
+  changes: readonly (Pick<Change, 'action'> & Partial<Pick<Change, 'children'>>)[],
+): Summary {
+  const all = [...changes, ...changes.flatMap(({ children = [] }) => children.filter(isResource))];
+  const count = (action: Action): number => all.filter((it) => it.action === action).length;
   return {
     create: count('create'),
     update: count('update'),
     replace: count('replace'),
     delete: count('delete'),
   };
+}
+
+export function isResource({ provider }: ChildChange): boolean {
+  return provider !== undefined;
 }
 
 /** Whether a change is more than book-keeping. */

@@ -8,6 +8,8 @@ export interface DownloadOptions {
   readonly signal?: AbortSignal;
   /** Lets a download that starts without TLS go on without it, off loopback too. */
   readonly allowsHttp?: boolean;
+  /** The header's value. It is sent to the first origin alone. */
+  readonly authorization?: string;
   /** How long a server may stay silent, in milliseconds. A steady download may take any time. */
   readonly patience?: number;
   /** The wait before each retry, in milliseconds. */
@@ -79,7 +81,7 @@ export function downloadFailure(url: URL, reason: string, cause?: unknown): Topo
 async function download<T>(
   url: URL,
   limit: number,
-  { signal, allowsHttp = false, patience = 30_000, retryDelays = [250, 1000] }: DownloadOptions,
+  { signal, patience = 30_000, retryDelays = [250, 1000], ...access }: DownloadOptions,
   consume: Consume<T>,
 ): Promise<T | undefined> {
   for (let retries = 0; ; retries++) {
@@ -90,7 +92,7 @@ async function download<T>(
       const response = await follow(
         url,
         AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]),
-        allowsHttp,
+        access,
       );
       return response && (await consume(watched(response, limit, timer), new URL(response.url)));
     } catch (thrown) {
@@ -108,13 +110,16 @@ async function download<T>(
 async function follow(
   start: URL,
   signal: AbortSignal,
-  allowsHttp: boolean,
+  { allowsHttp, authorization }: DownloadOptions,
 ): Promise<Response | undefined> {
   let url = start;
   for (let redirects = 0; redirects <= mostRedirects; redirects++) {
     const objection = objectionTo(url, start, allowsHttp);
     if (objection !== undefined) throw downloadFailure(url, objection);
-    const headers = { 'user-agent': 'topoplan' };
+    const headers = {
+      'user-agent': 'topoplan',
+      ...(authorization && url.origin === start.origin && { authorization }),
+    };
     const response = await fetch(url, { headers, redirect: 'manual', signal });
     const { status } = response;
     if (status === 200) return response;

@@ -71,6 +71,11 @@ export class PluginProcess {
     return this.#errorOutput;
   }
 
+  /** Asks the process to stop, as Ctrl-C would. */
+  interrupt(): void {
+    this.#child.kill('SIGINT');
+  }
+
   /** Gives the process this long to end by itself, and then kills it. */
   async end(graceMs: number): Promise<void> {
     await within(graceMs, this.ended);

@@ -46,9 +46,11 @@ export class Surveyor {
     const written = writtenIn({}, () => resource.locate([]), new Set());
     return [
       resource,
-      ...children.map(({ address, ...child }) => ({
-        ...this.#identify(address, change),
-        ...child,
+      ...children.map(({ address, action: fate, before, after, provider }) => ({
+        ...this.#identify(address, { driver: provider ?? change.driver }),
+        action: fate,
+        before,
+        after,
         ...written,
       })),
     ];
@@ -70,7 +72,7 @@ export class Surveyor {
     };
   }
 
-  #identify(address: ResourceAddress, { driver }: Change) {
+  #identify(address: ResourceAddress, { driver }: Pick<Change, 'driver'>) {
     const { mode, type, instance } = address;
     const provider = this.background.drivers.get(driver)?.origin.name ?? driver;
     return { address: formatAddress(address), mode, type, name: instance.node, provider };

@@ -1,6 +1,8 @@
+import { formatAddress } from '../model/address.js';
 import { sameExpression } from '../model/equality.js';
 import { manifestType, releaseType } from '../model/kubernetes.js';
-import { changesProtection, type Change, type ChildChange } from '../model/plan.js';
+import { moduleType } from '../model/module/names.js';
+import { changesProtection, isResource, type Change, type ChildChange } from '../model/plan.js';
 import { operationType } from '../model/script-program.js';
 import { member, type ValueMap } from '../model/value.js';
 import { labelOf } from './change-label.js';
@@ -67,13 +69,20 @@ function valueChangeLines(change: Change, { paint, open }: Display): string[] {
   });
 }
 
-function childLines({ action, before, after }: ChildChange, { paint, open }: Display): string[] {
+function childLines(child: ChildChange, { paint, open }: Display): string[] {
+  const { address, action, before, after, replacePaths = [] } = child;
   if (action === 'no-op') return [];
   const [was, is] = [before && open(before), after && open(after)];
-  const [tone, sign, verb] = labelOf({ action });
-  const heading = `${paint(tone, `${sign} ${verb}`)} ${objectName(is ?? was ?? {})}`;
+  const [tone, sign, verb] = labelOf(child);
+  const name = isResource(child) ? printable(formatAddress(address)) : objectName(is ?? was ?? {});
+  const heading = `${paint(tone, `${sign} ${verb}`)} ${name}`;
   if (!is) return [heading];
-  const lines = was ? differenceLines(was, is, paint) : creationLines(is, paint);
+  const lines = was
+    ? differenceLines(was, is, paint, {
+        forcing: replacePaths,
+        foldsUnknowns: isResource(child) && action === 'replace',
+      })
+    : creationLines(is, paint);
   return [heading, ...lines.map((line) => `    ${line}`)];
 }
 
@@ -89,5 +98,7 @@ function silentUpdateLine({ address, prior, planned }: Change): string {
   const isSame = sameExpression(inChange(prior?.value ?? {}), inChange(planned?.value ?? {}));
   if (isSame && address.type === manifestType) return 'its manifest stays the same';
   if (isSame && address.type === releaseType) return 'its chart, values and objects stay the same';
+  if (isSame && address.type === moduleType)
+    return 'its resources stay the same, but for their records';
   return becomesSensitive;
 }

@@ -1,8 +1,9 @@
 import { manifestType, releaseType } from '../model/kubernetes.js';
+import { moduleType } from '../model/module/names.js';
 import { valueAt, type Path } from '../model/path.js';
 import { operationType } from '../model/script-program.js';
 import { isNull } from '../model/secret.js';
-import { mapOf, member, type Value, type ValueMap } from '../model/value.js';
+import { mapChildren, mapOf, member, type Value, type ValueMap } from '../model/value.js';
 import { briefScripts, runLines } from './script-view.js';
 import { printable } from './style.js';
 import { valueLines } from './value-text.js';
@@ -52,7 +53,25 @@ const releaseView: ResourceView = {
   inRemoval: (value) => [`release ${qualifiedName(value, [])}`],
 };
 
+const moduleContents = new Set(['objects', 'data', 'changes']);
+
+/** As for a release, a change shows what it holds as its children. */
+const moduleView: ResourceView = {
+  inChange: (value) => briefModule(select(value, (key) => !moduleContents.has(key))),
+  inDrift: (value) => select(value, (key) => key === 'objects'),
+  inRemoval: () => [],
+};
+
+function briefModule({ digest = null, outputs = null, ...declared }: ValueMap): ValueMap {
+  return {
+    ...declared,
+    digest: typeof digest === 'string' ? digest.slice(0, 7) : digest,
+    outputs: mapChildren(outputs, (output) => valueAt(output, ['value']) ?? null),
+  };
+}
+
 const views = new Map([
+  [moduleType, moduleView],
   [operationType, scriptsView],
   [manifestType, manifestView],
   [releaseType, releaseView],

@@ -4,6 +4,9 @@ import { under } from '../declare/spellings.js';
 
 export const dataPrefix = 'cloudify.types.terraform.';
 
+export const defaultSource =
+  'https://releases.hashicorp.com/terraform/1.5.7/terraform_1.5.7_linux_amd64.zip';
+
 export const directories = each('string?', 'executable_path storage_path plugins_dir');
 
 /** A program that runs beside Terraform, and the GitHub release that it is installed from. */
@@ -30,10 +33,7 @@ export const dataTypes = under<DataTypeDeclaration>(dataPrefix, {
   InstallConfig: {
     properties: {
       use_existing_resource: off,
-      installation_source: [
-        'string',
-        'https://releases.hashicorp.com/terraform/1.5.7/terraform_1.5.7_linux_amd64.zip',
-      ],
+      installation_source: ['string', defaultSource],
       plugins: anyMap,
     },
   },

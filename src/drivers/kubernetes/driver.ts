@@ -60,8 +60,7 @@ export function createKubernetesDriver(options: KubernetesOptions): Driver {
       isRelease(subject)
         ? releases().brokenPromises(subject, promised, planned)
         : brokenManifestPromises(promised, planned),
-    children: (type, value) =>
-      type === releaseType ? releases().children(type, value) : new Map(),
+    children: (change) => (change.address.type === releaseType ? releases().children(change) : []),
     open: async (settings, warn) => {
       const server = connector.connect(settings, warn);
       servers.push(server);

@@ -1,0 +1,3 @@
+#!/bin/sh
+set -e
+rm -f "$(ctx instance runtime_properties path)"

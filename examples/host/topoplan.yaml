@@ -1,0 +1,2 @@
+name: host
+blueprints: { site: site/blueprint.yaml }

@@ -1,0 +1,35 @@
+import { failure } from '../../model/diagnostic.js';
+import { readModuleFolder } from '../../model/module/folder.js';
+import { secretTexts, shortestSecret } from '../../model/redaction.js';
+import { concealAt } from '../../model/secret.js';
+import type { ValueMap } from '../../model/value.js';
+import { membersAt } from './settings.js';
+import type { Code } from './source.js';
+
+/** Conceals the variables that the module calls sensitive, or all of them while its code is not at hand. */
+export function withVariablesConcealed(inputs: ValueMap, code: Code | undefined): ValueMap {
+  const marked = code && readModuleFolder(code.files, code.directory).sensitiveVariables;
+  const names = Object.keys(membersAt(inputs, 'variables')).filter((it) => marked?.has(it) ?? true);
+  return concealAt(
+    inputs,
+    names.map((name) => ['variables', name]),
+  );
+}
+
+/** An address is shown everywhere, so Terraform too refuses a sensitive key. */
+export function requireOpenAddresses(addresses: readonly string[], inputs: ValueMap): void {
+  const secrets = secretTexts(membersAt(inputs, 'variables'));
+  const shows = (address: string, secret: string): boolean =>
+    address.includes(secret.length < shortestSecret ? `[${JSON.stringify(secret)}]` : secret);
+  const keyed = addresses.filter((address) => address.includes('["'));
+  if (
+    !keyed.some((address) =>
+      secrets.some((secret) => shows(address.slice(address.indexOf('["')), secret)),
+    )
+  )
+    return;
+  throw failure('secret-key', 'The module uses a secret as a key of for_each.', {
+    path: ['variables'],
+    hint: 'Give its instances keys that may be shown.',
+  });
+}
