@@ -3,7 +3,7 @@ import { isExpressionMap, type Expression, type ExpressionMap } from '../model/e
 import type { Instance, Topology } from '../model/topology.js';
 import { mapMembers, mapOf } from '../model/value.js';
 import type { Binder } from './binder.js';
-import { isEmpty, opened } from './kubernetes/preview.js';
+import { isEmpty, opened } from './written/preview.js';
 import { literalConcealer } from './sensitivity.js';
 import { operationsOf } from './ssh/agent.js';
 import { hostNaming, isHost } from './ssh/credentials.js';

@@ -4,8 +4,8 @@ import { formatInstance } from '../../model/address.js';
 import type { Instance, Operation } from '../../model/topology.js';
 import { member } from '../../model/value.js';
 import type { Site } from '../binder.js';
-import { isEmpty } from '../kubernetes/preview.js';
-import { propertyOf, type Written } from '../kubernetes/written.js';
+import { isEmpty } from '../written/preview.js';
+import { propertyOf, type Written } from '../written/written.js';
 
 /** The plugin reads these from the node, whatever its type, when an operation lacks them. */
 const ofAnyNode = new Set([

@@ -6,8 +6,8 @@ import { thisMachine, type Task } from '../../model/task.js';
 import { mapOf } from '../../model/value.js';
 import type { Binder, Site } from '../binder.js';
 import { words } from '../declare/properties.js';
-import { filledMembers, isEmpty, opened, peek } from '../kubernetes/preview.js';
-import { earlyItems, earlyText, requireKeys } from '../kubernetes/written.js';
+import { filledMembers, isEmpty, opened, peek } from '../written/preview.js';
+import { earlyItems, earlyText, requireKeys } from '../written/written.js';
 import type { MappingContext } from '../mapping.js';
 import { argumentOf, hasPluginType, shortTask, taskOf } from './arguments.js';
 import {

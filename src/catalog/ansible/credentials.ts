@@ -9,7 +9,7 @@ import {
 } from '../../model/expression.js';
 import { isMarked } from '../../model/secret.js';
 import { mapMembers } from '../../model/value.js';
-import { peek, preview } from '../kubernetes/preview.js';
+import { peek, preview } from '../written/preview.js';
 import { separateCredentials, type Separated } from '../logins.js';
 
 const credentialVariable = /KEY|SECRET|TOKEN|PASSWORD|CREDENTIAL/i;

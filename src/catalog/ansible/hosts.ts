@@ -4,7 +4,7 @@ import { Call, type Expression, type ExpressionMap } from '../../model/expressio
 import type { Instance } from '../../model/topology.js';
 import { member } from '../../model/value.js';
 import type { Site } from '../binder.js';
-import { filledMembers, isEmpty, partAt, peek } from '../kubernetes/preview.js';
+import { filledMembers, isEmpty, partAt, peek } from '../written/preview.js';
 import type { MappingContext } from '../mapping.js';
 import { hasJumpHost } from '../ssh/agent.js';
 import { argumentOf, taskOf } from './arguments.js';

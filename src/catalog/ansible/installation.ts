@@ -8,7 +8,7 @@ import {
 import type { Instance } from '../../model/topology.js';
 import { mapOf, member } from '../../model/value.js';
 import type { Site } from '../binder.js';
-import { isEmpty, opened } from '../kubernetes/preview.js';
+import { isEmpty, opened } from '../written/preview.js';
 import type { MappingContext } from '../mapping.js';
 import { argumentOf, attributeRead } from './arguments.js';
 

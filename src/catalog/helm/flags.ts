@@ -1,8 +1,8 @@
 import { sameExpression } from '../../model/equality.js';
 import { fold } from '../../model/evaluation.js';
 import { concealExpression, type Expression } from '../../model/expression.js';
-import { filledMembers } from '../kubernetes/preview.js';
-import { earlyItems, earlyText, inside, requireKeys, type Written } from '../kubernetes/written.js';
+import { filledMembers } from '../written/preview.js';
+import { earlyItems, earlyText, inside, requireKeys, type Written } from '../written/written.js';
 
 export interface Flag {
   readonly name: string;

@@ -1,7 +1,7 @@
 import { partOf, type Expression } from '../../model/expression.js';
 import type { Path } from '../../model/path.js';
 import type { Instance } from '../../model/topology.js';
-import { isEmpty } from '../kubernetes/preview.js';
+import { isEmpty } from '../written/preview.js';
 import {
   bindingsOf,
   creationIn,
@@ -11,7 +11,7 @@ import {
   requireUsualBindings,
   type Roles,
 } from '../kubernetes/tasks.js';
-import { earlyBoolean, propertyOf, requireKeys } from '../kubernetes/written.js';
+import { earlyBoolean, propertyOf, requireKeys } from '../written/written.js';
 import type { Mapped, Mapping, MappingContext } from '../mapping.js';
 import { releaseAttributes } from './attributes.js';
 import { releaseOf } from './release.js';

@@ -6,7 +6,7 @@ import { unknown } from '../../model/value.js';
 import { accessOf } from '../kubernetes/connection.js';
 import { unignorable } from '../kubernetes/options.js';
 import { providing, requiring } from '../kubernetes/prerequisites.js';
-import { filledMembers, isEmpty, partAt } from '../kubernetes/preview.js';
+import { filledMembers, isEmpty, partAt } from '../written/preview.js';
 import { readFile } from '../kubernetes/source-file.js';
 import type { Binding } from '../kubernetes/tasks.js';
 import { together } from '../kubernetes/together.js';
@@ -17,7 +17,7 @@ import {
   propertyOf,
   requireKeys,
   type Written,
-} from '../kubernetes/written.js';
+} from '../written/written.js';
 import type { MappedResource, MappingContext } from '../mapping.js';
 import { chartOf } from './chart.js';
 import { flagInputs, flagsIn, secretsIn, type Flag } from './flags.js';

@@ -13,8 +13,8 @@ import { conceal, isKnown, isMarked } from '../../model/secret.js';
 import { mapMembers, mapOf, type ValueMap } from '../../model/value.js';
 import type { MappingContext } from '../mapping.js';
 import { oncePerLowering } from './once.js';
-import { isEmpty, partAt, preview } from './preview.js';
-import type { Written } from './written.js';
+import { isEmpty, partAt, preview } from '../written/preview.js';
+import type { Written } from '../written/written.js';
 
 const kubeconfigSources = ['blueprint_file_name', 'manager_file_path', 'file_content'];
 

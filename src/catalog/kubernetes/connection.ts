@@ -8,8 +8,8 @@ import type { Instance, Relationship } from '../../model/topology.js';
 import type { MappingContext } from '../mapping.js';
 import { credentialsIn, settingsOf } from './client-config.js';
 import { oncePerLowering } from './once.js';
-import { filledMembers, isEmpty, opened, partAt } from './preview.js';
-import type { Written } from './written.js';
+import { filledMembers, isEmpty, opened, partAt } from '../written/preview.js';
+import type { Written } from '../written/written.js';
 
 export interface Access {
   readonly connection: Connection;

@@ -8,9 +8,9 @@ import {
 import type { Instance } from '../../model/topology.js';
 import { mapOf, member, Unknown, type Value } from '../../model/value.js';
 import { usualVersions } from './kinds.js';
-import { concealMembers, isEmpty, opened, partAt, peek, preview } from './preview.js';
+import { concealMembers, isEmpty, opened, partAt, peek, preview } from '../written/preview.js';
 import { newPrefix, oldPrefix } from './resources.js';
-import { mistyped, type Written } from './written.js';
+import { mistyped, type Written } from '../written/written.js';
 
 /** What the rest of a node says of a definition that leaves out its kind or version. */
 export interface Defaults {

@@ -8,12 +8,12 @@ import { manifestFileOf, type ManifestFile } from './manifest-file.js';
 import type { DeclaredObject } from './declared-object.js';
 import { oncePerLowering } from './once.js';
 import { partNameOf, withDistinctParts } from './parts.js';
-import { isEmpty, isLate, opened, preview } from './preview.js';
+import { isEmpty, isLate, opened, preview } from '../written/preview.js';
 import { isPlain, requireSameObjects, undecided, type Outline } from './rendering.js';
 import { secretVariables } from './secret-variables.js';
 import { isUrl } from '../../model/files.js';
 import { readFile } from './source-file.js';
-import { earlyText, inside, mistyped, requireKeys, type Written } from './written.js';
+import { earlyText, inside, mistyped, requireKeys, type Written } from '../written/written.js';
 
 const fileOnce = oncePerLowering<Promise<ManifestFile>>();
 const warnOnce = oncePerLowering<void>();

@@ -4,7 +4,7 @@ import { piecesOf } from '../../model/jinja/tags.js';
 import { isKnown, reveal } from '../../model/secret.js';
 import type { Value, ValueMap } from '../../model/value.js';
 import { withSecretsConcealed } from './definition.js';
-import { preview } from './preview.js';
+import { preview } from '../written/preview.js';
 import { manifestsOf, outlineOf, type Outline, type Template } from './rendering.js';
 
 /** A file of manifests, which is rendered and parsed once for equal variables. */

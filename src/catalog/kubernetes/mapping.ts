@@ -10,7 +10,7 @@ import { given, objectsOf } from './objects.js';
 import { oncePerLowering } from './once.js';
 import { ignoredInputs, treatmentOf } from './options.js';
 import { prerequisitesOf } from './prerequisites.js';
-import { isEmpty } from './preview.js';
+import { isEmpty } from '../written/preview.js';
 import { newPrefix } from './resources.js';
 import {
   bindingsOf,
@@ -23,7 +23,7 @@ import {
   type Roles,
 } from './tasks.js';
 import { together } from './together.js';
-import { propertyOf, type Written } from './written.js';
+import { propertyOf, type Written } from '../written/written.js';
 
 const plugin = 'kubernetes';
 const nouns = '(custom_|file_|multiple_file_)?resource';

@@ -6,9 +6,9 @@ import type { MappingContext } from '../mapping.js';
 import { defaultsOf, manifestOf, secretDataOf } from './definition.js';
 import type { DeclaredObject } from './declared-object.js';
 import { objectsInFiles } from './files.js';
-import { isEmpty, opened, partAt } from './preview.js';
+import { isEmpty, opened, partAt } from '../written/preview.js';
 import type { Binding } from './tasks.js';
-import { earlyItems, inside, propertyOf, requireKeys, type Written } from './written.js';
+import { earlyItems, inside, propertyOf, requireKeys, type Written } from '../written/written.js';
 
 /** The operation's input, or else the node's property. */
 export function given(instance: Instance, creation: Binding, name: string): Written {

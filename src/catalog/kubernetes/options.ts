@@ -4,8 +4,8 @@ import type { ExpressionMap } from '../../model/expression.js';
 import { formatPath, type Path } from '../../model/path.js';
 import type { Instance } from '../../model/topology.js';
 import { mapOf } from '../../model/value.js';
-import { filledMembers, partAt } from './preview.js';
-import { earlyBoolean, propertyOf, requireKeys } from './written.js';
+import { filledMembers, partAt } from '../written/preview.js';
+import { earlyBoolean, propertyOf, requireKeys } from '../written/written.js';
 
 /** The options that are inputs of the same names. */
 export const passedOptions = [

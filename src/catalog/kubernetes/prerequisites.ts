@@ -1,7 +1,7 @@
 import type { Expression } from '../../model/expression.js';
 import { customGroupOf } from '../../model/kubernetes-fields.js';
 import type { MappedResource } from '../mapping.js';
-import { isEmpty, partAt, peek } from './preview.js';
+import { isEmpty, partAt, peek } from '../written/preview.js';
 
 export type Prerequisites = Pick<MappedResource, 'provides' | 'requires'>;
 

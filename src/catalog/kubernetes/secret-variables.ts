@@ -11,7 +11,7 @@ import { conceal } from '../../model/secret.js';
 import { isMap, mapChildren, Secret, unknown, type Value } from '../../model/value.js';
 import { secretDataOf } from './definition.js';
 import type { ManifestFile } from './manifest-file.js';
-import { opened, preview } from './preview.js';
+import { opened, preview } from '../written/preview.js';
 
 /** The inputs and attributes among a file's variables that it prints into the data of a Secret. */
 export function secretVariables(file: ManifestFile, variables: Expression): Expression[] {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { failure } from '../../model/diagnostic.js';
 import { isUrl } from '../../model/files.js';
 import type { MappingContext } from '../mapping.js';
-import type { Written } from './written.js';
+import type { Written } from '../written/written.js';
 
 /** The text of a file that `source` names. */
 export async function readFile(

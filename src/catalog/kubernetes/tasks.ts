@@ -5,8 +5,8 @@ import type { Instance, Operation } from '../../model/topology.js';
 import { lifecycle } from '../declare/names.js';
 import type { Mapped } from '../mapping.js';
 import { installOperations } from '../sequences.js';
-import { isEmpty, partAt } from './preview.js';
-import { requireKeys, type Written } from './written.js';
+import { isEmpty, partAt } from '../written/preview.js';
+import { requireKeys, type Written } from '../written/written.js';
 
 /** An operation that is bound to one of a plugin's tasks. */
 export interface Binding {

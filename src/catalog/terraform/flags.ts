@@ -1,8 +1,8 @@
 import { failure } from '../../model/diagnostic.js';
 import { pythonText } from '../../model/python-text.js';
 import { isMap, Unknown } from '../../model/value.js';
-import { peek } from '../kubernetes/preview.js';
-import { earlyItems, type Written } from '../kubernetes/written.js';
+import { peek } from '../written/preview.js';
+import { earlyItems, type Written } from '../written/written.js';
 
 /** These change only how the program prompts, prints or locks, which is topoplan's to decide. */
 const moot = new Set([

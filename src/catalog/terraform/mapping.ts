@@ -4,7 +4,7 @@ import { fold } from '../../model/evaluation.js';
 import { Call, partOf, termsOf, type Expression } from '../../model/expression.js';
 import type { Path } from '../../model/path.js';
 import type { Instance } from '../../model/topology.js';
-import { isEmpty, partAt } from '../kubernetes/preview.js';
+import { isEmpty, partAt } from '../written/preview.js';
 import {
   bindingsOf,
   creationIn,
@@ -14,7 +14,7 @@ import {
   type Roles,
 } from '../kubernetes/tasks.js';
 import { together } from '../kubernetes/together.js';
-import { earlyBoolean, inside, requireKeys } from '../kubernetes/written.js';
+import { earlyBoolean, inside, requireKeys } from '../written/written.js';
 import type { Mapped, Mapping, MappingContext, ReadResource } from '../mapping.js';
 import { moduleOf } from './module.js';
 import { checkInstallation, executableOf, plugin } from './program.js';

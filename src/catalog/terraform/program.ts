@@ -2,9 +2,9 @@ import { failure, warning } from '../../model/diagnostic.js';
 import type { Expression } from '../../model/expression.js';
 import type { Instance } from '../../model/topology.js';
 import { oncePerLowering } from '../kubernetes/once.js';
-import { isEmpty, partAt, peek } from '../kubernetes/preview.js';
+import { isEmpty, partAt, peek } from '../written/preview.js';
 import { bindingsOf } from '../kubernetes/tasks.js';
-import { inside, propertyOf, type Written } from '../kubernetes/written.js';
+import { inside, propertyOf, type Written } from '../written/written.js';
 import type { MappingContext } from '../mapping.js';
 import { defaultSource } from './data-types.js';
 

@@ -1,8 +1,8 @@
 import { error, TopoplanError, type Diagnostic } from '../../model/diagnostic.js';
 import { ownBackend } from '../../model/module/names.js';
 import type { Instance } from '../../model/topology.js';
-import { isEmpty, partAt, peek } from '../kubernetes/preview.js';
-import { earlyBoolean, inside, propertyOf, type Written } from '../kubernetes/written.js';
+import { isEmpty, partAt, peek } from '../written/preview.js';
+import { earlyBoolean, inside, propertyOf, type Written } from '../written/written.js';
 
 const byAnalyzer = 'and check the plan with an analyzer, which sees inside the module:';
 

@@ -12,8 +12,8 @@ import { isRepositoryPath, parseLocation } from '../../model/module/location.js'
 import { conceal } from '../../model/secret.js';
 import { isMap, mapOf, Unknown } from '../../model/value.js';
 import { oncePerLowering } from '../kubernetes/once.js';
-import { filledMembers, isEmpty, partAt, peek } from '../kubernetes/preview.js';
-import { earlyText, inside, mistyped, requireKeys, type Written } from '../kubernetes/written.js';
+import { filledMembers, isEmpty, partAt, peek } from '../written/preview.js';
+import { earlyText, inside, mistyped, requireKeys, type Written } from '../written/written.js';
 import type { MappingContext } from '../mapping.js';
 
 export interface Source {

@@ -5,7 +5,7 @@ import {
   type Expression,
 } from '../../model/expression.js';
 import type { Instance } from '../../model/topology.js';
-import { isEmpty, opened, peek } from '../kubernetes/preview.js';
+import { isEmpty, opened, peek } from '../written/preview.js';
 import { readFile } from '../kubernetes/source-file.js';
 import { bindingsOf, refuseRelationshipTasks } from '../kubernetes/tasks.js';
 import {
@@ -15,7 +15,7 @@ import {
   propertyOf,
   requireKeys,
   type Written,
-} from '../kubernetes/written.js';
+} from '../written/written.js';
 import type { Mapped, MappedResource, MappingContext } from '../mapping.js';
 import { hasTemplateSyntax, kept, renderingOf } from './template.js';
 import { givenAttribute } from './utility-node.js';

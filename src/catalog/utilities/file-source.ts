@@ -6,7 +6,7 @@ import { isUrl } from '../../model/files.js';
 import type { Instance } from '../../model/topology.js';
 import { unknown } from '../../model/value.js';
 import { words } from '../declare/properties.js';
-import { isEmpty } from '../kubernetes/preview.js';
+import { isEmpty } from '../written/preview.js';
 import {
   earlyBoolean,
   earlyText,
@@ -14,7 +14,7 @@ import {
   propertyOf,
   requireKeys,
   type Written,
-} from '../kubernetes/written.js';
+} from '../written/written.js';
 import type { MappingContext } from '../mapping.js';
 import { hasTemplateSyntax, renderingOf } from './template.js';
 

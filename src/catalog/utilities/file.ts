@@ -1,6 +1,6 @@
 import type { Instance } from '../../model/topology.js';
 import { fileType } from '../../model/utility.js';
-import { earlyBoolean } from '../kubernetes/written.js';
+import { earlyBoolean } from '../written/written.js';
 import type { Mapped, MappingContext } from '../mapping.js';
 import { fileSettingOf, fileSourceOf } from './file-source.js';
 import { isOnHost } from './host-file.js';

@@ -4,14 +4,8 @@ import type { Instance } from '../../model/topology.js';
 import { fileType, keyType, type IfExists } from '../../model/utility.js';
 import { mapOf } from '../../model/value.js';
 import { words } from '../declare/properties.js';
-import { isEmpty, peek } from '../kubernetes/preview.js';
-import {
-  earlyBoolean,
-  inside,
-  propertyOf,
-  requireKeys,
-  type Written,
-} from '../kubernetes/written.js';
+import { isEmpty, peek } from '../written/preview.js';
+import { earlyBoolean, inside, propertyOf, requireKeys, type Written } from '../written/written.js';
 import type { Mapped, MappedResource, MappingContext } from '../mapping.js';
 import {
   defaultSecretName,

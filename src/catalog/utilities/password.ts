@@ -2,8 +2,8 @@ import { failure } from '../../model/diagnostic.js';
 import type { Instance } from '../../model/topology.js';
 import { passwordType } from '../../model/utility.js';
 import { mapOf } from '../../model/value.js';
-import { isEmpty } from '../kubernetes/preview.js';
-import { earlyBoolean } from '../kubernetes/written.js';
+import { isEmpty } from '../written/preview.js';
+import { earlyBoolean } from '../written/written.js';
 import type { Mapped, MappingContext } from '../mapping.js';
 import {
   defaultSecretName,

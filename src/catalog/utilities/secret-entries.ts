@@ -9,7 +9,7 @@ import type { Instance } from '../../model/topology.js';
 import { secretType } from '../../model/utility.js';
 import { mapOf, Unknown } from '../../model/value.js';
 import { words } from '../declare/properties.js';
-import { isEmpty, isLate, opened, peek } from '../kubernetes/preview.js';
+import { isEmpty, isLate, opened, peek } from '../written/preview.js';
 import {
   earlyBoolean,
   earlyItems,
@@ -17,7 +17,7 @@ import {
   inside,
   mistyped,
   type Written,
-} from '../kubernetes/written.js';
+} from '../written/written.js';
 import type { Mapped, MappedResource, MappingContext } from '../mapping.js';
 import {
   givenAttribute,

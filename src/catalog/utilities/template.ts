@@ -7,7 +7,7 @@ import { conceal, isMarked, lift } from '../../model/secret.js';
 import type { Instance } from '../../model/topology.js';
 import { textType } from '../../model/utility.js';
 import { isMap, mapMembers } from '../../model/value.js';
-import type { Written } from '../kubernetes/written.js';
+import type { Written } from '../written/written.js';
 import type { MappedResource, MappingContext } from '../mapping.js';
 import { referenceTo, resourceOf } from './utility-node.js';
 

@@ -10,7 +10,7 @@ import type { Path } from '../../model/path.js';
 import type { Instance } from '../../model/topology.js';
 import { utilityDriver } from '../../model/utility.js';
 import { member } from '../../model/value.js';
-import { isEmpty } from '../kubernetes/preview.js';
+import { isEmpty } from '../written/preview.js';
 import {
   bindingsOf,
   creationIn,
@@ -18,7 +18,7 @@ import {
   requireDeletion,
   requireUsualBindings,
 } from '../kubernetes/tasks.js';
-import { inside, propertyOf, type Written } from '../kubernetes/written.js';
+import { inside, propertyOf, type Written } from '../written/written.js';
 import type { Mapped, MappedResource, ReadResource } from '../mapping.js';
 
 /** A node whose `create` and `delete` tasks resources stand in for. */
