@@ -43,6 +43,8 @@ export interface AuditedBlueprint {
 /** The codes that say what topoplan, or this machine, lacks. Any other error is the blueprint's. */
 const lacks = new Set([
   'unsupported',
+  'unsupported-attribute',
+  'unsupported-field',
   'unsupported-function',
   'unsupported-import',
   'unsupported-operation',

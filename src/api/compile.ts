@@ -86,12 +86,12 @@ export async function compile(command: Command, compilation: Compilation): Promi
   const blueprints = [...new Set(composed.units.map((unit) => unit.blueprint))];
   const providers = blueprints.flatMap((it) => it.providers);
   const plugins = [...new Set(blueprints.flatMap((it) => it.plugins.map((plugin) => plugin.name)))];
-  const mapped = await mapAndMerge(command, composed, ids);
+  const mapped = await mapAndMerge(command, composed, ids, state);
   const declaredDrivers = [...mapped.mapped.values()].flatMap(({ resources }) =>
     resources.map(({ connection }) => connection.driver),
   );
   const shapes = await loadDrivers(command, {
-    providers,
+    providers: [...providers, ...mapped.providers],
     state,
     blueprintDirectory,
     writeLock,
@@ -110,7 +110,7 @@ export async function compile(command: Command, compilation: Compilation): Promi
   const lowered =
     sensitiveInputs.length > composed.sensitive.length
       ? lowerTopology(
-          await mapAndMerge(command, await assembly.bind(sensitiveInputs), ids),
+          await mapAndMerge(command, await assembly.bind(sensitiveInputs), ids, state),
           context,
         )
       : first;

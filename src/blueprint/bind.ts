@@ -67,6 +67,7 @@ function bind(blueprint: Blueprint, options: BindOptions, report: Report): Topol
   return {
     instances: [...blueprint.nodes.values()].flatMap((node) => builder.instancesOf(node)),
     apps,
+    resourceTags: attributes.bind(resolver.resolve(blueprint.resourceTags, scope), {}),
     environments: resolver.labelValues(parentLabel),
     providers: blueprint.providers.map((provider) => ({
       ...provider,

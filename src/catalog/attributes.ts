@@ -1,5 +1,5 @@
 import { failure } from '../model/diagnostic.js';
-import { fold } from '../model/evaluation.js';
+import { fold, placed } from '../model/evaluation.js';
 import {
   Call,
   isConstant,
@@ -161,11 +161,13 @@ class Resolver {
     const attribute = mapped?.attributes.get(String(name));
     if (mapped && attribute) {
       let isOutOfReach = false;
-      const found = attribute((index, inner) => {
-        const key = mapped.parts[index]?.key ?? '';
-        isOutOfReach ||= this.#view.isOutOfReach?.(key) ?? false;
-        return this.#pinned(new Reference(key, inner, 'optional', call.locate));
-      }, path.slice(1));
+      const found = placed(call, () =>
+        attribute((index, inner) => {
+          const key = mapped.parts[index]?.key ?? '';
+          isOutOfReach ||= this.#view.isOutOfReach?.(key) ?? false;
+          return this.#pinned(new Reference(key, inner, 'optional', call.locate));
+        }, path.slice(1)),
+      );
       if (isOutOfReach) return new Call('attribute', [instance.id, ...steps]);
       const key = `${target} attribute ${formatPath(path)}`;
       if (this.#trail.has(key)) {
@@ -197,7 +199,16 @@ class Resolver {
       const reference = new Reference(key, [runtimeProperties, ...path], reading, call.locate);
       return partOf('lookup', this.#pinned(reference), rest, call.locate);
     });
-    if (!body) {
+    const isUnmapped = mapped?.isComplete && !Object.hasOwn(instance.properties, name);
+    if (isUnmapped && holders.length === 0) {
+      const known = [...mapped.attributes.keys()];
+      const type = instance.hierarchy.findLast((it) => it.startsWith('cloudify.'));
+      throw failure('unsupported-attribute', `The attribute ${name} of ${type} has no mapping.`, {
+        ...call.locate?.(),
+        hint: suggest(String(name), known) ?? `It has ${known.join(', ')}.`,
+      });
+    }
+    if (!body && !isUnmapped) {
       const declared = this.#property(layout, String(name));
       const kept = keptProperty(layout, String(name));
       const property = kept ? new Call('coalesce', [this.#pinned(kept), declared]) : declared;
@@ -205,7 +216,7 @@ class Resolver {
       return candidates.length === 0 ? fallback : new Call('coalesce', [...candidates, fallback]);
     }
     const found = new Call('coalesce', candidates);
-    const message = `${body.key} has no attribute "${name}", and its scripts have not set one.`;
+    const message = `${body?.key ?? target} has no attribute "${name}", and its scripts have not set one.`;
     return this.#view.isLate ? found : new Call('required', [found, message], call.locate);
   }
 

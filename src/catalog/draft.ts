@@ -24,7 +24,10 @@ export interface Lowering {
 }
 
 /** A resource before it is ordered. What it can read depends on the order, and the order on that. */
-export interface Draft extends Pick<Resource, 'amends' | 'lifecycle' | 'locate'> {
+export interface Draft extends Pick<
+  Resource,
+  'amends' | 'lifecycle' | 'locate' | 'importId' | 'isPinned'
+> {
   readonly layout: Layout;
   readonly part: Part;
   /** Whether its references are orderings, or only wishes that give way to a cycle. */

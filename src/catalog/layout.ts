@@ -24,7 +24,7 @@ export interface Layout {
   /** For a node of a provider's own type. */
   readonly body?: Part & { readonly source: string; readonly shape: Shape };
   /** For a node of a plugin's type. */
-  readonly mapped?: Pick<Mapped, 'attributes' | 'encloses'> & {
+  readonly mapped?: Pick<Mapped, 'isComplete' | 'attributes' | 'encloses'> & {
     readonly parts: readonly MappedPart[];
   };
   /** All other scripts. It also holds what errands and relationships' scripts write on this instance. */
@@ -122,14 +122,14 @@ function surrounds(operation: string, standIn: string): boolean {
 
 function mappedOf(
   instance: Instance,
-  { resources, attributes, encloses }: Mapped,
+  { resources, attributes, encloses, isComplete }: Mapped,
 ): Layout['mapped'] {
   const parts = resources.map((resource) => {
     const { mode, type, part } = resource;
     const address = { mode, type, instance: instance.address, part };
     return { address, key: formatAddress(address), resource };
   });
-  return { parts, attributes, encloses };
+  return { parts, attributes, encloses, isComplete };
 }
 
 function scriptPart(

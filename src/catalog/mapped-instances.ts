@@ -1,6 +1,6 @@
 import { formatInstance } from '../model/address.js';
 import { TopoplanError, type Diagnostic } from '../model/diagnostic.js';
-import type { Instance, Operations, Topology } from '../model/topology.js';
+import type { Instance, Operations, ProviderRequirement, Topology } from '../model/topology.js';
 import { bindOperations } from './bound-operations.js';
 import { withLoginsConcealed } from './logins.js';
 import type { Mapped, Mapping, MappingContext } from './mapping.js';
@@ -11,6 +11,8 @@ export interface MappedTopology {
   readonly topology: Topology;
   /** By the canonical text of the instance. */
   readonly mapped: ReadonlyMap<string, Mapped>;
+  /** Those that the mapped resources need. */
+  readonly providers: readonly ProviderRequirement[];
   readonly problems: readonly Diagnostic[];
 }
 
@@ -18,11 +20,12 @@ export interface MappedTopology {
 export async function mapInstances(
   topology: Topology,
   support: readonly TaskSupport[],
-  surroundings: Omit<MappingContext, 'instances' | 'instanceAt'>,
+  surroundings: Omit<MappingContext, 'instances' | 'instanceAt' | 'resourceTags'>,
   elsewhere?: ReadonlyMap<string, Instance>,
 ): Promise<MappedTopology> {
   const mapped = new Map<string, Mapped>();
   const problems: Diagnostic[] = [];
+  const providers = new Set<ProviderRequirement>();
   const mappings = support.filter((it) => 'map' in it);
   const binders = support.filter((it) => 'bind' in it);
 
@@ -32,7 +35,12 @@ export async function mapInstances(
     if (!instance) throw new Error(`The topology has no instance ${text}.`);
     return instance;
   };
-  const context = { ...surroundings, instances: topology.instances, instanceAt };
+  const context = {
+    ...surroundings,
+    resourceTags: topology.resourceTags,
+    instances: topology.instances,
+    instanceAt,
+  };
   const stripped = new Map<Operations, Operations>();
   const mapOne = async (text: string, instance: Instance): Promise<Instance> => {
     for (const mapping of mappings) {
@@ -40,6 +48,7 @@ export async function mapInstances(
         const result = await mapping.map(instance, context);
         if (!result) continue;
         mapped.set(text, result);
+        if (mapping.provider && result.resources.length > 0) providers.add(mapping.provider);
       } catch (thrown) {
         if (!(thrown instanceof TopoplanError)) throw thrown;
         problems.push(...thrown.diagnostics);
@@ -53,7 +62,7 @@ export async function mapInstances(
     const bound = await bindOperations(await mapOne(text, instance), binders, context);
     instances.push(withLoginsConcealed(bound, binders));
   }
-  return { topology: { ...topology, instances }, mapped, problems };
+  return { topology: { ...topology, instances }, mapped, providers: [...providers], problems };
 }
 
 /** `known` has the answers so far, as a node's instances share their operations. */

@@ -3,13 +3,16 @@ import type { Diagnostic, Locate } from '../model/diagnostic.js';
 import type { Expression, ExpressionMap } from '../model/expression.js';
 import type { Files } from '../model/files.js';
 import type { Path } from '../model/path.js';
-import type { Connection } from '../model/resource.js';
-import type { Instance } from '../model/topology.js';
+import type { Connection, Resource } from '../model/resource.js';
+import type { StoredResource } from '../model/state.js';
+import type { Instance, ProviderRequirement } from '../model/topology.js';
 
 /** How the nodes of one built-in plugin become resources, which stand in for the plugin's tasks. */
 export interface Mapping {
   /** The name that the plugin's implementations start with, such as `kubernetes`. */
   readonly plugin: string;
+  /** The provider whose resources it makes, if it makes any one's. */
+  readonly provider?: ProviderRequirement;
   /** Whether `map` accounts for a task, given without the plugin's name. Any other is a gap. */
   covers(task: string): boolean;
   /**
@@ -22,7 +25,12 @@ export interface Mapping {
 
 export interface MappingContext {
   readonly deployment: string;
+  /** The names that the deployment was made under, which names and tags in a cloud are built from. */
+  readonly origin: { readonly tenant: string; readonly deployment: string };
+  readonly resourceTags: ExpressionMap;
   readonly instances: readonly Instance[];
+  /** What state has of an instance, also under a former name or count. */
+  stored(instance: Instance): readonly StoredResource[];
   /** Takes the canonical text of an instance, such as a relationship's target. */
   instanceAt(text: string): Instance;
   /** The blueprint's files. A saved plan holds all that is read through this. */
@@ -36,6 +44,8 @@ export interface Mapped {
   /** Scripts bound to an earlier operation run before the resources exist, and others after. */
   readonly standsFor: 'create' | 'configure' | 'start';
   readonly resources: readonly MappedResource[];
+  /** Whether to read an attribute that neither `attributes`, a property nor a script gives is an error. */
+  readonly isComplete?: boolean;
   /** Whether it is a Component, whose inside stands where its resources would. */
   readonly encloses?: boolean;
   /**
@@ -48,7 +58,7 @@ export interface Mapped {
 
 export type ReadResource = (index: number, path: Path) => Expression;
 
-export interface MappedResource {
+export interface MappedResource extends Pick<Resource, 'importId' | 'isPinned'> {
   readonly mode: Mode;
   readonly type: string;
   /** Stable under edits, and unique among the instance's resources. Empty for a sole one. */
@@ -56,6 +66,8 @@ export interface MappedResource {
   readonly inputs: ExpressionMap;
   /** Resources with the same driver and name share the first one's. */
   readonly connection: Connection;
+  /** The instance's other resources that come first, though `inputs` does not read them. */
+  readonly after?: Expression;
   /** The node's `ignore_changes`, as paths into `inputs`. */
   readonly ignoreChanges: readonly Path[];
   /** The parts of `inputs` and of the settings that are secret, so the inputs that feed them are. */

@@ -84,7 +84,7 @@ export function order(
       const { draft, inputs, connection, replaceWith, hard, soft } = dropped.has(key)
         ? consider(first.draft, dropped.get(key))
         : first;
-      const { amends, lifecycle, locate, part } = draft;
+      const { amends, lifecycle, locate, part, importId, isPinned } = draft;
       const [late = {}] = attempt(problems, () => [
         draft.late(pinningViewOf(draft, dropped.get(key))),
       ]);
@@ -101,6 +101,8 @@ export function order(
           amends,
           lifecycle,
           locate,
+          ...(importId && { importId }),
+          ...(isPinned && { isPinned }),
         },
       ];
     }),

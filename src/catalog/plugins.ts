@@ -32,6 +32,7 @@ export const builtInPlugins: readonly BuiltInPlugin[] = [
   {
     name: 'cloudify-aws-plugin',
     load: async (version) => (await import('./aws/types.js')).declarationsFor(version),
+    loadSupport: async () => [(await import('./aws/mapping/family.js')).awsMapping],
   },
   {
     name: 'cloudify-awssdk-plugin',

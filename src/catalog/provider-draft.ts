@@ -75,7 +75,7 @@ function connectionOf(
   };
 }
 
-function readSettings(
+export function readSettings(
   lowering: Lowering,
   source: string,
   written: ExpressionMap,

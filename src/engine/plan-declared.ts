@@ -257,6 +257,17 @@ export class DeclaredPlanner {
   async #lookUp(it: Case): Promise<Change> {
     const { resource, subject, link, inputs } = it;
     const blank = blankChange(resource.address, resource.connection.driver, null);
+    const stored = this.#planning.ledger.current(subject.address);
+    const isAnswered =
+      stored !== undefined &&
+      sameValue([stored.object.inputs, stored.connection.identity], [inputs, link.stored.identity]);
+    if (
+      resource.isPinned &&
+      isAnswered &&
+      !this.#planning.selection.replaced.has(subject.address)
+    ) {
+      return { ...blank, planned: stored.object };
+    }
     const isPending = (address: string): boolean => this.changes.get(address)?.action !== 'no-op';
     if (!isKnown(inputs) || !link.isKnown || resource.dependencies.some(isPending)) {
       const kind = isKnown(inputs) ? 'dependency-pending' : 'inputs-unknown';
@@ -264,7 +275,6 @@ export class DeclaredPlanner {
     }
     const sources = resource.dependencies.map((address) => this.#readable(address).value);
     const object = await lookUp(it, sources);
-    const stored = this.#planning.ledger.current(subject.address);
     if (stored) this.#planning.ledger.put({ ...stored, object });
     return { ...blank, planned: object };
   }

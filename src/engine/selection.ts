@@ -52,7 +52,8 @@ export function select(goal: Goal, filters: Filters, desired: Desired, ledger: L
   const covered = new Set([...wanted].filter((address) => !excluded.has(address)));
 
   const isReplaceable = (address: string): boolean =>
-    covered.has(address) && declared.get(address)?.address.mode === 'managed';
+    covered.has(address) &&
+    (declared.get(address)?.address.mode === 'managed' || declared.get(address)?.isPinned === true);
   const lost = [...replaced].filter((address) => !isReplaceable(address));
   if (lost.length > 0) {
     throw new TopoplanError(

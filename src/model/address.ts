@@ -104,9 +104,12 @@ function formatType({ mode, type }: Pick<ResourceAddress, 'mode' | 'type'>): str
 
 /** Equal for two addresses that name one resource before and after a change of counts. */
 export function slotOf(address: ResourceAddress, instance = address.instance): string {
+  return `${formatType(address)} ${instanceSlotOf(instance)} ${address.part}`;
+}
+
+export function instanceSlotOf(instance: InstanceAddress): string {
   const steps = [...modulesOf(instance), instance];
-  const slots = steps.map(({ node, cluster, slot, key }) => [node, cluster, slot, key]);
-  return JSON.stringify([formatType(address), slots, address.part]);
+  return JSON.stringify(steps.map(({ node, cluster, slot, key }) => [node, cluster, slot, key]));
 }
 
 /** What `renamed_from` says of an instance, and of the Components that it is inside. */

@@ -42,3 +42,6 @@ export type Answer = { readonly owner: string; readonly value?: Value } | null;
 export type Ask = (question: Question) => Promise<Answer>;
 
 export type Answered = Question & { readonly answer: Answer };
+
+/** The tenant that a manager has unless it is given others. */
+export const defaultTenant = 'default_tenant';

@@ -26,11 +26,11 @@ export interface Scope {
 export function evaluate(expression: ExpressionMap, scope: Scope): ValueMap;
 export function evaluate(expression: Expression, scope: Scope): Value;
 export function evaluate(expression: Expression, scope: Scope): Value {
-  if (expression instanceof Reference) return at(expression, () => scope.read(expression));
+  if (expression instanceof Reference) return placed(expression, () => scope.read(expression));
   if (expression instanceof Call) {
     const args = expression.args.map((argument) => evaluate(argument, scope));
     if (expression.name !== 'get_secret') return applyPure(expression, args);
-    return at(expression, () => readSecret(args, scope));
+    return placed(expression, () => readSecret(args, scope));
   }
   if (isExpressionList(expression)) return expression.map((item) => evaluate(item, scope));
   if (isExpressionMap(expression)) return mapMembers(expression, (item) => evaluate(item, scope));
@@ -51,7 +51,7 @@ export function fold(expression: Expression): Expression {
 }
 
 function applyPure(call: Call, args: readonly Value[]): Value {
-  return at(call, () => {
+  return placed(call, () => {
     const compute = call.compute ?? pureFunctions.get(call.name);
     if (!compute) throw failure('unsupported-function', `${call.name} is not supported.`);
     return compute(args);
@@ -68,7 +68,8 @@ function readSecret([name = null, ...path]: readonly Value[], scope: Scope): Val
   return select(conceal(content), path);
 }
 
-function at(term: Call | Reference, compute: () => Value): Value {
+/** Gives a mistake the place of the term, unless it has one. */
+export function placed<T>(term: Call | Reference, compute: () => T): T {
   try {
     return compute();
   } catch (thrown) {

@@ -2,8 +2,10 @@ import type { ResourceAddress } from './address.js';
 import type { Locate } from './diagnostic.js';
 import type { Expression, ExpressionMap } from './expression.js';
 import type { App } from './fleet.js';
+import type { Path } from './path.js';
 import type { ValueType } from './shape.js';
 import type { Lifecycle, OutputKind } from './topology.js';
+import type { Value, ValueMap } from './value.js';
 
 /** Everything that should exist: what the catalog hands to the engine. Its graph has no cycle. */
 export interface Desired {
@@ -36,6 +38,9 @@ export interface Resource {
   readonly late: ExpressionMap;
   /** Whether it only asks for work on the stored object, whose record it leaves as it is. */
   readonly isErrand?: boolean;
+  /** For a look-up: whether its answer stands until the question changes, or it is to be replaced. */
+  readonly isPinned?: boolean;
+  readonly importId?: ImportId;
   /** The resources that come first, with all that `inputs` and the connection refer to. */
   readonly dependencies: readonly string[];
   /** The resources whose replacement replaces this too: dependencies, or now and then a dependent. */
@@ -46,6 +51,19 @@ export interface Resource {
   readonly lifecycle: Lifecycle;
   /** Takes a path into `inputs`. */
   readonly locate: Locate;
+}
+
+/** Gives the id by which a resource that Cloudify has made is imported, or null if there is none. */
+export type ImportId = (adoptee: Adoptee) => Value | Promise<Value>;
+
+/** What is known of a resource that is being adopted. No value here is concealed. */
+export interface Adoptee {
+  /** A runtime property that Cloudify kept of its instance, or null. */
+  readonly property: (...path: Path) => Value;
+  /** The resource's inputs, with all that they read worked out. */
+  readonly inputs: ValueMap;
+  /** Reads a data source of the resource's provider. */
+  readonly lookUp: (type: string, inputs: ValueMap) => Promise<ValueMap>;
 }
 
 /** A driver with its settings. Resources whose settings come out equal share one session. */

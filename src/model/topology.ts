@@ -18,6 +18,8 @@ export interface Topology {
   readonly instances: readonly Instance[];
   /** The app that each placed node belongs to. */
   readonly apps: ReadonlyMap<string, App>;
+  /** The blueprint's `resource_tags`. */
+  readonly resourceTags: ExpressionMap;
   /** Outputs and capabilities. */
   readonly outputs: readonly OutputDeclaration[];
   /** The values of its label `csys-obj-parent`, if it has that. */

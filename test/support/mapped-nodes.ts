@@ -55,6 +55,8 @@ export async function mapText(body: string, { files = {}, cluster, ...options }:
     [kubernetesMapping, helmMapping],
     {
       deployment: 'prod',
+      origin: { tenant: 'default_tenant', deployment: 'prod' },
+      stored: () => [],
       files: memoryFiles(files),
       projectPath: (path) => posix.join('app', path),
       warn: (diagnostic) => warnings.push(diagnostic),

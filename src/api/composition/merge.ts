@@ -3,8 +3,11 @@ import { publishedBy } from '../../catalog/composition/inheritance.js';
 import type { InstanceIds } from '../../catalog/instance-ids.js';
 import { mapInstances, type MappedTopology } from '../../catalog/mapped-instances.js';
 import { loadSupport } from '../../catalog/plugins.js';
-import { formatInstance } from '../../model/address.js';
+import { aliasesOf, formatInstance, instanceSlotOf } from '../../model/address.js';
+import { defaultTenant } from '../../model/composition.js';
 import { failure, TopoplanError, type Diagnostic } from '../../model/diagnostic.js';
+import { groupBy } from '../../model/grouping.js';
+import type { State } from '../../model/state.js';
 import type { Instance } from '../../model/topology.js';
 import type { Command } from '../command.js';
 import { pathOnDisk } from './archive-paths.js';
@@ -16,18 +19,29 @@ export async function mapAndMerge(
   command: Command,
   composed: Composed,
   ids: InstanceIds,
+  state: State,
 ): Promise<MappedTopology> {
   const units = composed.units.map((unit) => {
     const instances = ids.renumber(unit.topology.instances);
     return { ...unit, topology: { ...unit.topology, instances } };
   });
   const everyInstance = units.length > 1 ? byText(units) : undefined;
+  const records = groupBy(
+    state.resources.filter(({ deposed }) => !deposed),
+    ({ address }) => instanceSlotOf(address.instance),
+  );
   const parts: (MappedTopology & { readonly unit: Unit })[] = [];
   for (const unit of units) {
     const support = await loadSupport(unit.blueprint.plugins.map(({ name }) => name));
     const folder = await folderOnDisk(command, unit);
     const surroundings = {
       deployment: unit.id,
+      origin: {
+        tenant: defaultTenant,
+        deployment: (unit === units[0] && state.decisions.origin?.deployment) || unit.id,
+      },
+      stored: ({ address, lifecycle }: Instance) =>
+        aliasesOf(address, lifecycle).flatMap((it) => records.get(instanceSlotOf(it)) ?? []),
       files: unit.source.files,
       projectPath: (path: string) =>
         isAbsolute(path) ? path : relative(command.directory, join(folder, path)),
@@ -52,6 +66,7 @@ export async function mapAndMerge(
       ],
     },
     mapped: new Map([...composed.mapped, ...parts.flatMap(({ mapped }) => [...mapped])]),
+    providers: [...new Set(parts.flatMap(({ providers }) => providers))],
     problems: [composed, ...parts].flatMap(({ problems }) => problems),
   };
 }

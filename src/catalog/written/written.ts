@@ -4,11 +4,12 @@ import {
   isExpressionList,
   isExpressionMap,
   type Expression,
+  type ExpressionMap,
 } from '../../model/expression.js';
 import { formatPath, type Path } from '../../model/path.js';
 import { suggest } from '../../model/suggestion.js';
 import type { Instance } from '../../model/topology.js';
-import { describeKind, member, Unknown, type Value } from '../../model/value.js';
+import { describeKind, isMap, mapMembers, member, Unknown, type Value } from '../../model/value.js';
 import { isEmpty, isLate, opened, partAt, peek, preview } from './preview.js';
 
 /** A property, an operation's input, or a part of either. */
@@ -77,6 +78,17 @@ export function earlyItems(written: Written): Written[] {
     path: [...written.path, index],
     locate: (rest = []) => written.locate([index, ...rest]),
   }));
+}
+
+/** Its members, or undefined where its input is missing. An unset one has none. */
+export function earlyMap(written: Written): ExpressionMap | undefined {
+  const map = opened(written.value);
+  if (isExpressionMap(map)) return map;
+  if (isEmpty(map)) return {};
+  const value = early(written);
+  if (value instanceof Unknown) return undefined;
+  if (!isMap(value)) throw mistyped(written, 'a map');
+  return mapMembers(value, (_, key) => new Call('select', [map, key]));
 }
 
 /** Refuses what is no map, and each member that is set and not among `known`. */

@@ -1,0 +1,3 @@
+import type { AwsTypes } from './node.js';
+
+export const balancing: AwsTypes = {};

@@ -1,0 +1,46 @@
+import { mapOf } from '../../../model/value.js';
+import type { CloudFamily } from '../../cloud/cloud-type.js';
+import { mappingOf } from '../../cloud/family-mapping.js';
+import { Fields } from '../../cloud/fields.js';
+import { earlyMap, inside, propertyOf } from '../../written/written.js';
+import { awsVersion3 } from '../version-3.js';
+import { applications } from './applications.js';
+import { balancing } from './balancing.js';
+import { settingsOf } from './client-config.js';
+import { compute } from './compute.js';
+import { identityAndData } from './identity-and-data.js';
+import { aws, settleShared } from './node.js';
+import { networking } from './networking.js';
+
+const types = { ...networking, ...compute, ...balancing, ...identityAndData, ...applications };
+
+export const awsFamily: CloudFamily = {
+  plugin: 'aws',
+  provider: { source: 'hashicorp/aws', version: '~> 6.46' },
+  types: new Map(Object.entries(types).map(([name, type]) => [aws(name), type])),
+  properties: new Set(
+    Object.values(awsVersion3.nodeTypes ?? {}).flatMap((it) => Object.keys(it.properties ?? {})),
+  ),
+  covers: (task) => task.startsWith('cloudify_aws.'),
+
+  // An operation's own `resource_config` replaces the property, and has no `kwargs`.
+  configOf(instance, creation, notice) {
+    if (creation.has('resource_config')) {
+      return new Fields([creation.written('resource_config')], notice);
+    }
+    const property = propertyOf(instance, 'resource_config');
+    const members = earlyMap(property);
+    const own = members && mapOf(Object.entries(members).filter(([key]) => key !== 'kwargs'));
+    return new Fields(
+      [own ? { ...property, value: own } : property, inside(property, 'kwargs')],
+      notice,
+    );
+  },
+
+  settle(node) {
+    settleShared(node);
+    return settingsOf(node);
+  },
+};
+
+export const awsMapping = mappingOf(awsFamily);

@@ -1,0 +1,37 @@
+import type { ExpressionMap } from '../../../model/expression.js';
+import type { CloudNode } from '../../cloud/cloud-node.js';
+import { joined, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
+import type { AwsTypes } from './node.js';
+import { regular } from './regular.js';
+
+const vpcAttributes: FieldTable = {
+  EnableDnsHostnames: { fields: { Value: 'enable_dns_hostnames' } },
+  EnableDnsSupport: { fields: { Value: 'enable_dns_support' } },
+  EnableNetworkAddressUsageMetrics: { fields: { Value: 'enable_network_address_usage_metrics' } },
+};
+
+/** What the plugin sets by further calls: after the creation, and in operations bound to `task`. */
+export function modifications(node: CloudNode, task: string, table: FieldTable): ExpressionMap {
+  const requests = [
+    node.creation.nested(`${task}_args`),
+    ...node.inputsOf(task).map((inputs) => inputs.nested('resource_config')),
+  ];
+  return requests.map((request) => translate(request, table)).reduce(joined, {});
+}
+
+export const vpc: AwsTypes = {
+  'ec2.Vpc': regular({
+    resource: 'aws_vpc',
+    tested: 'applied',
+    fields: {
+      ...snakeCased('CidrBlock InstanceTenancy Ipv4IpamPoolId Ipv4NetmaskLength'),
+      AmazonProvidedIpv6CidrBlock: 'assign_generated_ipv6_cidr_block',
+    },
+    tags: 'vpc',
+    lookUp: 'id',
+    tables: [{ type: 'aws_vpc', fields: vpcAttributes }],
+    inputs: (node, inputs) =>
+      joined(inputs, modifications(node, 'modify_vpc_attribute', vpcAttributes)),
+    attributes: (main) => ({ main_route_table_id: main('main_route_table_id') }),
+  }),
+};
