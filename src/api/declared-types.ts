@@ -67,6 +67,7 @@ export async function declaredTypesOf(
       ...type,
       ...originOf(type.name),
       kind: 'node' as const,
+      cloud: support.flatMap((it) => ('map' in it && it.describe?.(type.hierarchy)) || [])[0],
       operations: operationsOf(interfaces),
     })),
     ...allOf(types.relationships).map(({ sourceInterfaces, targetInterfaces, ...type }) => ({

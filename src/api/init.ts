@@ -2,7 +2,9 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { Blueprint } from '../blueprint/parse.js';
 import { compositionKindOf } from '../catalog/composition/kinds.js';
+import { loadSupport } from '../catalog/plugins.js';
 import { failure } from '../model/diagnostic.js';
+import type { ProviderRequirement } from '../model/topology.js';
 import { withCommand, type Command } from './command.js';
 import type { Compilation } from './compile.js';
 import { askStore, leniently } from './composition/answers.js';
@@ -55,7 +57,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
         ? await withComponents(command, project, { source, state }, parsed.blueprint)
         : [];
     const requirements = requirementsOf(
-      blueprints.flatMap(({ providers }) => providers),
+      (await Promise.all(blueprints.map(providersOf))).flat(),
       state,
     );
     const installed = await installAll(command, requirements, {
@@ -67,6 +69,19 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
       providers: [...installed.values()].map(({ name, version }) => ({ name, version })),
     };
   });
+}
+
+/** Those that it imports, and those whose resources its plugins' nodes become. */
+async function providersOf({
+  providers,
+  plugins,
+  nodes,
+}: Blueprint): Promise<ProviderRequirement[]> {
+  const mappings = (await loadSupport(plugins.map(({ name }) => name))).filter((it) => 'map' in it);
+  const used = mappings.filter((mapping) =>
+    [...nodes.values()].some(({ hierarchy }) => mapping.describe?.(hierarchy)?.kind === 'mapped'),
+  );
+  return [...providers, ...used.flatMap(({ provider }) => provider ?? [])];
 }
 
 /** The blueprint, and those of its Components as far as the manifest's inputs tell which they are. */

@@ -1,9 +1,11 @@
 import { modulePrefix } from '../model/address.js';
 import { failure } from '../model/diagnostic.js';
-import type { Path } from '../model/path.js';
+import { Reference, referencesOf } from '../model/expression.js';
+import { formatPath, type Path } from '../model/path.js';
 import { providerSourceOf, type Connection } from '../model/resource.js';
 import type { Shape } from '../model/shape.js';
 import { suggest } from '../model/suggestion.js';
+import { typeAt } from '../model/value-type.js';
 import { resolveAttributes, unamendedView, writtenSecretsOf } from './attributes.js';
 import type { Draft, Lowering } from './draft.js';
 import type { Layout, MappedPart } from './layout.js';
@@ -19,7 +21,10 @@ export function draftMapped(lowering: Lowering, layout: Layout, part: MappedPart
   };
   lowering.sensitive.push(...sensitive);
   const shape = shapeOf(lowering, part);
-  if (shape && part === layout.mapped?.parts[0]) requireIgnorable(lowering, layout);
+  if (shape && part === layout.mapped?.parts[0]) {
+    requireIgnorable(lowering, layout);
+    requireReadable(lowering, layout);
+  }
   const isOwn = ([name]: Path): boolean =>
     name === undefined || shape?.fields?.has(`${name}`) !== false;
   return {
@@ -73,6 +78,20 @@ function requireIgnorable(lowering: Lowering, { instance, mapped }: Layout): voi
         hint: suggest(`${name}`, known) ?? 'Name it as the plan does, such as instance_type.',
       },
     );
+  }
+}
+
+/** A mapping that read an attribute which the provider lacks would give null in its place. */
+function requireReadable(lowering: Lowering, { mapped }: Layout): void {
+  const parts = mapped?.parts ?? [];
+  const given = [...(mapped?.attributes.values() ?? [])].map((attribute) =>
+    attribute((index, path) => new Reference(parts[index]?.key ?? '', path, 'optional'), []),
+  );
+  const shapes = new Map(parts.map((part) => [part.key, shapeOf(lowering, part)]));
+  for (const { address, path } of referencesOf([given, parts.map((it) => it.resource.inputs)])) {
+    const shape = shapes.get(address);
+    if (shape && !typeAt(shape.type, path))
+      throw new Error(`${address} has no ${formatPath(path)}`);
   }
 }
 

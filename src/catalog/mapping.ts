@@ -6,6 +6,7 @@ import type { Path } from '../model/path.js';
 import type { Connection, Resource } from '../model/resource.js';
 import type { StoredResource } from '../model/state.js';
 import type { Instance, ProviderRequirement } from '../model/topology.js';
+import type { CloudReference } from '../model/type-reference.js';
 
 /** How the nodes of one built-in plugin become resources, which stand in for the plugin's tasks. */
 export interface Mapping {
@@ -13,6 +14,8 @@ export interface Mapping {
   readonly plugin: string;
   /** The provider whose resources it makes, if it makes any one's. */
   readonly provider?: ProviderRequirement;
+  /** For such a mapping: what becomes of a node type, given with its ancestors. */
+  describe?(hierarchy: readonly string[]): CloudReference | undefined;
   /** Whether `map` accounts for a task, given without the plugin's name. Any other is a gap. */
   covers(task: string): boolean;
   /**

@@ -19,9 +19,23 @@ export type TypeReference = TypeSummary & {
   readonly ancestors: readonly string[];
   /** Other names for the same type. */
   readonly spellings: readonly string[];
+  /** For a cloud plugin's node type. */
+  readonly cloud?: CloudReference;
   readonly properties: readonly PropertyReference[];
   readonly operations: readonly OperationReference[];
 };
+
+export type CloudReference =
+  | { readonly kind: 'refused'; readonly reason: string; readonly wayOut: string }
+  | {
+      readonly kind: 'mapped';
+      readonly provider: string;
+      /** The main one of the provider's types that it becomes. */
+      readonly resource: string;
+      /** How far the tests take it. None reaches the cloud itself. */
+      readonly tested: string;
+      readonly notes?: string;
+    };
 
 /** A property, a field of a data type, or a provider's attribute or block. */
 export type PropertyReference = {

@@ -42,6 +42,13 @@ export function typeText(type: TypeReference, color: boolean): string {
     ['Derives from', type.ancestors.join(', ')],
     ['Also spelled', type.spellings.join(', ')],
     ['Plan', verdictOn(type)],
+    ...(type.cloud?.kind === 'mapped'
+      ? [
+          ['Becomes', `${type.cloud.resource}, of ${type.cloud.provider}`],
+          ['Tested', `${type.cloud.tested}, and never run against the service`],
+          ['Notes', type.cloud.notes ?? ''],
+        ]
+      : []),
   ];
   const noun = `(${nouns[type.kind]}, ${printable(type.family)})`;
   return paragraphs([
@@ -54,7 +61,8 @@ export function typeText(type: TypeReference, color: boolean): string {
   ]);
 }
 
-function verdictOn({ runnable, operations }: TypeReference): string {
+function verdictOn({ runnable, operations, cloud }: TypeReference): string {
+  if (cloud?.kind === 'refused') return `refuses this type. ${cloud.reason} ${cloud.wayOut}`;
   if (runnable) return 'can run this type';
   const lacking = operations.filter(({ runs, supported }) => runs && !supported);
   const names = new Set(lacking.map(({ name }) => name.replace(/^cloudify\.interfaces\./, '')));

@@ -7,9 +7,8 @@ const node = (body: string, imports = ''): string =>
   blueprint([], `${imports}node_templates:\n  a: { ${body} }\n`);
 const running = (implementation: string, operation = 'lifecycle: { create'): string =>
   `type: cloudify.nodes.Root, interfaces: { cloudify.interfaces.${operation}: ${implementation} } }`;
-const aws = '  - plugin:cloudify-aws-plugin\n';
-const vpc =
-  'type: cloudify.nodes.aws.ec2.Vpc, properties: { resource_config: { CidrBlock: 10.0.0.0/16 } }';
+const aws = '  - plugin:cloudify-aws-plugin?version=1.5\n';
+const vpc = 'type: cloudify.aws.nodes.VPC, properties: { cidr_block: 10.0.0.0/16 }';
 
 const tree = {
   'ready/blueprint.yaml': blueprint([], `  - part.yaml\ninputs: { needed: {} }\n`),
@@ -50,8 +49,8 @@ it('sorts the blueprints of a tree, and ranks what blocks them', async () => {
       [file, status, ...(status === 'invalid' ? [] : reasons)].join(' | '),
     ),
   ).toEqual([
-    'lacking/aws-too.yaml | unsupported | The function get_group_capability is not supported. | Node type cloudify.nodes.aws.ec2.Vpc is not supported.',
-    'lacking/aws.yaml | unsupported | Node type cloudify.nodes.aws.ec2.Vpc is not supported.',
+    'lacking/aws-too.yaml | unsupported | The function get_group_capability is not supported. | Node type cloudify.aws.nodes.VPC is not supported.',
+    'lacking/aws.yaml | unsupported | Node type cloudify.aws.nodes.VPC is not supported.',
     'lacking/bootstrap.yaml | unsupported | ctx.bootstrap_context is not supported.',
     "lacking/day-two.yaml | unsupported | A script that calls a manager's REST API is not supported.",
     "lacking/python.yaml | unsupported | A script that calls a manager's REST API is not supported.",
@@ -67,7 +66,7 @@ it('sorts the blueprints of a tree, and ranks what blocks them', async () => {
       blueprints: 2,
       alone: 2,
     },
-    { reason: 'Node type cloudify.nodes.aws.ec2.Vpc is not supported.', blueprints: 2, alone: 1 },
+    { reason: 'Node type cloudify.aws.nodes.VPC is not supported.', blueprints: 2, alone: 1 },
   ]);
   expect(blueprints.at(-1)?.diagnostics).toMatchObject([
     { code: 'unknown-type', file: 'wrong/type.yaml', line: 5 },

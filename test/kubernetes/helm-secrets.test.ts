@@ -6,7 +6,7 @@ import { valueAt } from '../../src/model/path.js';
 import { conceal } from '../../src/model/secret.js';
 import { Secret, unknown, type Value, type ValueMap } from '../../src/model/value.js';
 import { describeWith } from '../support/programs.js';
-import { configMap, local, Release, useFolders } from './helm/harness.js';
+import { childrenOf, configMap, local, Release, useFolders } from './helm/harness.js';
 import { useCluster } from './objects-harness.js';
 
 const password = 'hunter-two';
@@ -79,11 +79,9 @@ describeWith(['kubernetes'], "a Helm release's secrets", () => {
     const files = { 'templates/a.yaml': configMap(suffix, transforms), 'templates/b.yaml': other };
     const app = release();
     const made = await applyDiscreetly(app, local(name, files, secretly));
-    const children = await app.command(async (_, driver) =>
-      driver.children?.('helm_release', made),
-    );
-    expect([...(children?.keys() ?? [])].join()).toMatch(/^ConfigMap/);
-    expect([...(children?.keys() ?? [])].join()).not.toMatch(traces);
+    const parts = childrenOf(made).map(({ address }) => address.part);
+    expect(parts.join()).toMatch(/^ConfigMap/);
+    expect(parts.join()).not.toMatch(traces);
   });
 
   it('include a value that becomes one', async () => {

@@ -5,7 +5,7 @@ import { conceal, withoutUnknowns } from '../../src/model/secret.js';
 import { Secret, Unknown, unknown, type ValueMap } from '../../src/model/value.js';
 import { describeWith } from '../support/programs.js';
 import { refusal } from '../support/refusal.js';
-import { configMap, definition, local, Release, useFolders } from './helm/harness.js';
+import { childrenOf, configMap, definition, local, Release, useFolders } from './helm/harness.js';
 import { useCluster } from './objects-harness.js';
 
 const deployment = `apiVersion: apps/v1
@@ -161,12 +161,9 @@ describeWith(['kubernetes'], 'a Helm release', () => {
     );
     const app = release();
     const { value } = await app.plan(inputs);
-    const children = await app.command(async (_, driver) =>
-      driver.children?.(app.subject.type, value),
-    );
-    expect(children?.get('ConfigMap/hush')).toMatchObject({
-      type: 'kubernetes_manifest',
-      value: { manifest: { data: { a: expect.any(Secret), b: expect.any(Secret), c: 'open' } } },
+    expect(childrenOf(value)[0]).toMatchObject({
+      address: { type: 'kubernetes_manifest', part: 'ConfigMap/hush' },
+      after: { manifest: { data: { a: expect.any(Secret), b: expect.any(Secret), c: 'open' } } },
     });
     await app.apply(inputs);
     expect(formatJson([app.state, await app.read()])).not.toContain('from-');

@@ -10,6 +10,8 @@ export interface CloudFamily {
   /** The name that its implementations start with. */
   readonly plugin: string;
   readonly provider: { readonly source: string; readonly version: string };
+  /** What the tests apply its types to, in place of the service. */
+  readonly imitation?: string;
   /** By node type. A derived type goes by its nearest ancestor here. */
   readonly types: ReadonlyMap<string, CloudType | RefusedType>;
   /** The properties that its types declare. Any other is the blueprint's own, and needs no mapping. */

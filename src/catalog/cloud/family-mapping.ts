@@ -19,11 +19,13 @@ import { peek } from '../written/preview.js';
 import { Bindings } from './bindings.js';
 import { CloudNode, type Declared } from './cloud-node.js';
 import type { CloudFamily, CloudType } from './cloud-type.js';
+import { describeType } from './description.js';
 
 export function mappingOf(family: CloudFamily): Mapping {
   return {
     plugin: family.plugin,
     provider: family.provider,
+    describe: (hierarchy) => describeType(family, hierarchy),
     covers: (task) => family.covers(task),
     map: (instance, context) => mapInstance(family, instance, context),
   };

@@ -8,8 +8,16 @@ import type { DeclaredType, Structure } from './declared-type.js';
 /** Declared types by name. */
 export type DeclaredTypes = ReadonlyMap<string, DeclaredType>;
 
-export function declaredSummary({ name, kind, family, operations }: DeclaredType): TypeSummary {
-  const runnable = operations.every((it) => it.supported || !installOperations.includes(it.name));
+export function declaredSummary({
+  name,
+  kind,
+  family,
+  operations,
+  cloud,
+}: DeclaredType): TypeSummary {
+  const runnable =
+    cloud?.kind !== 'refused' &&
+    operations.every((it) => it.supported || !installOperations.includes(it.name));
   return { name, kind, family, runnable };
 }
 
@@ -22,6 +30,7 @@ export function declaredReference(type: DeclaredType, types: DeclaredTypes): Typ
     spellings: [...types.values()]
       .filter((other) => other !== type && originalOf(other, types) === original)
       .map(({ name }) => name),
+    ...(type.cloud && { cloud: type.cloud }),
     properties: propertiesOf(type),
     operations: type.operations.map((operation) => ({
       ...operation,

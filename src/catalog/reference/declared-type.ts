@@ -1,6 +1,6 @@
 import type { Mode } from '../../model/address.js';
 import { Call, mapOperands, type Expression } from '../../model/expression.js';
-import type { OperationReference } from '../../model/type-reference.js';
+import type { CloudReference, OperationReference } from '../../model/type-reference.js';
 import type { Value } from '../../model/value.js';
 
 /** A type with what it inherits filled in, as the parser builds it. */
@@ -29,6 +29,7 @@ export interface DeclaredType extends Structure, Origin {
   /** The type and its ancestors, the root first. */
   readonly hierarchy: readonly string[];
   readonly operations: readonly DeclaredOperation[];
+  readonly cloud?: CloudReference;
   readonly providerType?: { readonly source: string; readonly mode: Mode; readonly type: string };
 }
 

@@ -19,6 +19,9 @@ import { sameValue } from '../../../src/model/equality.js';
 import { releaseType } from '../../../src/model/kubernetes.js';
 import { mapMembers, type ValueMap } from '../../../src/model/value.js';
 import type { Cluster } from '../../support/clusters.js';
+import { childrenOfRelease } from '../../../src/drivers/kubernetes/helm/children.js';
+import { blankChange } from '../../../src/engine/change.js';
+import type { ChildChange } from '../../../src/model/plan.js';
 import { helm } from '../../support/programs.js';
 
 export const never = new AbortController().signal;
@@ -160,4 +163,16 @@ export class Release {
     const isChange = !prior || !sameValue(prior.value, object.value);
     return { ...planned, object, value: object.value, isChange };
   }
+}
+
+/** The objects that creating a release of this value would make. */
+export function childrenOf(value: ValueMap): ChildChange[] {
+  const instance = { node: 'app', indexes: [], slot: [] };
+  const blank = blankChange(
+    { mode: 'managed', type: 'helm_release', instance, part: '' },
+    '',
+    null,
+  );
+  const planned = { inputs: {}, value, memo: {}, schemaVersion: 0 };
+  return childrenOfRelease({ ...blank, action: 'create', planned });
 }

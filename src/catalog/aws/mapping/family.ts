@@ -17,6 +17,7 @@ const types = { ...networking, ...compute, ...balancing, ...identityAndData, ...
 export const awsFamily: CloudFamily = {
   plugin: 'aws',
   provider: { source: 'hashicorp/aws', version: '~> 6.46' },
+  imitation: 'moto',
   types: new Map(Object.entries(types).map(([name, type]) => [aws(name), type])),
   properties: new Set(
     Object.values(awsVersion3.nodeTypes ?? {}).flatMap((it) => Object.keys(it.properties ?? {})),
