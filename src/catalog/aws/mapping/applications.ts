@@ -1,3 +1,4 @@
+import { messaging } from './messaging.js';
 import type { AwsTypes } from './node.js';
 
-export const applications: AwsTypes = {};
+export const applications: AwsTypes = { ...messaging };
