@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, expect } from 'vitest';
-import { startMoto, type Moto } from '../support/moto.js';
+import { startMoto, type Moto, type MotoOptions } from '../support/moto.js';
 import { describeWith, moto } from '../support/programs.js';
 import { blueprint, Project } from '../support/project.js';
 
@@ -38,8 +38,8 @@ export class Account {
     return this.#server;
   }
 
-  async start(): Promise<void> {
-    this.#server = await startMoto();
+  async start(options?: MotoOptions): Promise<void> {
+    this.#server = await startMoto(options);
   }
 
   async reset(): Promise<void> {
@@ -96,10 +96,14 @@ export class Account {
   }
 }
 
-export function describeOnAws(name: string, suite: (account: Account) => void): void {
+export function describeOnAws(
+  name: string,
+  suite: (account: Account) => void,
+  options?: MotoOptions,
+): void {
   describeWith(['aws', 'moto'], name, () => {
     const account = new Account();
-    beforeAll(() => account.start());
+    beforeAll(() => account.start(options));
     beforeEach(() => account.reset());
     afterAll(() => account.stop());
     suite(account);

@@ -15,10 +15,20 @@ export interface Moto {
 /** An image that moto knows. */
 export const motoImage = 'ami-12c6146b';
 
+export interface MotoOptions {
+  /** Whether it knows AWS's managed IAM policies, which makes each reset slower. */
+  readonly hasManagedPolicies?: boolean;
+}
+
 /** Starts moto's imitation of AWS on a free loopback port. */
-export async function startMoto(): Promise<Moto> {
+export async function startMoto({ hasManagedPolicies = false }: MotoOptions = {}): Promise<Moto> {
   const child = spawn(moto, ['-H', '127.0.0.1', '-p', '0'], {
-    env: { PATH: process.env['PATH'], PYTHONUNBUFFERED: '1', AWS_EC2_METADATA_DISABLED: 'true' },
+    env: {
+      PATH: process.env['PATH'],
+      PYTHONUNBUFFERED: '1',
+      AWS_EC2_METADATA_DISABLED: 'true',
+      MOTO_IAM_LOAD_MANAGED_POLICIES: String(hasManagedPolicies),
+    },
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   const kill = (): void => void child.kill('SIGKILL');
