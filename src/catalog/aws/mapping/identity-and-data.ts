@@ -1,3 +1,4 @@
+import { iam } from './iam.js';
 import type { AwsTypes } from './node.js';
 
-export const identityAndData: AwsTypes = {};
+export const identityAndData: AwsTypes = { ...iam };

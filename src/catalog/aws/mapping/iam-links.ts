@@ -1,0 +1,53 @@
+import type { Expression } from '../../../model/expression.js';
+import type { CloudNode } from '../../cloud/cloud-node.js';
+import type { CloudType } from '../../cloud/cloud-type.js';
+import type { Neighbour } from '../../cloud/neighbour.js';
+import { earlyBoolean } from '../../written/written.js';
+import { byInputs } from './naming.js';
+import { aws, isExternal } from './node.js';
+
+type Principal = 'role' | 'user' | 'group';
+
+/** Adds what a principal's relationships attach to it, also where the principal is external. */
+export function withLinks(principal: Principal, type: CloudType): CloudType {
+  return {
+    ...type,
+    async build(node) {
+      await type.build(node);
+      const name = node.attributes.get('aws_resource_id') ?? null;
+      for (const { target, inputs } of node.linksRunning('attach_to', 'detach_from')) {
+        // The plugin leaves two external nodes as they are, unless it is forced.
+        const isIdle =
+          isExternal(node) &&
+          earlyBoolean(target.property('use_external_resource')) === true &&
+          earlyBoolean(inputs.written('force_operation')) !== true;
+        if (!isIdle) link(node, principal, name, target);
+      }
+    },
+  };
+}
+
+function link(node: CloudNode, principal: Principal, name: Expression, target: Neighbour): void {
+  const part = target.key;
+  const join = (user: Expression, group: Expression): void => {
+    const importId = byInputs('/', 'user', 'groups');
+    node.resource('aws_iam_user_group_membership', { user, groups: [group] }, { part, importId });
+  };
+  if (target.is(aws('iam.Policy'))) {
+    node.resource(
+      `aws_iam_${principal}_policy_attachment`,
+      { [principal]: name, policy_arn: target.attribute('aws_resource_arn') },
+      { part, importId: byInputs('/', principal, 'policy_arn') },
+    );
+  } else if (principal === 'user' && target.is(aws('iam.Group'))) {
+    join(name, target.attribute('aws_resource_id'));
+  } else if (principal === 'group' && target.is(aws('iam.User'))) {
+    join(target.attribute('aws_resource_id'), name);
+  } else if (principal === 'user' && target.is(aws('iam.AccessKey'), aws('iam.LoginProfile'))) {
+    throw node.mistake(
+      `A relationship from a user to its credential ${part} is not supported.`,
+      'Relate the credential to the user, by iam.access_key.connected_to or iam.login_profile.connected_to.',
+      'unsupported-operation',
+    );
+  }
+}
