@@ -1,5 +1,5 @@
 import type { ExpressionMap } from '../../../model/expression.js';
-import type { CloudNode } from '../../cloud/cloud-node.js';
+import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { joined, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { AwsTypes } from './node.js';
 import { regular } from './regular.js';
@@ -19,12 +19,28 @@ export function modifications(node: CloudNode, task: string, table: FieldTable):
   return requests.map((request) => translate(request, table)).reduce(joined, {});
 }
 
+function described(main: Handle): ExpressionMap {
+  return {
+    VpcId: main('id'),
+    CidrBlock: main('cidr_block'),
+    OwnerId: main('owner_id'),
+    InstanceTenancy: main('instance_tenancy'),
+    DhcpOptionsId: main('dhcp_options_id'),
+    Ipv6CidrBlockAssociationSet: [
+      { AssociationId: main('ipv6_association_id'), Ipv6CidrBlock: main('ipv6_cidr_block') },
+    ],
+  };
+}
+
 export const vpc: AwsTypes = {
   'ec2.Vpc': regular({
     resource: 'aws_vpc',
     tested: 'applied',
     fields: {
       ...snakeCased('CidrBlock InstanceTenancy Ipv4IpamPoolId Ipv4NetmaskLength'),
+      ...snakeCased(
+        'Ipv6CidrBlock Ipv6IpamPoolId Ipv6NetmaskLength Ipv6CidrBlockNetworkBorderGroup',
+      ),
       AmazonProvidedIpv6CidrBlock: 'assign_generated_ipv6_cidr_block',
     },
     tags: 'vpc',
@@ -32,6 +48,11 @@ export const vpc: AwsTypes = {
     tables: [{ type: 'aws_vpc', fields: vpcAttributes }],
     inputs: (node, inputs) =>
       joined(inputs, modifications(node, 'modify_vpc_attribute', vpcAttributes)),
-    attributes: (main) => ({ main_route_table_id: main('main_route_table_id') }),
+    notes: 'Deleting it does not delete what others have made in it.',
+    attributes: (main) => ({
+      main_route_table_id: main('main_route_table_id'),
+      create_response: described(main),
+      resource: described(main),
+    }),
   }),
 };

@@ -1,0 +1,136 @@
+import { Call, type Expression, type ExpressionMap } from '../../../model/expression.js';
+import { member, type Value } from '../../../model/value.js';
+import type { CloudNode } from '../../cloud/cloud-node.js';
+import type { CloudType } from '../../cloud/cloud-type.js';
+import { computed, translate, type FieldTable } from '../../cloud/field-table.js';
+import type { Fields } from '../../cloud/fields.js';
+import { containedIn } from '../../declare/names.js';
+import { isLate, peek } from '../../written/preview.js';
+import { aws, givenId, isExternal, type AwsTypes } from './node.js';
+import { protocolName, ruleFinder } from './security-rule-import.js';
+
+const described = { Description: 'description' };
+const peerFields: { readonly [list: string]: FieldTable } = {
+  IpRanges: { CidrIp: 'cidr_ipv4', ...described },
+  Ipv6Ranges: { CidrIpv6: 'cidr_ipv6', ...described },
+  PrefixListIds: { PrefixListId: 'prefix_list_id', ...described },
+  UserIdGroupPairs: { GroupId: 'referenced_security_group_id', ...described },
+};
+
+/** AWS disregards the ports of any other protocol, and the provider would see that as a change. */
+function portFor(protocol: Value, port: Value): Value {
+  return ['tcp', 'udp', 'icmp', 'icmpv6'].includes(protocolName(protocol)) ? port : null;
+}
+
+function trafficOf(permission: Fields): ExpressionMap {
+  const protocol = permission.take('IpProtocol');
+  return {
+    ip_protocol: computed(protocolName, protocol),
+    from_port: computed(portFor, protocol, permission.take('FromPort')),
+    to_port: computed(portFor, protocol, permission.take('ToPort')),
+  };
+}
+
+/** A request lists permissions, or is itself one for a single block. */
+function rulesOf({ config }: CloudNode): ExpressionMap[] {
+  const listed = config.items('IpPermissions').flatMap((permission) => {
+    const traffic = trafficOf(permission);
+    return Object.entries(peerFields).flatMap(([list, table]) =>
+      permission.items(list).map((peer) => ({ ...traffic, ...translate(peer, table) })),
+    );
+  });
+  if (!config.has('CidrIp')) return listed;
+  return [...listed, { ...trafficOf(config), cidr_ipv4: config.take('CidrIp') }];
+}
+
+function groupOf(node: CloudNode): Expression {
+  const [container] = node.relatedBy(containedIn);
+  const id = node.config.take('GroupId') ?? container?.attribute('aws_resource_id') ?? null;
+  if (id !== null) return id;
+  throw node.mistake(
+    'These rules have no security group.',
+    'Give a GroupId, or make the node contained_in its group.',
+  );
+}
+
+/** Whether its group is one that the blueprint makes, and so has the default egress rule. */
+function hasNewGroup(node: CloudNode): boolean {
+  const owner = node.config.has('GroupId') ? ownerOf(node.config.peek('GroupId')) : undefined;
+  const [container] = node.relatedBy(containedIn);
+  const groups = node.related(aws('ec2.SecurityGroup'));
+  return groups.some(
+    (group) =>
+      (owner === undefined ? group === container : group.instance.address.node === owner) &&
+      peek(group.property('use_external_resource').value) !== true,
+  );
+}
+
+function isDefaultEgress(rule: ExpressionMap): boolean {
+  const now = (name: string): Value => peek(member(rule, name) ?? null);
+  return now('ip_protocol') === '-1' && now('cidr_ipv4') === '0.0.0.0/0';
+}
+
+/** The node whose attribute this is, or empty. */
+function ownerOf(value: Expression): string {
+  if (!(value instanceof Call) || !isLate(value) || value.name !== 'attribute') return '';
+  const [instance] = value.args;
+  return typeof instance === 'string' ? instance.replace(/\[.*$/, '') : '';
+}
+
+/** Rules for groups whose ids are not known yet look alike, so each group's are numbered apart. */
+function byPeerGroup(rules: readonly ExpressionMap[]): Map<string, ExpressionMap[]> {
+  const sets = new Map<string, ExpressionMap[]>();
+  for (const rule of rules) {
+    const owner = ownerOf(member(rule, 'referenced_security_group_id') ?? null);
+    const set = sets.get(owner) ?? [];
+    set.push(rule);
+    sets.set(owner, set);
+  }
+  return sets;
+}
+
+function rulesType(direction: 'ingress' | 'egress', notes: string): CloudType {
+  const resource = `aws_vpc_security_group_${direction}_rule`;
+  const deletion = `revoke_${direction}_rules`;
+  const isEgress = direction === 'egress';
+  return {
+    resource,
+    creation: `authorize_${direction}_rules`,
+    deletion,
+    tested: 'applied',
+    notes,
+    tables: Object.values(peerFields).map((fields) => ({ type: resource, fields })),
+    build(node) {
+      node.inputsOf('poststart_authorize');
+      for (const { name, inputs } of node.bindings.claim([deletion])) {
+        // State knows which rules to revoke in the end.
+        if (name === 'stop' || name === 'delete')
+          inputs.ignore('aws_resource_id', 'resource_config');
+      }
+      const given = givenId(node);
+      if (given !== null) node.give({ aws_resource_id: given });
+      if (isExternal(node)) return;
+
+      const group = groupOf(node);
+      const hasDefault = isEgress && hasNewGroup(node);
+      const rules = rulesOf(node)
+        .filter((rule) => !(hasDefault && isDefaultEgress(rule)))
+        .map((rule) => ({ ...rule, security_group_id: group }));
+      const importId = ruleFinder(isEgress);
+      for (const [owner, set] of byPeerGroup(rules)) {
+        node.resources(resource, set, { importId, part: owner || undefined });
+      }
+    },
+  };
+}
+
+export const securityRules: AwsTypes = {
+  'ec2.SecurityGroupRuleIngress': rulesType(
+    'ingress',
+    'One rule for each permission and source. A source group is given by its GroupId.',
+  ),
+  'ec2.SecurityGroupRuleEgress': rulesType(
+    'egress',
+    "One rule for each permission and destination. One for all traffic to 0.0.0.0/0 adds nothing to a group that the blueprint makes, which has AWS's default rule.",
+  ),
+};
