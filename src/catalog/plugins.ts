@@ -32,7 +32,10 @@ export const builtInPlugins: readonly BuiltInPlugin[] = [
   {
     name: 'cloudify-aws-plugin',
     load: async (version) => (await import('./aws/types.js')).declarationsFor(version),
-    loadSupport: async () => [(await import('./aws/mapping/family.js')).awsMapping],
+    loadSupport: async () => [
+      (await import('./aws/mapping/family.js')).awsMapping,
+      (await import('./aws/mapping/eks-binder.js')).kubeconfigBinder,
+    ],
   },
   {
     name: 'cloudify-awssdk-plugin',

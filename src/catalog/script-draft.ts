@@ -26,6 +26,7 @@ import type { Draft, Lowering } from './draft.js';
 import { hasBody, layoutOf, type Layout, type ScriptPart } from './layout.js';
 import { relatedTo } from './script/related.js';
 import { withoutCredentials } from './logins.js';
+import { withoutRenewals } from './renewed.js';
 import { concealLiterals, concealSensitive } from './sensitivity.js';
 import { spellOut } from './spelling.js';
 import type { Scheduled } from './sequences.js';
@@ -61,7 +62,7 @@ export function draftScripts(lowering: Lowering, layout: Layout, part: ScriptPar
   const read: Draft['read'] = (view) => {
     const compared = (map: ExpressionMap): ExpressionMap =>
       mapMembers(resolveAttributes(map, lowering.layouts, view), (it) =>
-        spellOut(it, ['attribute']),
+        spellOut(withoutRenewals(it), ['attribute']),
       );
     const summarize = (steps: readonly Bound[]): ScriptSummaries =>
       mapOf(

@@ -6,6 +6,7 @@ import { stateResources } from './module/resources.js';
 import { formatPath, valueAt, type Path } from './path.js';
 import { pythonText } from './python-text.js';
 import { conceal, isMarked, isNull, lift, reveal } from './secret.js';
+import { stackOutputs } from './stack-outputs.js';
 import { stringFunctions } from './string-functions.js';
 import { utilityFunctions } from './utility-functions.js';
 import { describeKind, isMap, mapOf, meaningOf, unknown, Unknown, type Value } from './value.js';
@@ -16,6 +17,8 @@ export const pureFunctions: ReadonlyMap<string, PureFunction> = new Map<string, 
   // In a resource's `late`, state keeps this one's value and not the way to it.
   ['pin', ([value = null]) => value],
   ['conceal', ([value = null]) => conceal(value)],
+  // A credential that is new on each run, and what plans compare in its place.
+  ['renewed', ([fresh = null]) => conceal(fresh)],
   ['select', ([value = null, ...steps]) => select(value, steps)],
   ['lookup', ([value = null, ...steps]) => follow(value, steps) ?? null],
   ['coalesce', (args) => args.find((argument) => !isNull(argument)) ?? null],
@@ -26,6 +29,7 @@ export const pureFunctions: ReadonlyMap<string, PureFunction> = new Map<string, 
   ['kubernetes_fields', ([object = null]) => pythonFields(object)],
   ['kubernetes_objects', ([objects = null]) => pythonFieldsOfEach(objects)],
   ['kubernetes_setting', clusterSetting],
+  ['stack_outputs', stackOutputs],
   ...stringFunctions,
   ...utilityFunctions,
 ]);

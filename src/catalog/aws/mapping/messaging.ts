@@ -1,10 +1,11 @@
-import type { Expression, ExpressionMap } from '../../../model/expression.js';
+import type { Expression } from '../../../model/expression.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed, snakeCased, type FieldRule } from '../../cloud/field-table.js';
 import { peek } from '../../written/preview.js';
 import { jsonText } from './json-text.js';
-import { givenId, implied, type AwsTypes } from './node.js';
+import { namedById } from './naming.js';
+import { implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 import { tagMap } from './tags.js';
 
@@ -13,11 +14,6 @@ const json = (to: string): FieldRule => ({ to, convert: jsonText });
 /** The last part of a queue's URL, or of a topic's ARN. */
 function nameIn(id: Expression): Expression {
   return computed((it) => (typeof it === 'string' ? it.replace(/^.*[/:]/, '') : it), id);
-}
-
-/** For the types whose `resource_id` wins over the name in their request. */
-export function namedById(node: CloudNode, inputs: ExpressionMap): ExpressionMap {
-  return { ...inputs, name: givenId(node) ?? member(inputs, 'name') ?? null };
 }
 
 const queue = regular({
