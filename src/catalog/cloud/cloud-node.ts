@@ -5,7 +5,7 @@ import type { Path } from '../../model/path.js';
 import type { ImportId } from '../../model/resource.js';
 import type { Instance } from '../../model/topology.js';
 import { mapOf } from '../../model/value.js';
-import type { MappingContext } from '../mapping.js';
+import type { MappingContext, WrittenSecret } from '../mapping.js';
 import { Bindings } from './bindings.js';
 import type { CloudFamily, CloudType } from './cloud-type.js';
 import { Fields, type Notice } from './fields.js';
@@ -26,6 +26,9 @@ export interface ResourceOptions {
   readonly ignoreChanges?: readonly string[];
   /** Settings that differ from the node's, such as another region. */
   readonly settings?: ExpressionMap;
+  /** Whether its type is the utility driver's, such as a key, and not the provider's. */
+  readonly isUtility?: boolean;
+  readonly writes?: readonly WrittenSecret[];
 }
 
 export interface LookUpOptions extends Partial<ResourceOptions> {
@@ -56,12 +59,14 @@ export class CloudNode {
   /** Where each value that has been read is written. */
   readonly origins = new Map<Expression, Locate>();
   readonly #neighbours: readonly Neighbour[];
+  readonly #family: CloudFamily;
 
   constructor(instance: Instance, type: CloudType, family: CloudFamily, context: MappingContext) {
     const notice: Notice = ({ value, locate }) => void this.origins.set(value, locate);
     const locate: Locate = (rest = []) => instance.locate(['properties', ...rest]);
     this.instance = instance;
     this.context = context;
+    this.#family = family;
     this.bindings = new Bindings(instance, family, notice);
     this.properties = new Fields([{ value: instance.properties, path: [], locate }], notice);
     this.creation = this.inputsOf(type.creation ?? 'create')[0] ?? new Fields([]);
@@ -100,6 +105,14 @@ export class CloudNode {
       const [binding] = this.bindings.claim([task], target.relationship);
       return binding ? [{ target, inputs: binding.inputs }] : [];
     });
+  }
+
+  /**
+   * Another instance, for a resource that takes in its settings. To read them does not count as
+   * mapping them, and nothing that is added to it is kept.
+   */
+  peer(instance: Instance, type: CloudType): CloudNode {
+    return new CloudNode(instance, type, this.#family, this.context);
   }
 
   /** Adds a resource. Inputs that are null are left out. */
