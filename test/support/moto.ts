@@ -18,15 +18,21 @@ export const motoImage = 'ami-12c6146b';
 export interface MotoOptions {
   /** Whether it knows AWS's managed IAM policies, which makes each reset slower. */
   readonly hasManagedPolicies?: boolean;
+  /** A JSON file of the machine images that it has in place of its own. */
+  readonly images?: string;
 }
 
 /** Starts moto's imitation of AWS on a free loopback port. */
-export async function startMoto({ hasManagedPolicies = false }: MotoOptions = {}): Promise<Moto> {
+export async function startMoto({
+  hasManagedPolicies = false,
+  images,
+}: MotoOptions = {}): Promise<Moto> {
   const child = spawn(moto, ['-H', '127.0.0.1', '-p', '0'], {
     env: {
       PATH: process.env['PATH'],
       PYTHONUNBUFFERED: '1',
       AWS_EC2_METADATA_DISABLED: 'true',
+      ...(images !== undefined && { MOTO_AMIS_PATH: images }),
       MOTO_IAM_LOAD_MANAGED_POLICIES: String(hasManagedPolicies),
     },
     stdio: ['ignore', 'ignore', 'pipe'],

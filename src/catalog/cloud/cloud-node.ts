@@ -11,6 +11,7 @@ import type { CloudFamily, CloudType } from './cloud-type.js';
 import { Fields, type Notice } from './fields.js';
 import { neighboursOf, type Neighbour } from './neighbour.js';
 import { numberItems } from './part-matching.js';
+import { sourcesOf } from './sources.js';
 
 /** Reads a part of the value of one of the node's resources. */
 export type Handle = (...path: Path) => Expression;
@@ -60,6 +61,7 @@ export class CloudNode {
   readonly origins = new Map<Expression, Locate>();
   readonly #neighbours: readonly Neighbour[];
   readonly #family: CloudFamily;
+  readonly #family: CloudFamily;
 
   constructor(instance: Instance, type: CloudType, family: CloudFamily, context: MappingContext) {
     const notice: Notice = ({ value, locate }) => void this.origins.set(value, locate);
@@ -72,6 +74,12 @@ export class CloudNode {
     this.creation = this.inputsOf(type.creation ?? 'create')[0] ?? new Fields([]);
     this.config = family.configOf(instance, this.creation, notice);
     this.#neighbours = neighboursOf(instance, family, context);
+    this.#family = family;
+  }
+
+  /** What `config` is for an operation that has none of its own. Nothing checks what is left of it. */
+  get propertyConfig(): Fields {
+    return this.#family.configOf(this.instance, new Fields([]), () => {});
   }
 
   /** The inputs of each of its operations that is bound to one of these tasks, in the order of running. */
@@ -88,6 +96,18 @@ export class CloudNode {
   /** Its targets that are of any of these types, in declared order. */
   related(...types: readonly string[]): Neighbour[] {
     return this.#neighbours.filter((it) => it.is(...types));
+  }
+
+  /**
+   * The instances of this type that point at it, for a resource that carries their settings. To read
+   * them here does not count as mapping them: their own type must ask for the same fields.
+   */
+  sources(name: string): CloudNode[] {
+    const type = this.#family.types.get(name);
+    if (!type || 'reason' in type) return [];
+    return sourcesOf(this.instance, this.context.instances)
+      .filter(({ hierarchy }) => hierarchy.includes(name))
+      .map((source) => new CloudNode(source, type, this.#family, this.context));
   }
 
   /** Its targets by a relationship that is of this type, or derives from it. */

@@ -13,6 +13,7 @@ import { formatPath, type Path } from '../../model/path.js';
 import { providerDriver } from '../../model/resource.js';
 import { suggest } from '../../model/suggestion.js';
 import type { Instance } from '../../model/topology.js';
+import { utilityDriver } from '../../model/utility.js';
 import { member } from '../../model/value.js';
 import type { Mapped, MappedResource, Mapping, MappingContext, ReadResource } from '../mapping.js';
 import { peek } from '../written/preview.js';
@@ -113,21 +114,23 @@ function resourceOf(
   const { address, providerSettings, lifecycle } = instance;
   const locate: Locate = ([name] = []) =>
     origins.get(member(inputs, String(name)) ?? null)?.() ?? instance.locate();
+  const connection = {
+    driver: providerDriver(provider.source),
+    name: formatInstance({ ...address, indexes: [] }, options.settings ? part || type : ''),
+    settings: { ...shared, ...providerSettings, ...options.settings },
+    locate: () => instance.locate(['properties', 'client_config']),
+  };
   return {
     mode,
     type,
     part,
     inputs,
-    connection: {
-      driver: providerDriver(provider.source),
-      name: formatInstance({ ...address, indexes: [] }, options.settings ? part || type : ''),
-      settings: { ...shared, ...providerSettings, ...options.settings },
-      locate: () => instance.locate(['properties', 'client_config']),
-    },
+    connection: options.isUtility ? { driver: utilityDriver, name: '', settings: {} } : connection,
     ignoreChanges: [...ignoreChanges.map((name) => name.split('.')), ...lifecycle.ignoreChanges],
     after: referencesOf(after.map((handle) => handle())),
     importId: options.importId,
     isPinned: options.isPinned,
+    writes: options.writes,
     sensitive: [],
     provides: [],
     requires: [],

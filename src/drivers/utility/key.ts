@@ -31,18 +31,33 @@ export function keyContent(resolvePath: (path: string) => string): Content {
     },
     derive: (from) => ({ encrypted_private_key: encrypted(from) }),
     async locate(id) {
-      if (!id.startsWith(filePrefix)) {
-        return { names: { private_key: `${id}_private`, public_key: `${id}_public` } };
+      // A key that only Cloudify's runtime properties hold stands for itself.
+      if (id.startsWith('-----BEGIN ')) {
+        return { material: { public_key: publicLine(parse(id)), private_key: id } };
       }
+      if (!id.startsWith(filePrefix)) return { names: secretNames(id) };
       return { material: await materialInFile(resolvePath(id.slice(filePrefix.length))) };
     },
+    trace(properties) {
+      const name = textAt(properties, 'secret_key_name');
+      if (name) return { names: secretNames(name) };
+      const pem = textAt(properties, 'private_key_export');
+      return pem ? { material: materialOf(pem) } : undefined;
+    },
   };
+}
+
+function secretNames(name: string): Material {
+  return { private_key: `${name}_private`, public_key: `${name}_public` };
 }
 
 async function materialInFile(path: string): Promise<Material> {
   const text = await unlessAbsent(readFile(path, 'utf8'));
   if (text === undefined) throw failure('missing-file', `There is no file ${path}.`);
-  const pem = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  return materialOf(text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'));
+}
+
+function materialOf(pem: string): Material {
   return { public_key: publicLine(parse(pem)), private_key: pem };
 }
 
