@@ -24,7 +24,7 @@ export interface ResourceOptions {
   /** The node's other resources that come first, though the inputs do not read them. */
   readonly after?: readonly Handle[];
   /** Attributes that count only at creation. */
-  readonly ignoreChanges?: readonly string[];
+  readonly ignoreChanges?: readonly (string | Path)[];
   /** Settings that differ from the node's, such as another region. */
   readonly settings?: ExpressionMap;
   /** Whether its type is the utility driver's, such as a key, and not the provider's. */

@@ -126,7 +126,10 @@ function resourceOf(
     part,
     inputs,
     connection: options.isUtility ? { driver: utilityDriver, name: '', settings: {} } : connection,
-    ignoreChanges: [...ignoreChanges.map((name) => name.split('.')), ...lifecycle.ignoreChanges],
+    ignoreChanges: [
+      ...ignoreChanges.map((it) => (typeof it === 'string' ? it.split('.') : it)),
+      ...lifecycle.ignoreChanges,
+    ],
     after: referencesOf(after.map((handle) => handle())),
     importId: options.importId,
     isPinned: options.isPinned,

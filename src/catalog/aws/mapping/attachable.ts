@@ -1,11 +1,15 @@
+import type { TopoplanError } from '../../../model/diagnostic.js';
 import type { Expression } from '../../../model/expression.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
-import { implied } from './node.js';
+import type { Fields } from '../../cloud/fields.js';
+import type { Neighbour } from '../../cloud/neighbour.js';
+import { earlyBoolean } from '../../written/written.js';
+import { aws, implied, isExternal } from './node.js';
 import { regular, type Regular } from './regular.js';
 
 /**
- * A type that the plugin's `attach` task joins to its neighbours, and `detach` parts from them.
+ * A type that the plugin's `attach` task joins to its neighbours, even with `use_external_resource`.
  * `attach` adds the resources for that, given the node's id.
  */
 export function attachable(
@@ -17,18 +21,40 @@ export function attachable(
     ...made,
     async build(node) {
       await made.build(node);
-      if (node.runs('attach', 'detach'))
-        attach(node, node.attributes.get('aws_resource_id') ?? null);
+      const id = node.attributes.get('aws_resource_id') ?? null;
+      if (node.runs('attach', 'detach')) attach(node, id);
     },
   };
 }
 
-/** The VPC that the `attach` task is for: the one in its request, or else the node's target. */
-export function vpcToAttach(node: CloudNode): Expression {
+/** What the `attach` task is asked for. */
+export function attachRequest(node: CloudNode): Fields {
   const [inputs] = node.inputsOf('attach');
-  const request = inputs?.has('resource_config') ? inputs.nested('resource_config') : node.config;
+  return inputs?.has('resource_config') ? inputs.nested('resource_config') : node.config;
+}
+
+/** The VPC in that request, or else the node's target. Only an external node may have none. */
+export function vpcToAttach(node: CloudNode): Expression {
   for (const undoing of node.inputsOf('detach')) undoing.nested('resource_config').ignore('VpcId');
-  const id = request.take('VpcId') ?? implied(node, 'ec2.Vpc');
-  if (id !== null) return id;
+  const id = attachRequest(node).take('VpcId') ?? implied(node, 'ec2.Vpc');
+  if (id !== null || isExternal(node)) return id;
   throw node.mistake('This node has no VPC to be attached to.', 'Give it a relationship to a Vpc.');
+}
+
+export function isForeign(target: Neighbour): boolean {
+  return earlyBoolean(target.property('use_external_resource')) === true;
+}
+
+/** Whether neither the node nor its VPC is the blueprint's own. */
+export function joinsForeignVpc(node: CloudNode): boolean {
+  return isExternal(node) && node.related(aws('ec2.Vpc')).every(isForeign);
+}
+
+/** The plugin would make such a change and never undo it, which no resource does. */
+export function lastingChange(node: CloudNode, resource: string): TopoplanError {
+  return node.mistake(
+    'With use_external_resource, changing what the blueprint does not own is not supported.',
+    `To leave it as it is, switch off the node's "start". To manage the change, use ${resource}.`,
+    'unsupported-operation',
+  );
 }

@@ -8,6 +8,7 @@ import { applications } from './applications.js';
 import { balancing } from './balancing.js';
 import { settingsOf } from './client-config.js';
 import { compute } from './compute.js';
+import { leaveTagsToOthers } from './ec2-tags.js';
 import { identityAndData } from './identity-and-data.js';
 import { aws, settleShared } from './node.js';
 import { networking } from './networking.js';
@@ -40,6 +41,7 @@ export const awsFamily: CloudFamily = {
 
   settle(node) {
     settleShared(node);
+    leaveTagsToOthers(node, awsFamily);
     return settingsOf(node);
   },
 };

@@ -1,9 +1,9 @@
 import { member } from '../../../model/value.js';
 import { snakeCased } from '../../cloud/field-table.js';
 import { peek } from '../../written/preview.js';
-import { attachable, vpcToAttach } from './attachable.js';
+import { attachable, joinsForeignVpc, vpcToAttach } from './attachable.js';
 import { byInputs } from './import-ids.js';
-import { implied, isExternal, type AwsTypes } from './node.js';
+import { implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 
 export const gateways: AwsTypes = {
@@ -11,6 +11,7 @@ export const gateways: AwsTypes = {
     {
       resource: 'aws_internet_gateway',
       tested: 'applied',
+      notes: 'An external one must already be attached to an external Vpc that it is related to.',
       fields: {},
       tags: 'internet-gateway',
       lookUp: 'internet_gateway_id',
@@ -19,10 +20,20 @@ export const gateways: AwsTypes = {
       }),
     },
     (node, id) => {
-      if (isExternal(node)) return;
+      const vpc = vpcToAttach(node);
+      if (vpc === null) return;
+      if (joinsForeignVpc(node)) {
+        const filter = [{ name: 'attachment.vpc-id', values: [vpc] }];
+        node.lookUp(
+          'aws_internet_gateway',
+          { internet_gateway_id: id, filter },
+          { part: 'attached' },
+        );
+        return;
+      }
       node.resource(
         'aws_internet_gateway_attachment',
-        { internet_gateway_id: id, vpc_id: vpcToAttach(node) },
+        { internet_gateway_id: id, vpc_id: vpc },
         { importId: byInputs(':', 'internet_gateway_id', 'vpc_id') },
       );
     },

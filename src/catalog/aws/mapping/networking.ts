@@ -1,3 +1,4 @@
+import { baseTypes } from './base-types.js';
 import { gateways } from './gateways.js';
 import type { AwsTypes } from './node.js';
 import { routing } from './routing.js';
@@ -13,4 +14,5 @@ export const networking: AwsTypes = {
   ...securityRules,
   ...gateways,
   ...routing,
+  ...baseTypes,
 };

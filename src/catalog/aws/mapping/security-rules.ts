@@ -1,11 +1,13 @@
-import { Call, type Expression, type ExpressionMap } from '../../../model/expression.js';
+import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { member, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import { computed, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
 import { containedIn } from '../../declare/names.js';
-import { isLate, peek } from '../../written/preview.js';
+import { peek } from '../../written/preview.js';
+import { lastingChange } from './attachable.js';
+import { ownerOf, partFor } from './attribute-owner.js';
 import { aws, givenId, isExternal, type AwsTypes } from './node.js';
 import { protocolName, ruleFinder } from './security-rule-import.js';
 
@@ -53,16 +55,11 @@ function groupOf(node: CloudNode): Expression {
   );
 }
 
-/** Whether its group is one that the blueprint makes, and so has the default egress rule. */
-function hasNewGroup(node: CloudNode): boolean {
-  const owner = node.config.has('GroupId') ? ownerOf(node.config.peek('GroupId')) : undefined;
-  const [container] = node.relatedBy(containedIn);
-  const groups = node.related(aws('ec2.SecurityGroup'));
-  return groups.some(
-    (group) =>
-      (owner === undefined ? group === container : group.instance.address.node === owner) &&
-      peek(group.property('use_external_resource').value) !== true,
-  );
+/** Whether the blueprint makes this group, which then has the default egress rule. */
+function isOwnGroup(node: CloudNode, id: Expression): boolean {
+  const group = ownerOf(node, id);
+  if (!group?.hierarchy.includes(aws('ec2.SecurityGroup'))) return false;
+  return peek(member(group.properties, 'use_external_resource') ?? null) !== true;
 }
 
 function isDefaultEgress(rule: ExpressionMap): boolean {
@@ -70,18 +67,15 @@ function isDefaultEgress(rule: ExpressionMap): boolean {
   return now('ip_protocol') === '-1' && now('cidr_ipv4') === '0.0.0.0/0';
 }
 
-/** The node whose attribute this is, or empty. */
-function ownerOf(value: Expression): string {
-  if (!(value instanceof Call) || !isLate(value) || value.name !== 'attribute') return '';
-  const [instance] = value.args;
-  return typeof instance === 'string' ? instance.replace(/\[.*$/, '') : '';
-}
-
 /** Rules for groups whose ids are not known yet look alike, so each group's are numbered apart. */
-function byPeerGroup(rules: readonly ExpressionMap[]): Map<string, ExpressionMap[]> {
+function byPeerGroup(
+  node: CloudNode,
+  rules: readonly ExpressionMap[],
+): Map<string, ExpressionMap[]> {
   const sets = new Map<string, ExpressionMap[]>();
   for (const rule of rules) {
-    const owner = ownerOf(member(rule, 'referenced_security_group_id') ?? null);
+    const peer = ownerOf(node, member(rule, 'referenced_security_group_id') ?? null);
+    const owner = peer ? partFor(peer) : '';
     const set = sets.get(owner) ?? [];
     set.push(rule);
     sets.set(owner, set);
@@ -91,11 +85,12 @@ function byPeerGroup(rules: readonly ExpressionMap[]): Map<string, ExpressionMap
 
 function rulesType(direction: 'ingress' | 'egress', notes: string): CloudType {
   const resource = `aws_vpc_security_group_${direction}_rule`;
+  const creation = `authorize_${direction}_rules`;
   const deletion = `revoke_${direction}_rules`;
   const isEgress = direction === 'egress';
   return {
     resource,
-    creation: `authorize_${direction}_rules`,
+    creation,
     deletion,
     tested: 'applied',
     notes,
@@ -109,15 +104,16 @@ function rulesType(direction: 'ingress' | 'egress', notes: string): CloudType {
       }
       const given = givenId(node);
       if (given !== null) node.give({ aws_resource_id: given });
-      if (isExternal(node)) return;
+      if (isExternal(node) && !node.runs(creation)) return;
 
       const group = groupOf(node);
-      const hasDefault = isEgress && hasNewGroup(node);
+      const isOwn = isOwnGroup(node, group);
+      if (isExternal(node) && !isOwn) throw lastingChange(node, resource);
       const rules = rulesOf(node)
-        .filter((rule) => !(hasDefault && isDefaultEgress(rule)))
+        .filter((rule) => !(isEgress && isOwn && isDefaultEgress(rule)))
         .map((rule) => ({ ...rule, security_group_id: group }));
       const importId = ruleFinder(isEgress);
-      for (const [owner, set] of byPeerGroup(rules)) {
+      for (const [owner, set] of byPeerGroup(node, rules)) {
         node.resources(resource, set, { importId, part: owner || undefined });
       }
     },
