@@ -61,7 +61,6 @@ export class CloudNode {
   readonly origins = new Map<Expression, Locate>();
   readonly #neighbours: readonly Neighbour[];
   readonly #family: CloudFamily;
-  readonly #family: CloudFamily;
 
   constructor(instance: Instance, type: CloudType, family: CloudFamily, context: MappingContext) {
     const notice: Notice = ({ value, locate }) => void this.origins.set(value, locate);
@@ -74,7 +73,6 @@ export class CloudNode {
     this.creation = this.inputsOf(type.creation ?? 'create')[0] ?? new Fields([]);
     this.config = family.configOf(instance, this.creation, notice);
     this.#neighbours = neighboursOf(instance, family, context);
-    this.#family = family;
   }
 
   /** What `config` is for an operation that has none of its own. Nothing checks what is left of it. */

@@ -21,12 +21,13 @@ export type FieldTable = { readonly [key: string]: FieldRule };
 /**
  * A name such as `root_block_device.iops` puts the value there, as it is. With `fields` the value is
  * a map or a list of maps, each of which that table turns into a block; with no `to`, the members of
- * the one map join those around it. `only` accepts the values that are what happens anyway.
+ * the one map join those around it. Each block starts from `defaults`. `only` accepts the values
+ * that are what happens anyway.
  */
 export type FieldRule =
   | string
   | { readonly to: string; readonly convert: (value: Expression) => Expression }
-  | { readonly to?: string; readonly fields: FieldTable }
+  | { readonly to?: string; readonly fields: FieldTable; readonly defaults?: ExpressionMap }
   | { readonly only: readonly Value[] }
   | { readonly ignored: string }
   | { readonly refused: string };
@@ -57,7 +58,11 @@ function applyRule(fields: Fields, key: string, written: Written, rule: FieldRul
     );
   if ('fields' in rule) {
     if (rule.to === undefined) return translate(fields.nested(key), rule.fields);
-    return placed(rule.to, blocksOf(fields, key, written, rule.fields));
+    const block = (item: Fields): ExpressionMap => ({
+      ...rule.defaults,
+      ...translate(item, rule.fields),
+    });
+    return placed(rule.to, blocksOf(fields, key, written, block));
   }
   if ('ignored' in rule) return {};
   if ('refused' in rule) throw unsupported(written, rule.refused);
@@ -73,17 +78,22 @@ function applyRule(fields: Fields, key: string, written: Written, rule: FieldRul
 }
 
 /** What only a later step can tell the shape of is translated then. */
-function blocksOf(fields: Fields, key: string, written: Written, table: FieldTable): Expression {
+function blocksOf(
+  fields: Fields,
+  key: string,
+  written: Written,
+  block: (item: Fields) => ExpressionMap,
+): Expression {
   const container = opened(written.value);
-  if (isExpressionMap(container)) return translate(fields.nested(key), table);
+  if (isExpressionMap(container)) return block(fields.nested(key));
   const isPlain =
     isExpressionList(container) && container.every((item) => isExpressionMap(opened(item)));
-  if (isPlain) return fields.items(key).map((item) => translate(item, table));
+  if (isPlain) return fields.items(key).map(block);
   const later = (value: Value): Value => {
     const holder = new Fields([
       { ...written, path: written.path.slice(0, -1), value: { [key]: value } },
     ]);
-    const items = holder.items(key).map((item) => translate(item, table));
+    const items = holder.items(key).map(block);
     const leftovers = holder.leftovers('Take it out.');
     if (leftovers.length > 0) throw new TopoplanError(leftovers);
     return fold(items) as Value;

@@ -8,6 +8,7 @@ import {
   type FieldTable,
 } from '../../cloud/field-table.js';
 import { earlyBoolean } from '../../written/written.js';
+import { joinBalancers } from './classic-policies.js';
 import { addressesOf, describe } from './instance-attributes.js';
 import { byAttachedInterface, eachMember, withRelatedGroups } from './interfaces.js';
 import {
@@ -148,6 +149,7 @@ function build(node: CloudNode): void {
     create_response: { Instances: machines.map((it) => describe(it, it('public_ip'))) },
     ...addressesOf(node, last, cards),
   });
+  joinBalancers(node, last('id'));
 }
 
 export const instances: AwsTypes = {
