@@ -1,6 +1,7 @@
 import type { Locate } from '../model/diagnostic.js';
 import { Call, Reference, type ExpressionMap } from '../model/expression.js';
 import { describeCluster } from '../model/fleet.js';
+import { withoutRenewals } from '../model/renewal.js';
 import type { Connection } from '../model/resource.js';
 import {
   operationDriver,
@@ -26,7 +27,6 @@ import type { Draft, Lowering } from './draft.js';
 import { hasBody, layoutOf, type Layout, type ScriptPart } from './layout.js';
 import { relatedTo } from './script/related.js';
 import { withoutCredentials } from './logins.js';
-import { withoutRenewals } from './renewed.js';
 import { concealLiterals, concealSensitive } from './sensitivity.js';
 import { spellOut } from './spelling.js';
 import type { Scheduled } from './sequences.js';

@@ -3,11 +3,12 @@ import { compareText, sameExpression } from '../model/equality.js';
 import { evaluate, type Scope } from '../model/evaluation.js';
 import { referencesOf } from '../model/expression.js';
 import type { OutputChange } from '../model/plan.js';
+import { fitsOutline, withoutRenewals } from '../model/renewal.js';
 import type { Output } from '../model/resource.js';
 import { conceal, holdsSecret, isKnown, isMarked, reveal } from '../model/secret.js';
 import type { StoredOutput, StoredOutputs } from '../model/state.js';
 import { completeType } from '../model/value-type.js';
-import { mapOf, member } from '../model/value.js';
+import { mapOf, member, unknown } from '../model/value.js';
 
 /** Works out the outputs. One that reads an unsettled resource keeps the value that it had. */
 export function evaluateOutputs(
@@ -36,6 +37,24 @@ export function evaluateOutputs(
     }
   });
   return { outputs: mapOf(entries), problems };
+}
+
+/** An output in which only a credential has been renewed is no change, so it stays as it was. */
+export function keepRenewed(
+  outputs: readonly Output[],
+  before: StoredOutputs,
+  after: StoredOutputs,
+  scope: Scope,
+): StoredOutputs {
+  const kept = outputs.flatMap(({ name, value }): [string, StoredOutput][] => {
+    const [was, is] = [member(before, name), member(after, name)];
+    if (!was || !is || was === is || was.kind !== is.kind) return [];
+    if (!isKnown(is.value) || !holdsSecret(was.value) || !holdsSecret(is.value)) return [];
+    const outline = reveal(evaluate(withoutRenewals(value, unknown), scope)).value;
+    const isRenewed = !isKnown(outline) && fitsOutline(reveal(was.value).value, outline);
+    return isRenewed ? [[name, was]] : [];
+  });
+  return { ...after, ...mapOf(kept) };
 }
 
 export function compareOutputs(before: StoredOutputs, after: StoredOutputs): OutputChange[] {

@@ -21,7 +21,7 @@ import { findDoomed, withholdNeeded } from './doomed.js';
 import { objectionsTo } from './guards.js';
 import { requireRecovered } from './interruptions.js';
 import { applyMoves } from './moves.js';
-import { compareOutputs, evaluateOutputs } from './outputs.js';
+import { compareOutputs, evaluateOutputs, keepRenewed } from './outputs.js';
 import { DeclaredPlanner } from './plan-declared.js';
 import { planDeletions, refreshStored } from './plan-undeclared.js';
 import type { Planning } from './planning.js';
@@ -176,7 +176,8 @@ function planOutputs(
     problems.push(...planned.problems);
     // Under a focus, an output that is missing from the blueprint may be an edit that has to wait.
     const keepsAll = selection.focus && changes.every(({ action }) => action !== 'delete');
-    return keepsAll ? { ...ledger.outputs, ...planned.outputs } : planned.outputs;
+    const outputs = keepRenewed(desired.outputs, ledger.outputs, planned.outputs, planner.scope);
+    return keepsAll ? { ...ledger.outputs, ...outputs } : outputs;
   }
   if (changes.length === ledger.resources.length) return {};
   const deleted = new Set(changes.map(({ address }) => formatAddress(address)));

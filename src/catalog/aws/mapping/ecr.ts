@@ -1,11 +1,11 @@
 import { failure } from '../../../model/diagnostic.js';
 import { Call, type Expression } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
+import { renewed } from '../../../model/renewal.js';
 import { member, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
-import { renewed } from '../../renewed.js';
 import { earlyItems } from '../../written/written.js';
 import type { AwsTypes } from './node.js';
 import { regular } from './regular.js';

@@ -1,10 +1,10 @@
 import { isExpressionMap, type Expression, type ExpressionMap } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
+import { renewed } from '../../../model/renewal.js';
 import { isList, isMap, member, type Value } from '../../../model/value.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
-import { renewed } from '../../renewed.js';
 import { earlyBoolean } from '../../written/written.js';
 import { implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
