@@ -1,11 +1,18 @@
 import { baseTypes } from './base-types.js';
+import { dhcpOptions } from './dhcp-options.js';
+import { ec2Tags } from './ec2-tags.js';
 import { gateways } from './gateways.js';
+import { acls } from './network-acl.js';
 import type { AwsTypes } from './node.js';
+import { route53 } from './route53.js';
 import { routing } from './routing.js';
 import { securityGroup } from './security-group.js';
 import { securityRules } from './security-rules.js';
 import { subnet } from './subnet.js';
+import { transit } from './transit-gateway.js';
+import { peering } from './vpc-peering.js';
 import { vpc } from './vpc.js';
+import { vpn } from './vpn.js';
 
 export const networking: AwsTypes = {
   ...vpc,
@@ -14,5 +21,12 @@ export const networking: AwsTypes = {
   ...securityRules,
   ...gateways,
   ...routing,
+  ...acls,
+  ...dhcpOptions,
+  ...ec2Tags,
+  ...peering,
+  ...route53,
+  ...transit,
+  ...vpn,
   ...baseTypes,
 };

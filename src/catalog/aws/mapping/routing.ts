@@ -2,7 +2,7 @@ import type { Expression } from '../../../model/expression.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
-import { attachable } from './attachable.js';
+import { attachable, isForeign, lastingChange } from './attachable.js';
 import { byInputs } from './import-ids.js';
 import { aws, givenId, implied, isExternal, type AwsTypes } from './node.js';
 
@@ -22,16 +22,17 @@ const destinations = [
 ];
 
 function associate(node: CloudNode, id: Expression): void {
-  if (isExternal(node)) return;
-  const associations = node
-    .related(aws('ec2.Subnet'))
-    .map((subnet) =>
-      node.resource(
-        'aws_route_table_association',
-        { route_table_id: id, subnet_id: subnet.attribute('aws_resource_id') },
-        { part: subnet.key, importId: byInputs('/', 'subnet_id', 'route_table_id') },
-      ),
-    );
+  const subnets = node.related(aws('ec2.Subnet'));
+  if (isExternal(node) && subnets.some(isForeign)) {
+    throw lastingChange(node, 'aws_route_table_association');
+  }
+  const associations = subnets.map((subnet) =>
+    node.resource(
+      'aws_route_table_association',
+      { route_table_id: id, subnet_id: subnet.attribute('aws_resource_id') },
+      { part: subnet.key, importId: byInputs('/', 'subnet_id', 'route_table_id') },
+    ),
+  );
   node.give({ association_ids: associations.map((it) => it('id')) });
 }
 
