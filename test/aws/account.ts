@@ -51,8 +51,13 @@ export class Account {
   }
 
   /** Calls the API with boto3, as Cloudify's plugin does. */
-  async call<T>(service: string, operation: string, request: object = {}): Promise<T> {
-    const env = { ...this.#moto.environment, AWS_DEFAULT_REGION: region };
+  async call<T>(
+    service: string,
+    operation: string,
+    request: object = {},
+    inRegion = region,
+  ): Promise<T> {
+    const env = { ...this.#moto.environment, AWS_DEFAULT_REGION: inRegion };
     const args = ['-c', boto, service, operation, JSON.stringify(request)];
     const { stdout } = await promisify(execFile)(join(dirname(moto), 'python3'), args, {
       env,
