@@ -3,6 +3,7 @@ import { Call, type Expression, type ExpressionMap } from '../../../model/expres
 import { pythonText } from '../../../model/python-text.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
+import { joinIdentityPools } from './identity-pool-roles.js';
 import { withLinks } from './iam-links.js';
 import { byInputs, namedById } from './naming.js';
 import { givenId, isExternal, type AwsTypes } from './node.js';
@@ -70,9 +71,10 @@ function lookUpPolicy(node: CloudNode, id: Expression): Handle {
 export const iam: AwsTypes = {
   'iam.Role': withLinks('role', {
     ...role,
-    build(node) {
+    async build(node) {
       node.inputsOf('precreate');
-      return role.build(node);
+      await role.build(node);
+      joinIdentityPools(node, node.attributes.get('aws_resource_arn') ?? null);
     },
   }),
   'iam.Policy': regular({

@@ -1,0 +1,92 @@
+import { concealExpression, type ExpressionMap } from '../../../model/expression.js';
+import type { CloudNode } from '../../cloud/cloud-node.js';
+import type { CloudType } from '../../cloud/cloud-type.js';
+import { translate, type FieldTable } from '../../cloud/field-table.js';
+import { Fields } from '../../cloud/fields.js';
+import type { Neighbour } from '../../cloud/neighbour.js';
+import { clientFields } from './client-config.js';
+import { byInputs } from './naming.js';
+import { aws, byResourceId, type AwsTypes } from './node.js';
+
+const UserName = { ignored: 'The related user takes its place.' };
+
+const loginFields: FieldTable = {
+  UserName,
+  PasswordResetRequired: 'password_reset_required',
+  Password: {
+    refused:
+      'The provider cannot set a chosen password. Leave it out, and read the generated one from the attribute Password. An adopted profile keeps the password that it has.',
+  },
+};
+
+/** The user that a credential is for, and the request, which the relationship's own replaces. */
+function ownerOf(node: CloudNode): { user: Neighbour; request: Fields } {
+  const [link, ...others] = node
+    .linksRunning('attach_to', 'detach_from')
+    .filter(({ target }) => target.is(aws('iam.User')));
+  if (!link || others.length > 0) {
+    throw node.mistake(
+      'A credential needs exactly one user.',
+      'Relate it to an iam.User, by iam.access_key.connected_to or iam.login_profile.connected_to.',
+    );
+  }
+  if (!link.inputs.has('resource_config')) return { user: link.target, request: node.config };
+  node.config.ignore(...node.config.keys);
+  return { user: link.target, request: link.inputs.nested('resource_config') };
+}
+
+/** The plugin makes a credential over its user's connection. */
+function settingsFor(user: Neighbour): ExpressionMap {
+  const client = new Fields([user.property('client_config')]);
+  return { ...translate(client, clientFields), ...user.instance.providerSettings };
+}
+
+const accessKey: CloudType = {
+  resource: 'aws_iam_access_key',
+  creation: 'configure',
+  deletion: null,
+  tested: 'applied',
+  notes: 'SecretAccessKey is a secret. AWS gives it only once, so an imported key has none.',
+  build(node) {
+    const { user, request } = ownerOf(node);
+    request.ignore('UserName');
+    const key = node.resource(
+      'aws_iam_access_key',
+      { user: user.attribute('aws_resource_id') },
+      { importId: byResourceId, settings: settingsFor(user) },
+    );
+    node.give({ aws_resource_id: key('id'), SecretAccessKey: concealExpression(key('secret')) });
+  },
+};
+
+const loginProfile: CloudType = {
+  resource: 'aws_iam_user_login_profile',
+  creation: 'configure',
+  deletion: null,
+  tested: 'applied',
+  tables: [{ type: 'aws_iam_user_login_profile', fields: loginFields }],
+  notes:
+    'A chosen Password is refused: the provider generates one, which is the secret attribute Password. PasswordResetRequired counts only at creation.',
+  build(node) {
+    const { user, request } = ownerOf(node);
+    const profile = node.resource(
+      'aws_iam_user_login_profile',
+      { ...translate(request, loginFields), user: user.attribute('aws_resource_id') },
+      {
+        importId: byInputs('', 'user'),
+        settings: settingsFor(user),
+        // A change in either would replace the password that the user has since chosen.
+        ignoreChanges: ['password_reset_required', 'password_length'],
+      },
+    );
+    node.give({
+      aws_resource_id: profile('user'),
+      Password: concealExpression(profile('password')),
+    });
+  },
+};
+
+export const iamCredentials: AwsTypes = {
+  'iam.AccessKey': accessKey,
+  'iam.LoginProfile': loginProfile,
+};

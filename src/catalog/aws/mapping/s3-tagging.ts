@@ -1,0 +1,79 @@
+import { sameExpression } from '../../../model/equality.js';
+import { fold } from '../../../model/evaluation.js';
+import type { Expression } from '../../../model/expression.js';
+import { isKnown } from '../../../model/secret.js';
+import type { Instance } from '../../../model/topology.js';
+import type { CloudNode } from '../../cloud/cloud-node.js';
+import type { CloudType } from '../../cloud/cloud-type.js';
+import type { Neighbour } from '../../cloud/neighbour.js';
+import { isLate, peek } from '../../written/preview.js';
+import { earlyBoolean } from '../../written/written.js';
+import { aws, isExternal } from './node.js';
+import { tagMap } from './tags.js';
+
+/** The provider keeps tags as part of the bucket, so the bucket's node takes them from this one. */
+export const bucketTagging: CloudType = {
+  resource: 'aws_s3_bucket',
+  tested: 'applied',
+  notes: 'The tags become part of the related bucket, which this blueprint must manage.',
+  build(node) {
+    if (isExternal(node)) return;
+    const [bucket] = node.related(aws('s3.Bucket'));
+    const isManaged = bucket && earlyBoolean(bucket.property('use_external_resource')) !== true;
+    if (!isManaged || !names(node.config.take('Bucket'), bucket)) {
+      throw node.mistake(
+        'Tags are supported only for a related bucket that this blueprint manages.',
+        'Relate this node to the s3.Bucket and leave out Bucket, or tag the bucket where it is managed.',
+        'unsupported-operation',
+      );
+    }
+    tagsIn(node);
+    const name = bucket.attribute('aws_resource_id');
+    node.give({ aws_resource_id: name, Bucket: name });
+  },
+};
+
+/** The tags that an s3.BucketTagging node gives this bucket, or null. */
+export function bucketTags(bucket: CloudNode): Expression {
+  const [tagging, other] = taggingsOf(bucket).get(bucket.instance) ?? [];
+  if (other) {
+    throw other.mistake(
+      `The bucket ${bucket.instance.address.node} is tagged by more than one node.`,
+      'Each set of tags would replace the other. Put them in one s3.BucketTagging.',
+    );
+  }
+  return tagging ? tagsIn(tagging) : null;
+}
+
+const taggings = new WeakMap<readonly Instance[], Map<Instance, CloudNode[]>>();
+
+/** The tagging nodes of the whole deployment, by their bucket. */
+function taggingsOf(asker: CloudNode): Map<Instance, CloudNode[]> {
+  const { instances } = asker.context;
+  const known = taggings.get(instances);
+  if (known) return known;
+  const found = new Map<Instance, CloudNode[]>();
+  for (const instance of instances) {
+    if (!instance.hierarchy.includes(aws('s3.BucketTagging'))) continue;
+    const node = asker.peer(instance, bucketTagging);
+    const [bucket] = isExternal(node) ? [] : node.related(aws('s3.Bucket'));
+    if (bucket) found.set(bucket.instance, [...(found.get(bucket.instance) ?? []), node]);
+  }
+  taggings.set(instances, found);
+  return found;
+}
+
+function tagsIn({ config }: CloudNode): Expression {
+  return tagMap(config.nested('Tagging').take('TagSet'));
+}
+
+/** Whether a written name is absent, is the bucket's, or is hidden by a missing input. */
+function names(name: Expression, bucket: Neighbour): boolean {
+  if (name === null) return true;
+  const own = bucket.config.take('Bucket') ?? bucket.property('resource_id').value;
+  const isRepeated = [own, bucket.attribute('aws_resource_id')].some((it) =>
+    sameExpression(fold(it), fold(name)),
+  );
+  if (isRepeated || isLate(name) || isLate(own)) return isRepeated;
+  return !isKnown([peek(name), peek(own)]) || peek(name) === peek(own);
+}
