@@ -71,6 +71,9 @@ export class Account {
     const ours = new Project(files);
     Object.assign(ours.environment, this.#moto.environment, {
       AWS_REGION: region,
+      // S3 Control puts the account's id before the host. This brings its calls to moto, with no DNS.
+      HTTP_PROXY: this.#moto.url,
+      NO_PROXY: '127.0.0.1',
       TOPOPLAN_SECRET_aws_access_key_id: 'made-up-key-id',
       TOPOPLAN_SECRET_aws_secret_access_key: 'made-up-secret-key',
       TOPOPLAN_SECRET_aws_session_token: 'made-up-session-token',
