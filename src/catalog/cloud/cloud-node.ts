@@ -105,7 +105,7 @@ export class CloudNode {
     if (!type || 'reason' in type) return [];
     return sourcesOf(this.instance, this.context.instances)
       .filter(({ hierarchy }) => hierarchy.includes(name))
-      .map((source) => new CloudNode(source, type, this.#family, this.context));
+      .map((source) => this.peer(source, type));
   }
 
   /** Its targets by a relationship that is of this type, or derives from it. */

@@ -144,7 +144,6 @@ export const classicBalancer: AwsTypes = {
     notes: 'Its Listener and HealthCheck nodes are made with it, and change with it.',
     fields,
     name: 'name',
-    id: 'name',
     lookUp(node, name) {
       node.inputsOf('start');
       return node.lookUp(resource, { name });
