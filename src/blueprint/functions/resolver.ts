@@ -1,5 +1,5 @@
 import { declarationPrefix, type InstanceAddress } from '../../model/address.js';
-import { parentLabel } from '../../model/composition.js';
+import { defaultTenant, parentLabel } from '../../model/composition.js';
 import type { Locate } from '../../model/diagnostic.js';
 import {
   Call,
@@ -292,7 +292,7 @@ export class Resolver {
   #system(args: readonly Expression[]): Expression | undefined {
     const [entity, property] = args.map((argument) => this.statics.of(argument));
     const { deployment = unknown, blueprintName = unknown } = this.#names;
-    if (entity === 'tenant' && property === 'name') return 'default_tenant';
+    if (entity === 'tenant' && property === 'name') return defaultTenant;
     if (entity !== 'deployment') return undefined;
     if (property === 'id') return deployment;
     if (property === 'blueprint') return blueprintName;

@@ -1,3 +1,4 @@
+import { defaultTenant } from '../../model/composition.js';
 import { error, failure, type Diagnostic, type Locate } from '../../model/diagnostic.js';
 import { fold } from '../../model/evaluation.js';
 import { isConstant, partOf, type Expression, type ExpressionMap } from '../../model/expression.js';
@@ -111,7 +112,7 @@ function notStatic({ path, locate }: Setting, subject = ''): Error {
 
 const thisManager: Readonly<Record<string, readonly Value[]>> = {
   host: [null, '', 'localhost', '127.0.0.1'],
-  tenant: [null, '', 'default_tenant'],
+  tenant: [null, '', defaultTenant],
 };
 
 /** Credentials for this manager mean nothing here. Any other manager is out of reach. */

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { defaultTenant } from '../../../model/composition.js';
 import type { LogLevel } from '../../../model/driver.js';
 import type { Expression } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
@@ -44,9 +45,6 @@ const levels: Readonly<Record<string, LogLevel>> = {
   exception: 'error',
   critical: 'error',
 };
-
-/** The one tenant of a manager that has been given no other. */
-const tenant = 'default_tenant';
 
 /** Cloudify's `ctx` for one run of one script. It collects writes, and stores nothing itself. */
 export class ScriptContext {
@@ -163,9 +161,13 @@ export class ScriptContext {
     const { program, step, phase, executionId } = this.#around;
     return {
       type: this.target ? 'relationship-instance' : 'node-instance',
-      deployment: { id: program.deployment, display_name: program.deployment, tenant_name: tenant },
+      deployment: {
+        id: program.deployment,
+        display_name: program.deployment,
+        tenant_name: defaultTenant,
+      },
       blueprint: { id: program.blueprint },
-      tenant_name: tenant,
+      tenant_name: defaultTenant,
       workflow_id: phase,
       execution_id: executionId,
       task_id: `${executionId}:${program.self.id}:${step.key}`,
