@@ -199,7 +199,10 @@ class Resolver {
       const reference = new Reference(key, [runtimeProperties, ...path], reading, call.locate);
       return partOf('lookup', this.#pinned(reference), rest, call.locate);
     });
-    const isUnmapped = mapped?.isComplete && !Object.hasOwn(instance.properties, name);
+    // A host's login is looked for in several places, most of which are empty.
+    const isDemanded = call.name !== 'own_attribute';
+    const isUnmapped =
+      isDemanded && mapped?.isComplete && !Object.hasOwn(instance.properties, name);
     if (isUnmapped && holders.length === 0) {
       const known = [...mapped.attributes.keys()];
       const type = instance.hierarchy.findLast((it) => it.startsWith('cloudify.'));
