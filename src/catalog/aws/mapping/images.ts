@@ -1,10 +1,11 @@
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { valueAt } from '../../../model/path.js';
 import { pythonText } from '../../../model/python-text.js';
+import type { ImportId } from '../../../model/resource.js';
 import { isList, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
-import { byResourceId, givenId, isExternal, type AwsTypes } from './node.js';
+import { givenId, isExternal, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 import { specifiedTags } from './tags.js';
 
@@ -23,8 +24,20 @@ function isOfKnownOrigin(owners: Value, filters: Value): boolean {
 }
 
 /** The question for one image, which AWS answers even when the image is deprecated. */
-export function imageById(id: Expression): ExpressionMap {
+export function imageById<Id extends Expression>(
+  id: Id,
+): { filter: { name: string; values: Id[] }[]; include_deprecated: true } {
   return { filter: [{ name: 'image-id', values: [id] }], include_deprecated: true };
+}
+
+const byFoundImage: ImportId = ({ property }) => {
+  const id = property('aws_resource_id');
+  return id === null ? null : imageById(id);
+};
+
+/** The declaration fills these with empty maps. Whatever else is in them has no mapping. */
+function acceptNoDevices({ config }: CloudNode): void {
+  for (const item of config.items('BlockDeviceMappings')) item.nested('Ebs');
 }
 
 function searchOf(node: CloudNode): ExpressionMap {
@@ -66,7 +79,10 @@ const created = regular({
   },
   implied: { source_instance_id: 'ec2.Instances' },
   tables: [{ mode: 'data', type: 'aws_ami', fields: searchFields }],
-  inputs: (node, inputs) => ({ ...inputs, tags: specifiedTags(node, 'image') }),
+  inputs(node, inputs) {
+    acceptNoDevices(node);
+    return { ...inputs, tags: specifiedTags(node, 'image') };
+  },
   attributes: (main) => ({ create_response: { ImageId: main('id') } }),
 });
 
@@ -75,7 +91,7 @@ export const images: AwsTypes = {
     ...created,
     async build(node) {
       if (!isExternal(node)) return created.build(node);
-      const options = { isPinned: true, importId: byResourceId };
+      const options = { isPinned: true, importId: byFoundImage };
       const image = node.lookUp('aws_ami', searchOf(node), options);
       node.give({ aws_resource_id: image('id'), aws_resource_arn: image('arn') });
     },

@@ -1,9 +1,7 @@
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { keyType } from '../../../model/utility.js';
-import { member } from '../../../model/value.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { translate, type FieldTable } from '../../cloud/field-table.js';
-import { isEmpty } from '../../written/preview.js';
 import { earlyBoolean } from '../../written/written.js';
 import { byResourceId, givenId, isExternal, type AwsTypes } from './node.js';
 import { specifiedTags, tagsOf } from './tags.js';
@@ -24,16 +22,6 @@ function defaultName({ instance }: CloudNode): string {
   return /^[a-z]/.test(name) ? name : `a${name}`;
 }
 
-/** An import does not learn the public key, and the provider would replace the pair to set it. */
-function isImported({ context, instance }: CloudNode): boolean {
-  return context
-    .stored(instance)
-    .some(
-      ({ address, object }) =>
-        address.type === resource && isEmpty(member(object.value, 'public_key') ?? null),
-    );
-}
-
 function generate(node: CloudNode, name: Expression): Handle {
   const { properties } = node;
   const secret = properties.take('secret_name') ?? name;
@@ -48,7 +36,8 @@ function generate(node: CloudNode, name: Expression): Handle {
   return node.resource(keyType, inputs, {
     isUtility: true,
     writes: isPublished ? [{ name: secret, path: ['private_key'] }] : [],
-    importId: ({ property }) => property('create_response', 'KeyMaterial'),
+    // A private key is no id. The utility driver finds it in the runtime properties, or in its secret.
+    importId: () => null,
   });
 }
 
@@ -91,7 +80,7 @@ function make(node: CloudNode): void {
       public_key: public_key ?? key?.('public_key') ?? null,
       tags: tagsOf(node, specifiedTags(node, 'key-pair')),
     },
-    { importId: byResourceId, ignoreChanges: isImported(node) ? ['public_key'] : [] },
+    { importId: byResourceId },
   );
   node.give(attributesOf(pair, key && showsKey ? { KeyMaterial: key('private_key') } : {}));
 }
@@ -101,7 +90,7 @@ export const keyPairs: AwsTypes = {
     resource,
     tested: 'applied',
     notes:
-      'With no `PublicKeyMaterial` the key is made here, and state keeps it as a secret. `create_secret` is an error where the secret exists, unless `update_existing_secret` is set. The key is never logged. An adopted pair keeps its public key until `--replace` names it.',
+      'With no `PublicKeyMaterial` the key is made here, and state keeps it as a secret. `create_secret` is an error where the secret exists, unless `update_existing_secret` is set. The key is never logged. `adopt` needs the private key, from the runtime properties, its secret or a file.',
     tables: [{ type: resource, fields }],
     build: (node) => (isExternal(node) ? refer(node) : make(node)),
   },
