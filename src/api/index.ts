@@ -1,6 +1,7 @@
 export { TopoplanError, type Diagnostic } from '../model/diagnostic.js';
 export type { Event } from '../model/event.js';
 export type { Finding } from '../model/finding.js';
+export { adopt, type Adopted, type AdoptOptions } from './adopt.js';
 export { analyze, type AnalyzeOptions, type AnalyzeResult } from './analyze.js';
 export {
   apply,

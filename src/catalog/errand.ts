@@ -17,6 +17,8 @@ export interface Member {
   readonly bodies: readonly string[];
   /** Whether anything but scripts makes it: those resources, or the inside of a Component. */
   readonly hasBody: boolean;
+  /** The names of the runtime properties that those other resources give. */
+  readonly attributes: readonly string[];
   /**
    * A resource that runs these operations on the instance and changes nothing else of it. Throws
    * if one has no implementation.
@@ -36,6 +38,7 @@ export function membersOf(
       scripts,
       bodies: partsOf(layout).flatMap(({ key }) => (scripts.includes(key) ? [] : [key])),
       hasBody: hasBody(layout),
+      attributes: [...((layout.mapped?.attributes ?? layout.body?.shape.fields)?.keys() ?? [])],
       errand: (operations) => errandOf(lowering, resources, layout.instance, operations),
     };
   };

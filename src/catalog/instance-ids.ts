@@ -50,7 +50,7 @@ export class InstanceIds {
         while (taken.has(`${site} ${index}`)) index++;
         lowestFree.set(site, index + 1);
       }
-      if (address.slot.length > 0) this.#indexes.set(keyOf(address), index);
+      if (address.slot.length > 0 || index !== 1) this.#indexes.set(keyOf(address), index);
       return index === instance.index ? instance : { ...instance, index };
     });
   }
@@ -86,6 +86,16 @@ export class InstanceIds {
       .digest();
     return `${address.node}_${digest.readUIntBE(0, 6).toString(36).padStart(6, '0').slice(-6)}`;
   }
+}
+
+/** The decisions that give instances the ids and indexes that they have had elsewhere. */
+export function givenIdentities(
+  instances: readonly Pick<Instance, 'address' | 'id' | 'index'>[],
+): Pick<Decisions, 'instanceIds' | 'instanceIndexes'> {
+  return {
+    instanceIds: mapOf(instances.map(({ address, id }) => [keyOf(address), id])),
+    instanceIndexes: mapOf(instances.map(({ address, index }) => [keyOf(address), index])),
+  };
 }
 
 /** The decisions once each instance has moved to a place that had none, with its id and index. */

@@ -1,8 +1,9 @@
-import type { Command } from 'commander';
+import type { Command, Option } from 'commander';
 import { formatJson } from '../model/json.js';
 import { outputsText } from '../report/outputs-text.js';
 import { printable } from '../report/style.js';
-import { importText, moveText, storedText } from '../report/surgery-text.js';
+import { adoptionText, importText, moveText, storedText } from '../report/surgery-text.js';
+import { exitCodes } from './exit-codes.js';
 import { repeatable, withLockTimeout, withPlacement } from './flags.js';
 import { invoke } from './invocation.js';
 import { addTransferCommands } from './transfer-commands.js';
@@ -28,6 +29,7 @@ export function addStateCommands(program: Command): void {
   addSurgery(state);
   addTransferCommands(state);
   addImport(program);
+  addAdopt(program);
 }
 
 function addSurgery(state: Command): void {
@@ -99,8 +101,37 @@ function addImport(program: Command): void {
   );
 }
 
-function withInputs(command: Command): Command {
-  return withPlacement(command).addOption(
-    repeatable('-i, --inputs <inputs>', 'a file, a folder or "a=1;b=2"; later wins'),
+function addAdopt(program: Command): void {
+  const command = program
+    .command('adopt')
+    .description('take over a deployment that a Cloudify Manager has made')
+    .argument('<file>', 'its node instances, as JSON')
+    .option('--dry-run', 'show what would be adopted, and store nothing')
+    .addOption(repeatable('--id <address=id>', 'import a resource by this id'))
+    .addOption(repeatable('--skip <address>', 'leave a resource for the next apply to create'))
+    .addOption(inputsOption())
+    .option('--detailed-exitcode', 'exit 2 if the next plan has changes');
+  withLockTimeout(command).action((file: string) =>
+    invoke<{ id?: string[]; detailedExitcode?: boolean }>(command, async (invocation) => {
+      const { flags, options, terminal } = invocation;
+      const { adopt } = await import('../api/adopt.js');
+      const { plan, ...adopted } = await adopt({ ...options, file, ids: flags.id });
+      const { hasChanges, summary, deferred } = plan;
+      if (flags.json)
+        terminal.printJson({ ...adopted, hasChanges, summary: { ...summary }, deferred });
+      else {
+        terminal.tell(adoptionText(adopted, hasChanges));
+        terminal.print(plan.text({ color: terminal.color }));
+      }
+      return flags.detailedExitcode && hasChanges ? exitCodes.changes : exitCodes.success;
+    }),
   );
+}
+
+function withInputs(command: Command): Command {
+  return withPlacement(command).addOption(inputsOption());
+}
+
+function inputsOption(): Option {
+  return repeatable('-i, --inputs <inputs>', 'a file, a folder or "a=1;b=2"; later wins');
 }

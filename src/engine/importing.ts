@@ -40,7 +40,8 @@ export class Importer {
   readonly #run: Run;
   readonly #connections: Connections;
   readonly #desired: Desired;
-  readonly #ledger: Ledger;
+  /** State, with the look-ups that it has made. */
+  readonly ledger: Ledger;
   readonly #revision: number;
   readonly #lookedUp: StoredResource[] = [];
 
@@ -55,7 +56,7 @@ export class Importer {
     this.#run = run;
     this.#connections = connections;
     this.#desired = desired;
-    this.#ledger = new Ledger(state);
+    this.ledger = new Ledger(state);
     this.#revision = revision;
   }
 
@@ -71,29 +72,24 @@ export class Importer {
 
   async #import(resource: Resource, id: string): Promise<StoredResource[]> {
     this.#requireUnmoved(resource);
-    const held = this.#ledger.current(formatAddress(resource.address));
+    const held = this.ledger.current(formatAddress(resource.address));
     if (held && isOwned(this.#run, held)) throw alreadyThere();
-    const it = await this.#caseOf(resource);
-    const { subject, link, inputs } = it;
+    const it = await this.caseOf(resource);
+    const { subject, link } = it;
     const imported = await (await link.open()).import(subject, id);
-    const kept = keepSecrets(imported, held?.object ?? null, 'always');
-    const found = concealEchoes(kept, inputs, link.settings);
-    this.#run.redactor.learn(found.value);
+    const found = this.recordOf(it, keepSecrets(imported, held?.object ?? null, 'always'));
     const claimOf = ({ connection, object }: StoredResource): string | undefined =>
       link.driver.naming?.claim(connection.identity, subject.type, object.inputs);
-    const record = { ...this.#record(it, found), ...(held && { born: held.born }) };
+    const record = { ...found, ...(held && { born: held.born }) };
     if (held && claimOf(held) !== claimOf(record)) throw alreadyThere();
-    await requireUnclaimed(this.#run, link, this.#ledger, record);
-
-    // What the blueprint keeps secret is so in the object too, whatever its value there.
-    const { object: planned } = await propose(it, found);
-    const hasSecrets = holdsSecret(planned.inputs);
-    return [...this.#lookedUp, hasSecrets ? concealNewSecrets(record, planned) : record];
+    await requireUnclaimed(this.#run, link, this.ledger, record);
+    const { object: planned } = await propose(it, record.object);
+    return [...this.#lookedUp, concealedLike(record, planned)];
   }
 
   #requireUnmoved({ address, dependencies }: Resource): void {
     const concerned = new Set([formatAddress(address), ...dependencies]);
-    const { moves } = applyMoves(this.#ledger.resources, this.#desired, new Map());
+    const { moves } = applyMoves(this.ledger.resources, this.#desired, new Map());
     const move = moves.find(({ from, to }) => concerned.has(from) || concerned.has(to));
     if (!move) return;
     throw failure('invalid-import', `The next apply moves ${move.from} to ${move.to}.`, {
@@ -101,9 +97,10 @@ export class Importer {
     });
   }
 
-  async #caseOf(resource: Resource): Promise<Case> {
+  /** Throws unless the ledger has all that it depends on, but for look-ups. */
+  async caseOf(resource: Resource): Promise<Case> {
     for (const address of resource.dependencies) await this.#provide(address);
-    const [scope, subject] = [storedScope(this.#run, this.#ledger), subjectOf(this.#run, resource)];
+    const [scope, subject] = [storedScope(this.#run, this.ledger), subjectOf(this.#run, resource)];
     const link = this.#connections.declared(resource.connection, scope);
     const given = evaluate(resource.inputs, scope);
     this.#run.redactor.learn(given);
@@ -113,31 +110,38 @@ export class Importer {
   }
 
   async #provide(address: string): Promise<void> {
-    if (this.#ledger.current(address)) return;
+    if (this.ledger.current(address)) return;
     const resource = this.#desired.resources.get(address);
     if (resource?.address.mode !== 'data') {
       throw failure('missing-dependency', `It depends on ${address}, which is not in state.`, {
         hint: 'Import that first, or create it with "topoplan apply --target".',
       });
     }
-    const it = await this.#caseOf(resource);
-    const sources = resource.dependencies.map(
-      (at) => this.#ledger.current(at)?.object.value ?? null,
-    );
-    const record = this.#record(it, await lookUp(it, sources));
-    this.#run.redactor.learn(record.object.value);
-    this.#ledger.put(record);
+    const it = await this.caseOf(resource);
+    const record = this.recordOf(it, await this.lookUp(it));
+    this.ledger.put(record);
     this.#lookedUp.push(record);
   }
 
-  #record({ resource, link }: Case, object: ResourceObject): StoredResource {
-    const bornOf = (address: string): number => this.#ledger.current(address)?.born ?? 0;
+  lookUp(it: Case): Promise<ResourceObject> {
+    const sources = it.resource.dependencies.map(
+      (at) => this.ledger.current(at)?.object.value ?? null,
+    );
+    return lookUp(it, sources);
+  }
+
+  /** The record of an object that has just been read. */
+  recordOf({ resource, link, inputs }: Case, read: ResourceObject): StoredResource {
+    const object = concealEchoes(read, inputs, link.settings);
+    this.#run.redactor.learn(object.value);
+    const late = link.driver.teardown?.trim?.(resource.late) ?? resource.late;
+    const bornOf = (address: string): number => this.ledger.current(address)?.born ?? 0;
     return {
       address: resource.address,
       born: this.#revision,
       connection: link.stored,
       object,
-      late: pinned(resource.late, storedScope(this.#run, this.#ledger)),
+      late: pinned(late, storedScope(this.#run, this.ledger)),
       dependencies: mapOf(resource.dependencies.map((address) => [address, bornOf(address)])),
       amends: resource.amends,
       amendments: [],
@@ -147,6 +151,11 @@ export class Importer {
       deleteFailed: false,
     };
   }
+}
+
+/** What the blueprint keeps secret is so in the object too, whatever its value there. */
+export function concealedLike(record: StoredResource, planned: ResourceObject): StoredResource {
+  return holdsSecret(planned.inputs) ? concealNewSecrets(record, planned) : record;
 }
 
 function alreadyThere(): Error {

@@ -59,7 +59,9 @@ const rootSchema = v.object({
     placements: v.optional(map<Placements[string]>(), {}),
     counts: v.optional(map<ScaledCount>(), {}),
     standing: v.optional(v.object({ uses: map<string>(), components: map<ComponentPlace>() })),
-    origin: v.optional(v.object({ project: v.string(), deployment: v.string() })),
+    origin: v.optional(
+      v.object({ project: v.string(), deployment: v.string(), tenant: v.optional(v.string()) }),
+    ),
   }),
   outputs: map<{ kind: StoredOutput['kind']; type: ValueType }>(),
 });

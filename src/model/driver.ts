@@ -136,6 +136,11 @@ export interface Session {
   lookUp(subject: Subject, inputs: ValueMap): Promise<ResourceObject>;
   /** Reads a resource that exists but is not in state. */
   import(subject: Subject, id: string): Promise<ResourceObject>;
+  /**
+   * The object that Cloudify has made to these inputs, for a driver that needs no id to find it.
+   * `properties` are its instance's runtime properties. It changes nothing.
+   */
+  adopt?(subject: Subject, inputs: ValueMap, properties: ValueMap): Promise<ResourceObject>;
   /** Changes nothing. After `replacePaths`, the engine plans again with no prior. */
   plan(subject: Subject, request: PlanRequest): Promise<Planned>;
   /**

@@ -53,7 +53,10 @@ export interface Resource {
   readonly locate: Locate;
 }
 
-/** Gives the id by which a resource that Cloudify has made is imported, or null if there is none. */
+/**
+ * Gives the id by which a resource that Cloudify has made is imported, or null if there is none.
+ * For a pinned look-up, it gives the inputs that find the answer that Cloudify had.
+ */
 export type ImportId = (adoptee: Adoptee) => Value | Promise<Value>;
 
 /** What is known of a resource that is being adopted. No value here is concealed. */

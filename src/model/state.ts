@@ -85,8 +85,12 @@ export type Decisions = {
   readonly counts: { readonly [name: string]: ScaledCount };
   /** Absent where it uses no other deployment and has no Component. */
   readonly standing?: Standing;
-  /** The names that it had before it was imported under others. Its identities derive from these. */
-  readonly origin?: { readonly project: string; readonly deployment: string };
+  /** The names that it had before it was imported or adopted. Its identities derive from these. */
+  readonly origin?: {
+    readonly project: string;
+    readonly deployment: string;
+    readonly tenant?: string;
+  };
 };
 
 export type ScaledCount = {

@@ -42,6 +42,21 @@ export function importText(imported: {
   return `${printable(`Imported ${address}. ${outlook}`)}\n`;
 }
 
+export function adoptionText(
+  adopted: { readonly addresses: readonly string[]; readonly isStored: boolean },
+  hasChanges: boolean,
+): string {
+  const { addresses, isStored } = adopted;
+  const lines = [
+    ...addresses.map((address) => `${isStored ? 'Adopted' : 'Would adopt'} ${address}`),
+    ...(isStored ? [] : ['Nothing is stored.']),
+    hasChanges
+      ? 'The next plan is not empty. Read it before you apply:'
+      : 'The next plan is empty.',
+  ];
+  return `${lines.map(printable).join('\n')}\n`;
+}
+
 const restoredNotes = {
   restored: 'restored',
   deposed: 'restored as deposed, so the next apply deletes it',

@@ -37,7 +37,7 @@ export async function mapAndMerge(
     const surroundings = {
       deployment: unit.id,
       origin: {
-        tenant: defaultTenant,
+        tenant: state.decisions.origin?.tenant ?? defaultTenant,
         deployment: (unit === units[0] && state.decisions.origin?.deployment) || unit.id,
       },
       stored: ({ address, lifecycle }: Instance) =>

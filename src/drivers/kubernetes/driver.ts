@@ -90,6 +90,7 @@ function byType(manifests: Required<Session>, openReleases: () => Required<Sessi
     read: (subject, prior) => of(subject).read(subject, prior),
     lookUp: (subject, inputs) => of(subject).lookUp(subject, inputs),
     import: (subject, id) => of(subject).import(subject, id),
+    adopt: (subject, ...rest) => of(subject).adopt(subject, ...rest),
     plan: (subject, request) => of(subject).plan(subject, request),
     apply: (subject, request, context) => of(subject).apply(subject, request, context),
     awaitReady: (subject, ...rest) => of(subject).awaitReady(subject, ...rest),

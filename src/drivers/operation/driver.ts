@@ -17,7 +17,7 @@ import {
 } from '../../model/script-program.js';
 import { checkMachine } from './machine.js';
 import { assignmentOf, errand, type Assignment } from './assignment.js';
-import { schemaVersion } from './object.js';
+import { objectOf, schemaVersion } from './object.js';
 import { planScripts } from './plan.js';
 import { resumption } from './resumption.js';
 import { Sequence, type Execution } from './sequence.js';
@@ -83,6 +83,8 @@ export function createOperationDriver(options: OperationOptions): Driver {
     import: async () => {
       throw failure('unsupported', 'What scripts have made cannot be imported.');
     },
+    adopt: async (_subject, inputs, properties) =>
+      objectOf(inputs, { id: randomUUID(), properties, memo: {} }),
     plan: async (subject, request) => {
       const planned = planScripts(request, subject.warn);
       await checkMachine(

@@ -55,6 +55,12 @@ export function createUtilityDriver(options: UtilityOptions): Driver {
       throw failure('unsupported', `${type} is not a data source.`);
     },
     import: ({ type }, id) => typeOf(type).import(id),
+    adopt: async (subject, inputs, properties) => {
+      const type = typeOf(subject.type);
+      if (type.adopt) return type.adopt(inputs, properties);
+      const creation = { prior: null, inputs, ignoreChanges: [], isVacated: false };
+      return (await type.plan(subject, creation)).object;
+    },
     plan: (subject, { prior, inputs: given, ignoreChanges, isVacated = false }) => {
       // An import has few inputs.
       const inputs = keepPrior(given, { ...given, ...prior?.inputs }, ignoreChanges);
@@ -90,7 +96,7 @@ function typesFor(options: UtilityOptions): ReadonlyMap<string, ResourceType> {
     return options.secrets;
   };
   const key = keyContent((path) => disk.resolve(path));
-  return new Map([
+  return new Map<string, ResourceType>([
     [keyType, new Holder(key, store)],
     [passwordType, new Holder(passwordContent, store)],
     [secretType, new Holder(entryContent, store)],

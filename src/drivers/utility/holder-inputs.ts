@@ -20,8 +20,14 @@ export interface Content {
   /** Further members of the value. At plan, those that only apply can make are unknown. */
   derive?(from: Derivation): ValueMap;
   /** The secret for each field that an import's id stands for, or else the material itself. */
-  locate(id: string): Promise<{ readonly names: Material } | { readonly material: Material }>;
+  locate(id: string): Promise<Source>;
+  /** The whole material, from the part of it that secrets hold. */
+  complete?(found: Material): Material;
+  /** Where Cloudify's runtime properties say that the material is, if they do. */
+  trace?(properties: ValueMap): Source | undefined;
 }
+
+export type Source = { readonly names: Material } | { readonly material: Material };
 
 export interface Derivation {
   readonly inputs: ValueMap;

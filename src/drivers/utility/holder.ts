@@ -10,7 +10,7 @@ import type {
 import { sameValue } from '../../model/equality.js';
 import type { Path } from '../../model/path.js';
 import { conceal, isKnown, isNull } from '../../model/secret.js';
-import type { SecretStore } from '../../model/utility.js';
+import type { SecretStore, StoredSecret } from '../../model/utility.js';
 import { mapMembers, mapOf, unknown, type Value, type ValueMap } from '../../model/value.js';
 import { mapAt, plainAt } from './fields.js';
 import {
@@ -19,10 +19,18 @@ import {
   wishOf,
   type Content,
   type Derivation,
+  type Source,
 } from './holder-inputs.js';
 import { lookUpSecrets, publish, withdraw, withIds } from './publication.js';
 import { objectOf, type Proposal, type ResourceType } from './resource-type.js';
-import { mayBorrow, settle, survey, type Settlement, type Wish } from './settlement.js';
+import {
+  mayBorrow,
+  settle,
+  survey,
+  type Material,
+  type Settlement,
+  type Wish,
+} from './settlement.js';
 
 /**
  * A resource whose material lives in state, with copies among the store's secrets. State has the
@@ -59,18 +67,48 @@ export class Holder implements ResourceType {
     const source = await this.#content.locate(id);
     // Until an apply, it is not known whether the node would have its secrets deleted.
     const inputs = { secrets: 'names' in source ? source.names : {}, keep: true };
-    const { names } = wishOf(inputs);
-    const find = await lookUpSecrets(this.#store(), wishOf(inputs));
-    const found = [...names].map(([field, name]) => {
-      const held = find(name);
-      if (held) return { field, name, ...held };
-      throw failure('missing-secret', `The store has no secret "${name}".`);
-    });
-    const material =
-      'material' in source ? source.material : mapOf(found.map((it) => [it.field, it.text]));
+    const { material, found } = await this.#fetch(source);
     const secrets = mapOf(found.map(({ name }) => [name, 'owned']));
     const value = this.#valueOf({ inputs, material, prior: null, isPlan: false }, secrets);
     return objectOf(inputs, value, { ids: mapOf(found.map((it) => [it.name, it.id])) });
+  }
+
+  /** Only a secret that the node is known to have made becomes its own. */
+  async adopt(inputs: ValueMap, properties: ValueMap): Promise<ResourceObject> {
+    const wish = wishOf(inputs);
+    const traced = this.#content.trace?.(properties);
+    if (!traced && wish.names.size === 0) {
+      throw failure('no-import-id', 'Cloudify kept this key only in a file on the manager.', {
+        hint: 'Copy the private key here, and pass --id ADDRESS=file:PATH.',
+      });
+    }
+    const { material, found } = await this.#fetch(traced ?? { names: mapOf(wish.names) });
+    const isMaker = wish.ifExists === 'refuse' || plainAt(properties, 'secrets_key_owner') === true;
+    const ids = mapOf(isMaker ? found.map(({ name, id }) => [name, id]) : []);
+    const secrets = survey(
+      { ...wish, ids },
+      material,
+      await lookUpSecrets(this.#store(), { ...wish, ids }),
+    );
+    const value = this.#valueOf({ inputs, material, prior: null, isPlan: false }, secrets);
+    return objectOf(inputs, value, { ids });
+  }
+
+  /** The material, with the stored secrets that have it. */
+  async #fetch(
+    source: Source,
+  ): Promise<{ material: Material; found: (StoredSecret & { name: string })[] }> {
+    if ('material' in source) return { material: source.material, found: [] };
+    const find = await lookUpSecrets(this.#store(), wishOf({ secrets: source.names }));
+    const found = Object.entries(source.names).map(([field, name]) => {
+      const held = find(name);
+      if (held) return { field, name, ...held };
+      throw failure('missing-secret', `The store has no secret "${name}".`, {
+        hint: 'Bring it in with "topoplan secrets import" or "topoplan secrets set".',
+      });
+    });
+    const stored = mapOf(found.map(({ field, text }) => [field, text]));
+    return { material: this.#content.complete?.(stored) ?? stored, found };
   }
 
   async plan(subject: Subject, proposal: Proposal): Promise<Planned> {

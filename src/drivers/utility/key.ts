@@ -7,7 +7,7 @@ import { sameValue } from '../../model/equality.js';
 import { pythonText } from '../../model/python-text.js';
 import { conceal } from '../../model/secret.js';
 import { unknown, type Value } from '../../model/value.js';
-import { integerAt, plainAt, requireText, textAt } from './fields.js';
+import { integerAt, mapAt, plainAt, requireText, textAt } from './fields.js';
 import type { Content, Derivation } from './holder-inputs.js';
 import type { Material } from './settlement.js';
 
@@ -31,17 +31,19 @@ export function keyContent(resolvePath: (path: string) => string): Content {
     },
     derive: (from) => ({ encrypted_private_key: encrypted(from) }),
     async locate(id) {
-      // A key that only Cloudify's runtime properties hold stands for itself.
-      if (id.startsWith('-----BEGIN ')) {
-        return { material: { public_key: publicLine(parse(id)), private_key: id } };
-      }
       if (!id.startsWith(filePrefix)) return { names: secretNames(id) };
       return { material: await materialInFile(resolvePath(id.slice(filePrefix.length))) };
     },
+    complete: (found) => ({
+      ...(!found['public_key'] && materialOf(found['private_key'] ?? '')),
+      ...found,
+    }),
     trace(properties) {
       const name = textAt(properties, 'secret_key_name');
       if (name) return { names: secretNames(name) };
-      const pem = textAt(properties, 'private_key_export');
+      const pem =
+        textAt(properties, 'private_key_export') ??
+        textAt(mapAt(properties, 'create_response'), 'KeyMaterial');
       return pem ? { material: materialOf(pem) } : undefined;
     },
   };

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { failure } from '../../model/diagnostic.js';
 import type { ValueMap } from '../../model/value.js';
-import { integerAt, invalid } from './fields.js';
+import { integerAt, invalid, textAt } from './fields.js';
 import type { Content } from './holder-inputs.js';
 
 /** As in Cloudify, the symbols are ASCII's punctuation and the space. */
@@ -36,6 +36,10 @@ export const passwordContent: Content = {
     return { password: password.join('') };
   },
   locate: async (id) => ({ names: { password: id } }),
+  trace(properties) {
+    const name = textAt(properties, 'secret_name');
+    return name ? { names: { password: name } } : undefined;
+  },
 };
 
 /** The kinds of character that may occur, with how many of each must. */

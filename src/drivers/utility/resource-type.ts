@@ -16,6 +16,8 @@ export interface ResourceType {
   claim(inputs: ValueMap): string | undefined;
   read(prior: ResourceObject): Promise<ResourceObject | null>;
   import(id: string): Promise<ResourceObject>;
+  /** Without this, the object is as a plan would create it, and a refresh tells if it is there. */
+  adopt?(inputs: ValueMap, properties: ValueMap): Promise<ResourceObject>;
   plan(subject: Subject, request: Proposal): Promise<Planned>;
   /** Whatever it throws has changed nothing since its last checkpoint. */
   apply(request: ApplyRequest, context: StepContext): Promise<Applied>;

@@ -1,6 +1,7 @@
 import { failure } from '../../../model/diagnostic.js';
 import type { ResourceObject, Session, Warn } from '../../../model/driver.js';
 import type { ValueMap } from '../../../model/value.js';
+import { asInstalled } from './adoption.js';
 import { applyRelease } from './apply.js';
 import type { Cluster } from './cluster.js';
 import { describeRelease, releaseNameOf } from './inputs.js';
@@ -35,6 +36,14 @@ export function openSession(cluster: Cluster): Required<Session> {
       if (!namespace || !name)
         throw failure('invalid-id', 'The id of a release is "namespace/name".');
       return find(validateRelease({ ...subject, mode: 'data' }, { name, namespace }), false);
+    },
+    adopt: async (subject, inputs) => {
+      const found = await find(
+        validateRelease({ ...subject, mode: 'data' }, { ...releaseNameOf(inputs) }),
+        false,
+      );
+      const installed = await asInstalled(cluster, subject, found, inputs);
+      return (installed && (await read(installed))) ?? found;
     },
     plan: (subject, request) => planRelease(cluster, subject, request),
     apply: async (subject, { prior, planned }, context) => {

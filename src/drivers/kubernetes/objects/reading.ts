@@ -15,6 +15,7 @@ import {
   liveValue,
   notesOf,
   recordOf,
+  storedValue,
 } from './record.js';
 import { validateInputs } from './validation.js';
 
@@ -79,6 +80,14 @@ export async function importObject(objects: LiveObjects, id: string): Promise<Re
   }
   const manifest = { apiVersion, kind, metadata: { name, namespace: namespace ?? null } };
   return requireObject(objects, validateInputs({ manifest }), false);
+}
+
+/** An external object stays somebody else's. Fields that differ from the inputs count as drift. */
+export async function adoptObject(objects: LiveObjects, inputs: ValueMap): Promise<ResourceObject> {
+  const found = await requireObject(objects, inputs, textAt(inputs, 'if_exists') === 'leave');
+  const value = storedValue(found);
+  const drifted = brokenPromises(knownManifest(inputs), value.manifest);
+  return recordOf(inputs, value, { ...notesOf(found), drifted });
 }
 
 async function requireObject(

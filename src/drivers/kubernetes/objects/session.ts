@@ -13,7 +13,7 @@ import { definitionKind, groupKindOf } from './object-name.js';
 import { planCreation } from './plan-create.js';
 import { planUpdate } from './plan-update.js';
 import { awaitReady } from './readiness.js';
-import { importObject, lookUpObject, readObject } from './reading.js';
+import { adoptObject, importObject, lookUpObject, readObject } from './reading.js';
 import { defaultManager, isPreexisting, schemaVersion } from './record.js';
 import { Step } from './step.js';
 import { writeObject } from './writing.js';
@@ -38,6 +38,7 @@ export function openManifests(
     read: (subject, prior) => readObject(objects, subject, prior),
     lookUp: (_subject, inputs) => lookUpObject(objects, inputs),
     import: (_subject, id) => importObject(objects, id),
+    adopt: (_subject, inputs) => adoptObject(objects, inputs),
 
     plan: async (subject, request) => {
       const planned = request.prior
