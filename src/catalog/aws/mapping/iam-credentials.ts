@@ -5,7 +5,7 @@ import { translate, type FieldTable } from '../../cloud/field-table.js';
 import { Fields } from '../../cloud/fields.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
 import { clientFields } from './client-config.js';
-import { byInputs } from './naming.js';
+import { byInputs } from './import-ids.js';
 import { aws, byResourceId, type AwsTypes } from './node.js';
 
 const UserName = { ignored: 'The related user takes its place.' };

@@ -1,12 +1,18 @@
 import type { Expression } from '../../../model/expression.js';
+import { pythonText } from '../../../model/python-text.js';
+import type { ImportId } from '../../../model/resource.js';
+import { childrenOf } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
 import { earlyBoolean } from '../../written/written.js';
-import { byInputs } from './naming.js';
+import { byInputs } from './import-ids.js';
 import { aws, isExternal } from './node.js';
 
 type Principal = 'role' | 'user' | 'group';
+
+const byMembership: ImportId = ({ inputs }) =>
+  [inputs['user'] ?? null, ...childrenOf(inputs['groups'] ?? null)].map(pythonText).join('/');
 
 /** Adds what a principal's relationships attach to it, also where the principal is external. */
 export function withLinks(principal: Principal, type: CloudType): CloudType {
@@ -30,8 +36,11 @@ export function withLinks(principal: Principal, type: CloudType): CloudType {
 function link(node: CloudNode, principal: Principal, name: Expression, target: Neighbour): void {
   const part = target.key;
   const join = (user: Expression, group: Expression): void => {
-    const importId = byInputs('/', 'user', 'groups');
-    node.resource('aws_iam_user_group_membership', { user, groups: [group] }, { part, importId });
+    node.resource(
+      'aws_iam_user_group_membership',
+      { user, groups: [group] },
+      { part, importId: byMembership },
+    );
   };
   if (target.is(aws('iam.Policy'))) {
     node.resource(

@@ -76,6 +76,8 @@ export const kms: AwsTypes = {
     implied: { key_id: 'kms.CustomerMasterKey' },
     name: 'name',
     id: 'grant_id',
+    // An import leaves it unset, which would replace the grant.
+    ignoreChanges: ['retire_on_delete'],
     arn: null,
     importId: ({ inputs, property }) =>
       [member(inputs, 'key_id') ?? null, property('aws_resource_id')].map(pythonText).join(':'),

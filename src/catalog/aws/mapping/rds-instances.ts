@@ -152,5 +152,8 @@ function database(
 export const rdsInstances: AwsTypes = {
   'rds.Instance': database(instanceFields, instanceLinks),
   // A replica inherits its encryption, which the provider would take for a reason to replace it.
-  'rds.InstanceReadReplica': database(replicaFields, replicaLinks, ['storage_encrypted']),
+  'rds.InstanceReadReplica': {
+    ...database(replicaFields, replicaLinks, ['storage_encrypted']),
+    tested: 'planned',
+  },
 };

@@ -5,7 +5,7 @@ import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
 import { peek } from '../../written/preview.js';
-import { byInputs } from './naming.js';
+import { byInputs } from './import-ids.js';
 import { aws, implied } from './node.js';
 import { regular } from './regular.js';
 import { bucketTags } from './s3-tagging.js';

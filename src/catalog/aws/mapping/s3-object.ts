@@ -13,7 +13,7 @@ import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
 import { peek } from '../../written/preview.js';
 import { earlyBoolean, earlyText } from '../../written/written.js';
-import { byInputs } from './naming.js';
+import { byInputs } from './import-ids.js';
 import { aws } from './node.js';
 import { regular } from './regular.js';
 import { dropsPublicAcl, inBucket } from './s3-bucket.js';

@@ -1,6 +1,6 @@
 import { member } from '../../../model/value.js';
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
-import { byInputs } from './naming.js';
+import { byInputs } from './import-ids.js';
 import { implied, isExternal, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 import { hookFields } from './scaling-group.js';
