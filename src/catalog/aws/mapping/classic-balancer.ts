@@ -141,7 +141,8 @@ export const classicBalancer: AwsTypes = {
   [classicBalancerType]: regular({
     resource,
     tested: 'applied',
-    notes: 'Its Listener and HealthCheck nodes are made with it, and change with it.',
+    notes:
+      'Its Listener and HealthCheck nodes are made with it, and change with it. An instance joins it by `elb.instance.connected_to`, as an `aws_elb_attachment`, which `adopt` must `--skip`.',
     fields,
     name: 'name',
     lookUp(node, name) {

@@ -8,7 +8,8 @@ import { regular } from './regular.js';
 
 /** The provider can import none of the resources in this file. */
 const importId = (): null => null;
-const notes = 'The provider cannot import one, so the first apply after `adopt` makes it again.';
+const notes =
+  'The provider cannot import one: give `adopt` a `--skip`, and the next apply asks AWS to make it again.';
 
 const stickiness = 'aws_lb_cookie_stickiness_policy';
 const stickinessFields: FieldTable = {

@@ -56,6 +56,8 @@ export const scalingRules: AwsTypes = {
     tested: 'applied',
     fields: { ...hookFields, AutoScalingGroupName: 'autoscaling_group_name' },
     arn: null,
+    // The provider would take AWS's own default for a change.
+    inputs: (_, written) => ({ heartbeat_timeout: 3600, ...written }),
     attributes: (main) => ({
       LifecycleHookName: main('name'),
       AutoScalingGroupName: main('autoscaling_group_name'),
@@ -76,7 +78,8 @@ export const scalingRules: AwsTypes = {
   'autoscaling.NotificationConfiguration': {
     resource: notification,
     tested: 'planned',
-    notes: 'The provider cannot import one, so the first apply after `adopt` sets it again.',
+    notes:
+      'The provider cannot import one: give `adopt` a `--skip`, and the next apply sets it again.',
     tables: [{ type: notification, fields: notificationFields }],
     build(node) {
       if (isExternal(node)) return;
