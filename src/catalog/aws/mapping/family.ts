@@ -9,6 +9,7 @@ import { balancing } from './balancing.js';
 import { settingsOf } from './client-config.js';
 import { compute } from './compute.js';
 import { leaveTagsToOthers } from './ec2-tags.js';
+import { kubeconfigBinder } from './eks-binder.js';
 import { identityAndData } from './identity-and-data.js';
 import { aws, settleShared } from './node.js';
 import { networking } from './networking.js';
@@ -23,7 +24,7 @@ export const awsFamily: CloudFamily = {
   properties: new Set(
     Object.values(awsVersion3.nodeTypes ?? {}).flatMap((it) => Object.keys(it.properties ?? {})),
   ),
-  covers: (task) => task.startsWith('cloudify_aws.'),
+  covers: (task) => task.startsWith('cloudify_aws.') && !kubeconfigBinder.covers(task),
 
   // An operation's own `resource_config` replaces the property, and has no `kwargs`.
   configOf(instance, creation, notice) {
