@@ -1,31 +1,19 @@
 import { expect, it } from 'vitest';
-import { describeOnAws } from './account.js';
+import { describeOnAws, runsAllExamples } from './account.js';
 import { counted, listed, rulesIn } from './network-census.js';
-
-const on = (...targets: string[]): string =>
-  `[${targets.map((it) => `{ type: cloudify.relationships.depends_on, target: ${it} }`).join(', ')}]`;
-const id = (node: string): string => `{ get_attribute: [${node}, aws_resource_id] }`;
-const node = (name: string, type: string, request: string, ...targets: string[]): string => `
-  ${name}:
-    type: cloudify.nodes.aws.${type}
-    properties: { resource_config: ${request} }
-    relationships: ${on(...targets)}`;
-const kwargs = (members: string): string => `{ kwargs: { ${members} } }`;
-const vpc = node('vpc', 'ec2.Vpc', '{ CidrBlock: 10.0.0.0/16 }');
-const group = (name: string): string =>
-  node(name, 'ec2.SecurityGroup', `{ GroupName: ${name}, Description: d }`, 'vpc');
-const port = (number: number, peers: string): string =>
-  `{ IpProtocol: tcp, FromPort: ${number}, ToPort: ${number}, ${peers} }`;
-const inside = 'IpRanges: [{ CidrIp: 10.0.0.0/8 }]';
-const from = (name: string): string => `UserIdGroupPairs: [{ GroupId: ${id(name)} }]`;
-const rules = (name: string, type: string, ...permissions: string[]): string =>
-  node(
-    name,
-    `ec2.SecurityGroupRule${type}`,
-    `{ IpPermissions: [${permissions.join(', ')}], kwargs: { GroupId: ${id('web')} } }`,
-    'web',
-    'db',
-  );
+import {
+  from,
+  group,
+  id,
+  inside,
+  kwargs,
+  node,
+  port,
+  rules,
+  slow,
+  vpc,
+  wired,
+} from './network-nodes.js';
 
 interface Tagged {
   Tags: { Key: string; Value: string }[];
@@ -41,12 +29,13 @@ describeOnAws('network types', (account) => {
       vpc,
       group('web'),
       group('db'),
-      rules('in', 'Ingress', port(22, inside), port(80, from('db'))),
+      rules('in', 'Ingress', port(22, inside), port(80, from('db')), everything),
       rules('out', 'Egress', everything, port(53, inside)),
     );
     await ours.apply();
     expect(await rulesIn(account, 'db')).toEqual(['out -1 -1 0.0.0.0/0']);
     expect(await rulesIn(account, 'web')).toEqual([
+      'in -1 -1 0.0.0.0/0',
       'in tcp 22 10.0.0.0/8',
       expect.stringMatching(/^in tcp 80 sg-/),
       'out -1 -1 0.0.0.0/0',
@@ -71,43 +60,9 @@ describeOnAws('network types', (account) => {
   });
 
   it('wire a network by its relationships, and leave to a Tags node what it sets', async () => {
-    const tags = 'Tags: [{ Key: Name, Value: shared }, { Key: kubernetes.io/role, Value: a }]';
     const ours = project(
       vpc,
-      node('subnet', 'ec2.Subnet', '{}', 'vpc'),
-      node('gateway', 'ec2.InternetGateway', '{}', 'vpc'),
-      node('table', 'ec2.RouteTable', '{}', 'vpc', 'subnet'),
-      node('route', 'ec2.Route', kwargs('DestinationCidrBlock: 0.0.0.0/0'), 'table', 'gateway'),
-      node('acl', 'ec2.NetworkACL', '{}', 'vpc', 'subnet'),
-      node(
-        'entry',
-        'ec2.NetworkAclEntry',
-        kwargs(
-          "RuleNumber: 7, Protocol: '6', RuleAction: deny, Egress: false, CidrBlock: 10.1.0.0/16, PortRange: { From: 1, To: 2 }",
-        ),
-        'acl',
-      ),
-      node(
-        'dhcp',
-        'ec2.DHCPOptions',
-        kwargs('DhcpConfigurations: [{ Key: domain-name, Values: [example.com] }]'),
-        'vpc',
-      ),
-      node('other', 'ec2.Vpc', '{ CidrBlock: 10.1.0.0/16 }'),
-      node(
-        'peering',
-        'ec2.VpcPeering',
-        kwargs(`VpcId: ${id('vpc')}, PeerVpcId: ${id('other')}`),
-        'vpc',
-        'other',
-      ),
-      node(
-        'accept',
-        'ec2.VpcPeeringAcceptRequest',
-        kwargs(`VpcPeeringConnectionId: ${id('peering')}`),
-        'peering',
-      ),
-      node('tags', 'ec2.Tags', kwargs(tags), 'subnet'),
+      ...wired,
       node('request', 'ec2.VpcPeeringRequest', '{}'),
       '\n  base: { type: cloudify.nodes.aws.ec2.BaseType }',
     );
@@ -144,35 +99,85 @@ describeOnAws('network types', (account) => {
   });
 
   it('plan those that the provider is slow to make', async () => {
-    const record =
-      'Action: UPSERT, ResourceRecordSet: { Name: a.example.com, Type: TXT, TTL: 60, ResourceRecords: [{ Value: \'"x"\' }] }';
-    const tunnels = 'TunnelOptions: [{ PreSharedKey: shared_key_one }]';
+    const route = kwargs(`VpnConnectionId: ${id('vpn')}, DestinationCidrBlock: 10.8.0.0/16`);
     const ours = project(
       vpc,
-      node('gateway', 'ec2.VPNGateway', kwargs('Type: ipsec.1'), 'vpc'),
-      node('customer', 'ec2.CustomerGateway', kwargs('Type: ipsec.1, PublicIp: 203.0.113.7')),
-      node(
-        'vpn',
-        'ec2.VPNConnection',
-        kwargs(
-          `Type: ipsec.1, VpnGatewayId: ${id('gateway')}, CustomerGatewayId: ${id('customer')}, Options: { StaticRoutesOnly: true, ${tunnels} }`,
-        ),
-        'gateway',
-        'customer',
-      ),
-      node(
-        'route',
-        'ec2.VPNConnectionRoute',
-        kwargs(`VpnConnectionId: ${id('vpn')}, DestinationCidrBlock: 10.8.0.0/16`),
-        'vpn',
-      ),
-      node('zone', 'route53.HostedZone', kwargs('Name: example.com'), 'vpc'),
-      node('record', 'route53.RecordSet', kwargs(record), 'zone'),
+      ...slow('StaticRoutesOnly: true, TunnelOptions: [{ PreSharedKey: shared_key_one }]'),
+      node('route', 'ec2.VPNConnectionRoute', route, 'vpn'),
     );
     const shown = await ours.must('plan');
     expect(shown).toContain('aws_vpn_connection_route.route');
     expect(shown).toContain('aws_route53_record.record');
     expect(shown).not.toContain('shared_key_one');
+  });
+
+  it('let IPv6 out too where the VPC has it, and move a subnet to a zone that exists', async () => {
+    const ours = project(
+      node(
+        'vpc',
+        'ec2.Vpc',
+        '{ CidrBlock: 10.0.0.0/16, kwargs: { AmazonProvidedIpv6CidrBlock: true } }',
+      ),
+      group('web'),
+      node(
+        'subnet',
+        'ec2.Subnet',
+        '{ AvailabilityZone: us-east-1z }, use_available_zones: true',
+        'vpc',
+      ),
+    );
+    await ours.apply();
+    expect(await rulesIn(account, 'web')).toEqual(['out -1 -1 0.0.0.0/0', 'out -1 -1 ::/0']);
+    expect(await listed(account, 'subnets')).toMatchObject([{ AvailabilityZone: 'us-east-1a' }]);
+  });
+
+  it.runIf(runsAllExamples)('refer to what exists, and leave it', async () => {
+    const kinds = {
+      vpc: 'ec2.Vpc',
+      subnet: 'ec2.Subnet',
+      gateway: 'ec2.InternetGateway',
+      table: 'ec2.RouteTable',
+      web: 'ec2.SecurityGroup',
+      acl: 'ec2.NetworkACL',
+      dhcp: 'ec2.DHCPOptions',
+      peering: 'ec2.VpcPeering',
+      customer: 'ec2.CustomerGateway',
+      vpn_gateway: 'ec2.VPNGateway',
+      zone: 'route53.HostedZone',
+    };
+    const outputs = `\noutputs: { ids: { value: { ${Object.keys(kinds)
+      .map((name) => `${name}: ${id(name)}`)
+      .join()} } } }`;
+    const others = slow('').filter((text) => !/VPNConnection|RecordSet/.test(text));
+    const maker = project(vpc, group('web'), ...wired, ...others, outputs);
+    await maker.apply();
+    const made = JSON.parse(await maker.output('ids')) as Record<string, string>;
+    const required: Record<string, string> = {
+      vpc: '{ CidrBlock: x }',
+      web: '{ GroupName: x, Description: x }',
+    };
+    const references = Object.entries(kinds).map(([name, type]) =>
+      node(
+        name,
+        type,
+        `${required[name] ?? '{}'}, use_external_resource: true, resource_id: ${made[name]}`,
+        ...(name.endsWith('gateway') ? ['vpc'] : []),
+      ),
+    );
+    const ours = project(...references, outputs);
+    await ours.apply();
+    expect(JSON.parse(await ours.output('ids'))).toEqual(made);
+    await ours.must('destroy', '--yes');
+    expect(await maker.actions()).toEqual({});
+  });
+
+  it('refuse a task that a type derived from the base binds', async () => {
+    const task = 'aws.cloudify_aws.ec2.resources.vpc.create';
+    const ours = project(
+      `\n  base: { type: cloudify.nodes.aws.ec2.BaseType, interfaces: { cloudify.interfaces.lifecycle: { create: ${task} } } }`,
+    );
+    const { blueprints } = await ours.json<{ blueprints: object[] }>('audit', '.');
+    expect(blueprints).toMatchObject([{ reasons: [expect.stringContaining(task)] }]);
   });
 
   it('refuse a lasting change to what the blueprint does not own', async () => {

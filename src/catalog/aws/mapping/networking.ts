@@ -2,9 +2,10 @@ import { baseTypes } from './base-types.js';
 import { dhcpOptions } from './dhcp-options.js';
 import { ec2Tags } from './ec2-tags.js';
 import { gateways } from './gateways.js';
+import { hostedZone } from './hosted-zone.js';
 import { acls } from './network-acl.js';
 import type { AwsTypes } from './node.js';
-import { route53 } from './route53.js';
+import { recordSet } from './record-set.js';
 import { routing } from './routing.js';
 import { securityGroup } from './security-group.js';
 import { securityRules } from './security-rules.js';
@@ -25,7 +26,8 @@ export const networking: AwsTypes = {
   ...dhcpOptions,
   ...ec2Tags,
   ...peering,
-  ...route53,
+  ...hostedZone,
+  ...recordSet,
   ...transit,
   ...vpn,
   ...baseTypes,

@@ -1,4 +1,5 @@
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
+import { isKnown } from '../../../model/secret.js';
 import { member, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
@@ -20,17 +21,14 @@ const peerFields: { readonly [list: string]: FieldTable } = {
 };
 
 /** AWS disregards the ports of any other protocol, and the provider would see that as a change. */
-function portFor(protocol: Value, port: Value): Value {
-  return ['tcp', 'udp', 'icmp', 'icmpv6'].includes(protocolName(protocol)) ? port : null;
-}
+const protocolsWithPorts = ['tcp', 'udp', 'icmp', 'icmpv6'];
 
 function trafficOf(permission: Fields): ExpressionMap {
   const protocol = permission.take('IpProtocol');
-  return {
-    ip_protocol: computed(protocolName, protocol),
-    from_port: computed(portFor, protocol, permission.take('FromPort')),
-    to_port: computed(portFor, protocol, permission.take('ToPort')),
-  };
+  const ports = { from_port: permission.take('FromPort'), to_port: permission.take('ToPort') };
+  const known = peek(protocol);
+  const hasPorts = !isKnown(known) || protocolsWithPorts.includes(protocolName(known));
+  return { ip_protocol: computed(protocolName, protocol), ...(hasPorts && ports) };
 }
 
 /** A request lists permissions, or is itself one for a single block. */
@@ -123,7 +121,7 @@ function rulesType(direction: 'ingress' | 'egress', notes: string): CloudType {
 export const securityRules: AwsTypes = {
   'ec2.SecurityGroupRuleIngress': rulesType(
     'ingress',
-    'One rule for each permission and source. A source group is given by its GroupId.',
+    'One rule for each permission and source. A source group is given by its GroupId. The list of permissions must be known at plan.',
   ),
   'ec2.SecurityGroupRuleEgress': rulesType(
     'egress',

@@ -30,7 +30,7 @@ const nativeDefaults = {
 
 /** The plugin makes any IPv6 block a /64, so that a blueprint can pass the VPC's own. */
 function firstSubnetOf(block: Value): Value {
-  return pythonText(block).replace(/\/\d+$/, '/64');
+  return block ? pythonText(block).replace(/\/\d+$/, '/64') : null;
 }
 
 function addressing(node: CloudNode, inputs: ExpressionMap): ExpressionMap {

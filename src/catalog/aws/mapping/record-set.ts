@@ -1,61 +1,14 @@
-import { Call, type Expression, type ExpressionMap } from '../../../model/expression.js';
+import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import { isList, isMap, member, type Value } from '../../../model/value.js';
-import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
-import {
-  computed,
-  snakeCased,
-  translate,
-  unsupported,
-  type FieldTable,
-} from '../../cloud/field-table.js';
+import type { CloudNode } from '../../cloud/cloud-node.js';
+import { computed, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
-import { peek } from '../../written/preview.js';
+import { peek, preview } from '../../written/preview.js';
 import { mistyped } from '../../written/written.js';
+import { bareId } from './hosted-zone.js';
 import { byInputs } from './import-ids.js';
 import { givenId, implied, isExternal, type AwsTypes } from './node.js';
-
-const zonePrefix = '/hostedzone/';
-
-/** The API, and so the plugin, puts a prefix on a zone's id. The provider does not. */
-function bareId(id: Value): Value {
-  return id === null ? null : pythonText(id).replace(zonePrefix, '');
-}
-
-const zoneFields: FieldTable = {
-  ...snakeCased('Name DelegationSetId'),
-  CallerReference: { ignored: 'The provider makes its own.' },
-  HostedZoneConfig: { fields: { Comment: 'comment' } },
-};
-
-function makeZone(node: CloudNode): Handle {
-  const written = translate(node.config, zoneFields);
-  const network = node.config.nested('VPC');
-  const named = network.take('VPCId');
-  const vpc = implied(node, 'ec2.Vpc') ?? named;
-  const region = network.take('VPCRegion');
-  const isPrivate = node.config.nested('HostedZoneConfig').written('PrivateZone');
-  if (vpc === null && peek(isPrivate.value) === true) {
-    throw unsupported(isPrivate, 'A private zone needs a VPC. Give it a relationship to a Vpc.');
-  }
-  const inputs = {
-    comment: '',
-    ...written,
-    name: givenId(node) ?? member(written, 'name') ?? null,
-    vpc: vpc === null ? null : [{ vpc_id: vpc, vpc_region: region }],
-    force_destroy: node.inputsOf('delete')[0]?.take('force_delete') ?? null,
-  };
-  return node.resource('aws_route53_zone', inputs, {
-    importId: ({ property }) => bareId(property('aws_resource_id')),
-  });
-}
-
-function findZone(node: CloudNode): Handle {
-  const id = givenId(node);
-  if (id === null) throw node.mistake('With use_external_resource, a node needs a resource_id.');
-  node.inputsOf('delete')[0]?.ignore('force_delete');
-  return node.lookUp('aws_route53_zone', { zone_id: computed(bareId, id) });
-}
 
 const recordFields: FieldTable = {
   ...snakeCased('Name Type TTL SetIdentifier HealthCheckId'),
@@ -114,36 +67,33 @@ function changesOf(node: CloudNode): Fields[] {
   return [prepared.nested('resource_config')];
 }
 
+const identity = ['name', 'type', 'set_identifier'];
+
+/** A record in a batch goes by what names it in its zone, where that may be shown and is known. */
+function partOf(record: ExpressionMap, index: number): string {
+  const names = identity
+    .map((name) => preview(member(record, name) ?? null))
+    .filter((it) => it !== null);
+  return names.every((it) => typeof it === 'string') ? names.join('/') : String(index);
+}
+
 function buildRecords(node: CloudNode): void {
   const given = givenId(node);
   const named = node.config.take('HostedZoneId');
   const zone = implied(node, 'route53.HostedZone') ?? named;
   node.give({ aws_resource_id: zone ?? given });
   if (isExternal(node)) return;
-  const records = changesOf(node).map((it) => ({
-    ...recordOf(it),
-    zone_id: computed(bareId, zone),
-  }));
-  node.resources('aws_route53_record', records, {
-    importId: byInputs('_', 'zone_id', 'name', 'type', 'set_identifier'),
-    ignoreChanges: ['allow_overwrite'],
-  });
+  for (const [index, change] of changesOf(node).entries()) {
+    const record = { ...recordOf(change), zone_id: computed(bareId, zone) };
+    node.resource('aws_route53_record', record, {
+      part: node.config.has('ChangeBatch') ? partOf(record, index) : '',
+      importId: byInputs('_', 'zone_id', ...identity),
+      ignoreChanges: ['allow_overwrite'],
+    });
+  }
 }
 
-export const route53: AwsTypes = {
-  'route53.HostedZone': {
-    resource: 'aws_route53_zone',
-    tested: 'applied',
-    notes: "A VPCRegion that is left out is the node's own region.",
-    tables: [{ type: 'aws_route53_zone', fields: zoneFields }],
-    build(node) {
-      node.linksRunning('prepare_assoc', 'detach_from');
-      const zone = isExternal(node) ? findZone(node) : makeZone(node);
-      const id = new Call('concat', [zonePrefix, zone('zone_id')]);
-      node.give({ aws_resource_id: id, aws_resource_arn: id });
-    },
-  },
-
+export const recordSet: AwsTypes = {
   'route53.RecordSet': {
     resource: 'aws_route53_record',
     tested: 'applied',
