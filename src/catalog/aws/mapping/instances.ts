@@ -157,7 +157,7 @@ export const instances: AwsTypes = {
     resource,
     tested: 'applied',
     notes:
-      'A new instance type restarts the machine, and new user data replaces it. Disks other than the root, and tags for volumes, count only at launch. Interfaces after the first are attached once it runs. `MaxCount` machines are made, never fewer. `ipv4_addresses` has the primary address of each interface. `use_password` is refused.',
+      'A new instance type restarts the machine, and new user data replaces it. With `use_public_ip`, a restart changes `ip` and reinstalls what it contains, unless it depends on an ElasticIP of its first Interface. Disks other than the root, and tags for volumes, count only at launch. Interfaces after the first are attached once it runs. `MaxCount` machines are made, never fewer. `ipv4_addresses` has the primary address of each interface. `use_password` is refused.',
     tables: [
       ...[fields, changeable, newInterfaceFields].map((table) => ({
         type: resource,
