@@ -53,20 +53,21 @@ describeOnAws(
       ]);
     });
 
-    it.runIf(runsAllExamples)('applies and destroys ec2-transit-gateway-feature-demo', async () => {
-      const ours = account.example('ec2-transit-gateway-feature-demo/blueprint.yaml');
-      const look = () =>
-        counted(account, 'transit_gateways', 'transit_gateway_vpc_attachments', 'vpcs');
-      await ours.apply();
-      expect(await look()).toEqual([1, 2, 2]);
-      // moto does not report a route's attachment in the form that AWS does.
-      const changed = Object.keys(await ours.actions());
-      expect(
-        changed.filter((address) => !address.startsWith('aws_ec2_transit_gateway_route.')),
-      ).toEqual([]);
-      await ours.must('destroy', '--yes');
-      expect(await look()).toEqual([0, 0, 0]);
-    });
+    it.runIf(runsAllExamples)(
+      'applies, but cannot destroy, ec2-transit-gateway-feature-demo',
+      async () => {
+        const ours = account.example('ec2-transit-gateway-feature-demo/blueprint.yaml');
+        const look = () =>
+          counted(account, 'transit_gateways', 'transit_gateway_vpc_attachments', 'vpcs');
+        await ours.apply();
+        expect(await look()).toEqual([1, 2, 2]);
+        // moto reports no attachment for a route, nor the "deleted" state of one that the provider waits for.
+        const changed = Object.keys(await ours.actions());
+        expect(
+          changed.filter((address) => !address.startsWith('aws_ec2_transit_gateway_route.')),
+        ).toEqual([]);
+      },
+    );
 
     it.runIf(runsAllExamples).each([
       ['blueprint.yaml', 'aws_vpn_connection_route.vpn_connection_route_vpc_accepter'],

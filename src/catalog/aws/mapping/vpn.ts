@@ -126,7 +126,7 @@ export const vpn: AwsTypes = {
   'ec2.VPNConnectionRoute': {
     resource: 'aws_vpn_connection_route',
     tested: 'planned',
-    notes: 'The provider cannot import one, so the first apply after adopt asks for it again.',
+    notes: 'The provider cannot import one, so adopt leaves it to be created.',
     tables: [{ type: 'aws_vpn_connection_route', fields: routeFields }],
     build(node) {
       const given = givenId(node);
