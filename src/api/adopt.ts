@@ -1,4 +1,3 @@
-import { givenIdentities } from '../catalog/instance-ids.js';
 import { adoptAll } from '../engine/adoption.js';
 import { Connections } from '../engine/connections.js';
 import { Importer } from '../engine/importing.js';
@@ -7,7 +6,6 @@ import { storedScope } from '../engine/scope.js';
 import { readInstances, type Export } from '../formats/cloudify-instances.js';
 import type { SavedPlan } from '../formats/saved-plan.js';
 import { formatAddress } from '../model/address.js';
-import { defaultTenant } from '../model/composition.js';
 import {
   diagnosticsOf,
   failure,
@@ -18,12 +16,12 @@ import {
 } from '../model/diagnostic.js';
 import { formatPath } from '../model/path.js';
 import type { Change } from '../model/plan.js';
-import { emptyState, recordEntry, type State } from '../model/state.js';
+import { recordEntry, type State } from '../model/state.js';
 import { mapOf } from '../model/value.js';
 import { appendSound } from '../state/surgery.js';
+import { blankState } from './adoption/blank-state.js';
 import { heritageOf, type Choices } from './adoption/heritage.js';
 import { credentialsIn } from './adoption/properties.js';
-import { matchSlots } from './adoption/slots.js';
 import { withCommand } from './command.js';
 import { recordDecisions } from './composition/consumers.js';
 import { readSettledState, withLock } from './deployment.js';
@@ -32,7 +30,7 @@ import { planResult, type PlanResult } from './plan-result.js';
 import { compileProject, prepare, type Planning } from './planning.js';
 import { loadProject } from './project.js';
 import { readPlanFile } from './saved-plan.js';
-import { findSource, missingBlueprint, parseSource } from './source.js';
+import { missingBlueprint } from './source.js';
 import { decodeText } from './text-file.js';
 
 export interface AdoptOptions extends BlueprintOptions, LockOptions, Choices {
@@ -145,52 +143,6 @@ async function rehearse(
   const { saved } = await prepare(from(state), 'converge', options);
   command.report(saved.plan.changes.flatMap(replacementWarning));
   return { state, saved };
-}
-
-/** State with no resources, that gives each instance its id and index, and each node its count. */
-async function blankState(
-  { command, project, loaded }: Planning,
-  exported: Export,
-  options: AdoptOptions,
-): Promise<State> {
-  const { state, entries } = loaded;
-  if (state.resources.length + state.pending.length > 0) {
-    throw failure('state-exists', `The deployment "${project.deployment}" has resources already.`, {
-      hint: 'Adopt into another, with --deployment.',
-    });
-  }
-  const given = options.blueprint ?? project.blueprint;
-  const source = await findSource(command, given, project.blueprints, 'write');
-  if (!source) throw missingBlueprint(given);
-  const { blueprint, diagnostics } = await parseSource(command, source, project.sensitiveInputs);
-  if (!blueprint) throw new TopoplanError([...exported.problems, ...diagnostics]);
-  const slots = matchSlots(blueprint.scaling.levels, exported.instances);
-  const remarks = slots.diagnostics.map((it) => ({ ...it, file: options.file }));
-  command.check([
-    ...(hasErrors(remarks) ? exported.problems : []),
-    ...remarks,
-    ...renaming(exported, project.deployment),
-  ]);
-
-  const { deployment, tenant = defaultTenant } = exported;
-  const decisions = {
-    ...emptyState.decisions,
-    ...givenIdentities(slots.instances),
-    counts: mapOf([...slots.counts].map(([name, count]) => [name, { count, over: [] }])),
-    origin: { project: project.name, deployment, tenant },
-  };
-  // What an interrupted run has left in the journal becomes a revision first.
-  return { ...state, revision: state.revision + (entries > 0 ? 2 : 1), decisions };
-}
-
-function renaming({ deployment }: Export, ours: string): Diagnostic[] {
-  if (deployment === ours) return [];
-  const message = `The deployment was "${deployment}". Scripts and get_sys will know it as "${ours}".`;
-  return [
-    warning('deployment-renamed', message, {
-      hint: `To keep its name, pass --deployment ${deployment}.`,
-    }),
-  ];
 }
 
 function replacementWarning({ action, address, replacePaths }: Change): Diagnostic[] {

@@ -6,9 +6,9 @@ import { referencesOf } from '../model/expression.js';
 import { valueAt } from '../model/path.js';
 import { pythonText } from '../model/python-text.js';
 import { providerSourceOf, type Desired, type Resource } from '../model/resource.js';
-import { reveal } from '../model/secret.js';
+import { conceal, reveal } from '../model/secret.js';
 import type { StoredResource } from '../model/state.js';
-import { isMap, type Value, type ValueMap } from '../model/value.js';
+import { isMap, mapOf, type Value, type ValueMap } from '../model/value.js';
 import { concealedLike, type Importer } from './importing.js';
 import { requireUnclaimed } from './likeness.js';
 import { propose, type Case } from './proposal.js';
@@ -116,8 +116,14 @@ async function adoptObject(
 async function find(it: Case, heritage: Heritage): Promise<ResourceObject> {
   const { subject, link, inputs } = it;
   const session = await link.open();
-  const id = heritage.id ?? (await importIdOf(it, heritage));
-  if (id !== null && id !== '') return session.import(subject, pythonText(id));
+  const given = heritage.id ?? (await importIdOf(it, heritage));
+  const { id = null, ...secrets }: ValueMap = isMap(given) ? given : { id: given };
+  if (id !== null && id !== '') {
+    const object = await session.import(subject, pythonText(id));
+    const kept = Object.entries(secrets).filter(([, value]) => value !== null);
+    const concealed = mapOf(kept.map(([name, value]) => [name, conceal(value)]));
+    return { ...object, value: { ...object.value, ...concealed } };
+  }
   if (session.adopt) return session.adopt(subject, inputs, heritage.concealed());
   throw failure('no-import-id', 'Its runtime properties give no id to import it by.', {
     hint: `Pass --id '${subject.address}=ID', or --skip it to have the next apply create it.`,

@@ -55,6 +55,7 @@ export interface Resource {
 
 /**
  * Gives the id by which a resource that Cloudify has made is imported, or null if there is none.
+ * A map has that `id`, beside secret attributes that only a creation gives.
  * For a pinned look-up, it gives the inputs that find the answer that Cloudify had.
  */
 export type ImportId = (adoptee: Adoptee) => Value | Promise<Value>;

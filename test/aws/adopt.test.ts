@@ -199,4 +199,42 @@ describeOnAws('adopt', (account) => {
       'aws_instance.vm': 'delete,create',
     });
   }, 240_000);
+
+  it('keeps the keys that AWS gives only once', async () => {
+    const { KeyMaterial } = await account.call<{ KeyMaterial: string }>('ec2', 'create_key_pair', {
+      KeyName: 'login',
+    });
+    await account.call('iam', 'create_user', { UserName: 'robot' });
+    const access = await account.call('iam', 'create_access_key', { UserName: 'robot' });
+    const SecretAccessKey = pick(access, 'SecretAccessKey');
+    const client = `client_config: {region_name: ${region}}`;
+    const ours = account.withNodes(
+      `node_templates:
+${node('pair', 'Keypair', 'create_secret: true, secret_name: login, resource_config: {KeyName: login}')}
+  user: {type: cloudify.nodes.aws.iam.User, properties: {${client}, resource_config: {UserName: robot}}}
+  access:
+    type: cloudify.nodes.aws.iam.AccessKey
+    relationships: [{type: cloudify.relationships.aws.iam.access_key.connected_to, target: user}]
+outputs:
+  private: {value: {get_secret: login}}
+  secret: {value: {get_attribute: [access, SecretAccessKey]}}`,
+      {
+        'secrets.json': JSON.stringify([{ key: 'login', value: KeyMaterial }]),
+        'export.json': exportOf({
+          pair: { aws_resource_id: 'login' },
+          user: { aws_resource_id: 'robot' },
+          access: { aws_resource_id: pick(access, 'AccessKeyId'), SecretAccessKey },
+        }),
+      },
+    );
+    await ours.must('secrets', 'import', 'secrets.json');
+    const { stdout, stderr } = await ours.run('adopt', 'export.json');
+    expect(stderr + stdout).toContain('The next plan is empty.');
+    expect(stderr).toContain('An import does not read public_key');
+    expect([await ours.output('private'), await ours.output('secret')]).toEqual([
+      KeyMaterial,
+      SecretAccessKey,
+    ]);
+    expect(ours.storedText()).not.toContain(SecretAccessKey);
+  }, 120_000);
 });

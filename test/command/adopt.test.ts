@@ -1,8 +1,11 @@
+import { execFile } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
+import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { kubernetesBlueprint, resources, TestFleet } from '../fleet/shop.js';
+import { withModule } from '../module/setting.js';
 import { exported, reply } from '../support/cloudify-export.js';
-import { describeWith } from '../support/programs.js';
+import { describeWith, tofu } from '../support/programs.js';
 import { blueprint, Project } from '../support/project.js';
 
 const logging = '{implementation: log.sh, inputs: {key: {get_secret: login_public}}}';
@@ -202,7 +205,7 @@ node_templates:
       ),
     );
     ours.write('export.json', reply([exported('key_k1')]));
-    expect(await refusal(ours)).toContain('only in a file on the manager');
+    expect(await refusal(ours)).toContain('neither as a secret nor as a runtime property');
     ours.write('export.json', reply([exported('key_k1', { private_key_export: pem })]));
     expect(await ours.json('adopt', 'export.json')).toMatchObject({ hasChanges: true });
     expect(ours.has('id_rsa')).toBe(false);
@@ -221,6 +224,18 @@ node_templates:
     properties: {resource_config: {blueprint: {blueprint_archive: inner}}}`),
     });
     expect(await refusal(ours)).toContain('Adopt that deployment by itself');
+
+    const child = exported('app_a1', {}, { deployment_id: 'part_p1' });
+    ours.write('inner/export.json', reply([child]));
+    ours.write('inner/topoplan.yaml', 'name: shop\nstate: ../.topoplan');
+    ours.write('topoplan.yaml', 'name: shop');
+    await ours.must('-C', 'inner', 'adopt', 'export.json', '-d', 'part_p1');
+    ours.edit(
+      'blueprint.yaml',
+      'blueprint: {blueprint_archive: inner}',
+      'deployment: {id: part_p1, external_resource: true}',
+    );
+    await ours.must('adopt', 'export.json', '--detailed-exitcode');
   });
 });
 
@@ -249,6 +264,23 @@ describeWith(['random'], 'adopt, with a provider', () => {
       'random_integer.port': 'delete,create',
       'random_pet.pet': 'create',
     });
+  });
+});
+
+describeWith(['tofu'], 'adopt, with a Terraform module', () => {
+  it('asks for its state, and takes that', async () => {
+    const ours = withModule('source: {location: module}', {
+      'module/main.tf': 'resource "terraform_data" "it" { input = "a" }\n',
+      'export.json': reply([exported('terraform_t1'), exported('net_n1')]),
+    });
+    expect(await refusal(ours)).toContain("--id 'topoplan_module.net=FILE'");
+    ours.write('theirs/main.tf', ours.read('module/main.tf'));
+    const options = { cwd: ours.path('theirs'), env: ours.environment };
+    await promisify(execFile)(tofu, ['apply', '-auto-approve'], options);
+    await ours.must('adopt', 'export.json', '--id', 'net=theirs/terraform.tfstate');
+    expect(Object.values(await ours.actions()).filter((action) => action !== 'update')).toEqual([]);
+    await ours.apply();
+    await ours.must('plan', '--detailed-exitcode');
   });
 });
 

@@ -78,18 +78,23 @@ export class Holder implements ResourceType {
     const wish = wishOf(inputs);
     const traced = this.#content.trace?.(properties);
     if (!traced && wish.names.size === 0) {
-      throw failure('no-import-id', 'Cloudify kept this key only in a file on the manager.', {
-        hint: 'Copy the private key here, and pass --id ADDRESS=file:PATH.',
-      });
+      throw failure(
+        'no-import-id',
+        'Cloudify has kept this key neither as a secret nor as a runtime property.',
+        {
+          hint: 'Copy the private key here, and pass --id ADDRESS=file:PATH.',
+        },
+      );
     }
-    const { material, found } = await this.#fetch(traced ?? { names: mapOf(wish.names) });
+    const { material } = await this.#fetch(traced ?? { names: mapOf(wish.names) });
+    const find = await lookUpSecrets(this.#store(), wish);
     const isMaker = wish.ifExists === 'refuse' || plainAt(properties, 'secrets_key_owner') === true;
-    const ids = mapOf(isMaker ? found.map(({ name, id }) => [name, id]) : []);
-    const secrets = survey(
-      { ...wish, ids },
-      material,
-      await lookUpSecrets(this.#store(), { ...wish, ids }),
-    );
+    const own = [...wish.names].flatMap(([field, name]) => {
+      const held = find(name);
+      return isMaker && held && held.text === material[field] ? [[name, held.id] as const] : [];
+    });
+    const ids = mapOf(own);
+    const secrets = survey({ ...wish, ids }, material, find);
     const value = this.#valueOf({ inputs, material, prior: null, isPlan: false }, secrets);
     return objectOf(inputs, value, { ids });
   }

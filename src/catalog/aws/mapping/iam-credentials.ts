@@ -6,7 +6,7 @@ import { Fields } from '../../cloud/fields.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
 import { clientFields } from './client-config.js';
 import { byInputs } from './import-ids.js';
-import { aws, byResourceId, type AwsTypes } from './node.js';
+import { aws, type AwsTypes } from './node.js';
 
 const UserName = { ignored: 'The related user takes its place.' };
 
@@ -46,14 +46,21 @@ const accessKey: CloudType = {
   creation: 'configure',
   deletion: null,
   tested: 'applied',
-  notes: 'SecretAccessKey is a secret. AWS gives it only once, so an imported key has none.',
+  notes:
+    'SecretAccessKey is a secret. AWS gives it only once, so a key has none after `import`. `adopt` keeps it.',
   build(node) {
     const { user, request } = ownerOf(node);
     request.ignore('UserName');
     const key = node.resource(
       'aws_iam_access_key',
       { user: user.attribute('aws_resource_id') },
-      { importId: byResourceId, settings: settingsFor(user) },
+      {
+        importId: ({ property }) => ({
+          id: property('aws_resource_id'),
+          secret: property('SecretAccessKey'),
+        }),
+        settings: settingsFor(user),
+      },
     );
     node.give({ aws_resource_id: key('id'), SecretAccessKey: concealExpression(key('secret')) });
   },
