@@ -45,7 +45,12 @@ const PolicyArn = 'arn:aws:iam::123456789012:policy/policy';
 const PolicyDocument = JSON.stringify(document);
 
 /** `links` has the kind of relationship, by target. */
-function node(type: string, config: object, links: Record<string, string> = {}, more = {}): object {
+function node(
+  type: string,
+  config: object,
+  links: Record<string, string> = {},
+  more = {},
+): { type: string; properties: object; relationships: object[] } {
   return {
     type: `cloudify.nodes.aws.${type}`,
     properties: { resource_config: config, ...more },
@@ -143,5 +148,27 @@ describeOnAws('identities and data that Cloudify has made', (account) => {
     await ours.must('adopt', 'export.json');
     // That a bucket is emptied to be deleted is a setting in state, which no import has.
     expect(await ours.actions()).toEqual({ 'aws_s3_bucket.bucket': 'update' });
+  });
+
+  it.runIf(runsAllExamples)('can be referred to as external resources', async () => {
+    const ids = await install();
+    const referred = Object.entries(nodes).filter(([name]) => !['access', 'login'].includes(name));
+    const external = referred.map(([name, it]) => {
+      const reference = { use_external_resource: true, resource_id: ids[name] ?? name };
+      return [name, { ...it, properties: { ...it.properties, ...reference } }];
+    });
+    const ours = account.withNodes(`
+node_templates: ${JSON.stringify(Object.fromEntries(external))}
+outputs:
+  found:
+    value:
+      concat:
+        - { get_attribute: [profile, RoleName] }
+        - { get_attribute: [user, aws_resource_id] }
+        - { get_attribute: [db, DBInstanceClass] }
+        - { get_attribute: [policy, aws_resource_arn] }`);
+    await ours.apply();
+    expect(await ours.output('found')).toBe(`roleuserdb.t3.small${PolicyArn}`);
+    expect((await ours.addresses()).filter((it) => !it.startsWith('data.'))).toEqual([]);
   });
 });
