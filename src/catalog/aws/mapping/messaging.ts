@@ -20,6 +20,8 @@ const queue = regular({
   resource: 'aws_sqs_queue',
   tested: 'applied',
   name: 'name',
+  notes:
+    'The provider takes about half a minute to confirm a new queue, and two to confirm a deletion.',
   id: 'url',
   fields: {
     QueueName: 'name',
