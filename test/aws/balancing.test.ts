@@ -131,6 +131,19 @@ describeOnAws('balancing and scaling', (account) => {
         scaling,
         events,
         node(
+          'raw',
+          'elb.TargetGroup',
+          '{ Name: raw, Protocol: TCP, Port: 22, HealthCheckPort: "23" }',
+          'vpc',
+        ),
+        node('kept', 'efs.FileSystem', '{ kwargs: { Backup: true } }'),
+        node(
+          'idle',
+          'cloudwatch.Alarm',
+          `{ kwargs: { AlarmName: idle, ComparisonOperator: LessThanThreshold, EvaluationPeriods: 5, Threshold: 6,
+          Namespace: AWS/EC2, MetricName: CPUUtilization, Statistic: Minimum, Period: 60 } }, resource_id: wins`,
+        ),
+        node(
           'sticky',
           'elb.Classic.Policy.Stickiness',
           '{ PolicyName: sticky, CookieExpirationPeriod: 60 }',
@@ -161,6 +174,9 @@ describeOnAws('balancing and scaling', (account) => {
     const { resource_changes: changes } = await ours.plan();
     expect(Object.fromEntries(changes.map((it) => [it.address, it.change.after]))).toMatchObject({
       'aws_lb_cookie_stickiness_policy.sticky': { lb_port: 80, cookie_expiration_period: 60 },
+      'aws_lb_target_group.raw': { health_check: [{ protocol: 'TCP', unhealthy_threshold: 2 }] },
+      'aws_efs_backup_policy.kept': { backup_policy: [{ status: 'ENABLED' }] },
+      'aws_cloudwatch_metric_alarm.idle': { alarm_name: 'wins' },
       'aws_lb.lb': { internal: true, idle_timeout: 120 },
       'aws_lb_target_group.pool': { stickiness: [{ enabled: true, type: 'lb_cookie' }] },
       'aws_autoscaling_notification.tell': { notifications: ['autoscaling:TEST_NOTIFICATION'] },
