@@ -62,18 +62,13 @@ describe.runIf(runsAllExamples)("the plugin's examples", () => {
         ]);
       });
 
-      it('applies ecr', async () => {
+      it('applies ecr, but for the properties on its import', async () => {
         const inputs = { registry_id: '123456789012', repo_name: 'images' };
-        const ours = account.example('ecr-feature-demo/blueprint.yaml', inputs);
-        const look = async (): Promise<unknown[]> =>
-          (
-            await account.call<{ repositories: unknown[] }>(
-              'ecr',
-              'describe_repositories',
-              {},
-              'us-east-2',
-            )
-          ).repositories;
+        const ours = completed(account, 'ecr-feature-demo/blueprint.yaml', inputs, {});
+        expect((await ours.run('plan')).stderr).toContain('Properties on the import');
+        const text = ours.read('blueprint.yaml').replace(/(aws-plugin):\n(?: {4}.*\n)+/, '$1\n');
+        ours.write('blueprint.yaml', text);
+        const look = lister(account, 'ecr', 'describe_repositories', 'repositories');
         expect(await roundTrip(ours, look)).toMatchObject([{ repositoryName: 'images' }]);
       });
 
