@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { motoImage } from '../support/moto.js';
 import { describeOnAws, hasExamples, region, roundTrip, runsAllExamples } from './account.js';
 
 const zone = { availability_zone: `${region}a` };
@@ -28,7 +29,9 @@ describeOnAws(
       const ours = account.example('ec2-image-feature-demo/blueprint.yaml', {
         aws_region_name: region,
       });
-      expect(await roundTrip(ours, () => all('describe_images', 'Images'))).toHaveLength(1);
+      await roundTrip(ours, () => all('describe_images', 'Images'));
+      await ours.apply();
+      expect(ours.storedText()).toContain(motoImage);
     });
 
     it.runIf(runsAllExamples)('leave an address that exists', async () => {
