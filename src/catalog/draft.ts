@@ -26,7 +26,7 @@ export interface Lowering {
 /** A resource before it is ordered. What it can read depends on the order, and the order on that. */
 export interface Draft extends Pick<
   Resource,
-  'amends' | 'lifecycle' | 'locate' | 'importId' | 'isPinned'
+  'amends' | 'lifecycle' | 'locate' | 'importId' | 'isPinned' | 'isEntangled'
 > {
   readonly layout: Layout;
   readonly part: Part;

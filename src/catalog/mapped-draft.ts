@@ -53,6 +53,7 @@ export function draftMapped(lowering: Lowering, layout: Layout, part: MappedPart
       },
     }),
     importId: part.resource.importId,
+    isEntangled: shape !== undefined && part.address.mode === 'managed',
     isPinned: part.resource.isPinned,
     locate,
   };

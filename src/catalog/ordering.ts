@@ -84,7 +84,7 @@ export function order(
       const { draft, inputs, connection, replaceWith, hard, soft } = dropped.has(key)
         ? consider(first.draft, dropped.get(key))
         : first;
-      const { amends, lifecycle, locate, part, importId, isPinned } = draft;
+      const { amends, lifecycle, locate, part, importId, isPinned, isEntangled } = draft;
       const [late = {}] = attempt(problems, () => [
         draft.late(pinningViewOf(draft, dropped.get(key))),
       ]);
@@ -102,6 +102,7 @@ export function order(
           lifecycle,
           locate,
           ...(importId && { importId }),
+          ...(isEntangled && { isEntangled }),
           ...(isPinned && { isPinned }),
         },
       ];

@@ -11,6 +11,7 @@ import { Budget } from './budget.js';
 import type { Connections } from './connections.js';
 import { Executor } from './execute.js';
 import { evaluateOutputs } from './outputs.js';
+import { rereadEntangled } from './rereading.js';
 import type { Reviewer } from './review.js';
 import { about, laneOf, type Run } from './run.js';
 import type { Step, WorkStep } from './step.js';
@@ -96,6 +97,7 @@ export async function applyPlan(
     visit: (step, idle) => (step.kind === 'join' ? 'done' : execute(step, idle)),
   });
   problems.push(...budget.problems);
+  await rereadEntangled(run, connections, journal, { plan, desired });
 
   const result = tally(run, outcomes, begun);
   if (journal.signal.aborted) {

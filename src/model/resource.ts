@@ -40,6 +40,8 @@ export interface Resource {
   readonly isErrand?: boolean;
   /** For a look-up: whether its answer stands until the question changes, or it is to be replaced. */
   readonly isPinned?: boolean;
+  /** Whether the steps of other resources show in its value. */
+  readonly isEntangled?: boolean;
   readonly importId?: ImportId;
   /** The resources that come first, with all that `inputs` and the connection refer to. */
   readonly dependencies: readonly string[];

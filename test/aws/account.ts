@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, expect } from 'vitest';
 import { startMoto, type Moto, type MotoOptions } from '../support/moto.js';
 import { describeWith, moto } from '../support/programs.js';
-import { blueprint, Project } from '../support/project.js';
+import { actionsIn, blueprint, Project } from '../support/project.js';
 
 const examples = join(
   import.meta.dirname,
@@ -126,7 +126,8 @@ export async function roundTrip<T>(ours: Project, look: () => Promise<T>): Promi
   const before = await look();
   await ours.apply();
   const found = await look();
-  expect(await ours.actions()).toEqual({});
+  const { resource_changes: changes, resource_drift: drift } = await ours.plan();
+  expect([actionsIn(changes), actionsIn(drift)]).toEqual([{}, {}]);
   await ours.must('destroy', '--yes');
   expect(await look()).toEqual(before);
   return found;

@@ -55,6 +55,16 @@ outputs: { arn: { value: { get_attribute: [vpc, aws_resource_arn] } } }`);
     );
   });
 
+  it('is ready in an audit that lacks the input which holds its whole configuration', async () => {
+    const ours = account.withNodes(`
+inputs: { config: { type: dict } }
+node_templates:
+  policy: { type: cloudify.nodes.aws.iam.Policy, properties: { resource_config: { get_input: config } } }
+  vpc: { type: cloudify.nodes.aws.ec2.Vpc, properties: { resource_config: { get_input: config } } }`);
+    const { blueprints } = await ours.json<{ blueprints: object[] }>('audit', '.');
+    expect(blueprints).toMatchObject([{ status: 'ready', reasons: [] }]);
+  });
+
   it.each([
     [
       vpc('{ CidrBlock: 10.0.0.0/16, kwargs: { InstanceTenansy: x } }'),

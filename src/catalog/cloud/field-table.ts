@@ -10,7 +10,7 @@ import {
 } from '../../model/expression.js';
 import { formatPath } from '../../model/path.js';
 import { isKnown, lift } from '../../model/secret.js';
-import { mapOf, member, type Value } from '../../model/value.js';
+import { mapOf, member, unknown, type Value } from '../../model/value.js';
 import { isLate, opened, peek } from '../written/preview.js';
 import type { Written } from '../written/written.js';
 import { Fields } from './fields.js';
@@ -45,8 +45,17 @@ export function translate(fields: Fields, table: FieldTable): ExpressionMap {
   for (const [key, rule] of Object.entries(table)) {
     const written = fields.written(key);
     if (fields.has(key)) attributes = joined(attributes, applyRule(fields, key, written, rule));
+    else if (fields.isPartial) attributes = { ...mayBeSet(rule), ...attributes };
   }
   return attributes;
+}
+
+/** A missing input may hold the member, so what it would set is not known. */
+function mayBeSet(rule: FieldRule): ExpressionMap {
+  const to = typeof rule === 'string' ? rule : 'to' in rule ? rule.to : undefined;
+  if (to !== undefined) return { [to.replace(/\..*/, '')]: unknown };
+  const inner = typeof rule === 'object' && 'fields' in rule ? Object.values(rule.fields) : [];
+  return inner.map(mayBeSet).reduce(joined, {});
 }
 
 function applyRule(fields: Fields, key: string, written: Written, rule: FieldRule): ExpressionMap {

@@ -52,7 +52,7 @@ function textOf(inputs: ValueMap, key: string): string {
 
 function keysOf(inputs: ExpressionMap): string {
   return Object.keys(inputs)
-    .filter((key) => inputs[key] !== null)
+    .filter((key) => peek(inputs[key] ?? null) !== null)
     .toSorted()
     .join();
 }
