@@ -66,7 +66,9 @@ describe.runIf(runsAllExamples)("the plugin's examples", () => {
         const inputs = { registry_id: '123456789012', repo_name: 'images' };
         const ours = completed(account, 'ecr-feature-demo/blueprint.yaml', inputs, {});
         expect((await ours.run('plan')).stderr).toContain('Properties on the import');
-        const text = ours.read('blueprint.yaml').replace(/(aws-plugin):\n(?: {4}.*\n)+/, '$1\n');
+        const text = ours
+          .read('blueprint.yaml')
+          .replace(/(aws-plugin):\r?\n(?: {4}.*\r?\n)+/, '$1\n');
         ours.write('blueprint.yaml', text);
         const look = lister(account, 'ecr', 'describe_repositories', 'repositories');
         expect(await roundTrip(ours, look)).toMatchObject([{ repositoryName: 'images' }]);

@@ -30,7 +30,9 @@ describeWith(['aws'], "the AWS catalog's tables", () => {
       'reason' in type ? [] : [{ type: type.resource, fields: {} }, ...(type.tables ?? [])],
     );
     const found = tables.flatMap((table) => {
-      const shape = shapes.find(('mode' in table && table.mode) || 'managed', table.type);
+      const name = table.type.replace(/^data\./, '');
+      const mode = name === table.type ? ('mode' in table && table.mode) || 'managed' : 'data';
+      const shape = shapes.find(mode, name);
       return shape ? strangers(table.fields, shape, table.type) : [table.type];
     });
     expect([...found, ...strangers(clientFields, shapes.settings, 'settings')]).toEqual([]);

@@ -60,7 +60,7 @@ const repository = regular({
 });
 
 const token: CloudType = {
-  resource: 'aws_ecr_authorization_token',
+  resource: 'data.aws_ecr_authorization_token',
   tested: 'applied',
   notes: 'The token is secret, and is obtained anew on each run.',
   deletion: null,
