@@ -97,9 +97,11 @@ class PlanWriter {
     return children.map(({ address, action, before, after, createFirst = false, ...child }) => ({
       ...this.#identify(address, child.provider ?? driver),
       parent_address: formatAddress(parent),
+      ...(child.movedFrom && { previous_address: formatAddress(child.movedFrom) }),
       change: {
         ...this.#difference(actionsOf({ action, createFirst }), before, after),
         ...present({ replace_paths: child.replacePaths }),
+        ...(child.importing && { importing: this.#known(child.importing) }),
       },
     }));
   }

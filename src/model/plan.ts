@@ -77,6 +77,10 @@ export type ChildChange = {
   readonly provider?: string;
   readonly createFirst?: boolean;
   readonly replacePaths?: readonly Path[];
+  /** From a module's `moved` block. */
+  readonly movedFrom?: ResourceAddress;
+  /** From a module's `import` block: the `id` of the object that it takes over. */
+  readonly importing?: ValueMap;
 };
 
 export type Reason =

@@ -24,7 +24,10 @@ export function detailLines(change: Change, display: Display): string[] {
   const lines = [
     ...doingLines(change),
     ...valueChangeLines(change, display),
-    ...change.children.flatMap((child) => childLines(child, display)),
+    ...change.children.flatMap((child) => [
+      ...arrivalLines(child, display),
+      ...childLines(child, display),
+    ]),
   ];
   const isSilent = lines.length === 0 && change.action === 'update';
   const protection = change.protect ? 'becomes protected' : 'is no longer protected';
@@ -67,6 +70,16 @@ function valueChangeLines(change: Change, { paint, open }: Display): string[] {
     forcing: replacePaths,
     foldsUnknowns: action === 'replace' || address.type === operationType,
   });
+}
+
+function arrivalLines(
+  { address, movedFrom, importing }: ChildChange,
+  { paint }: Display,
+): string[] {
+  if (!importing && !movedFrom) return [];
+  const name = printable(formatAddress(address));
+  if (!movedFrom) return [`${paint('cyan', '<- import')} ${name}`];
+  return [`${paint('cyan', '-> move')} ${printable(formatAddress(movedFrom))} to ${name}`];
 }
 
 function childLines(child: ChildChange, { paint, open }: Display): string[] {

@@ -1,8 +1,12 @@
 import { diagnosticsOf, error, hasErrors, TopoplanError } from '../../model/diagnostic.js';
 import type { Applied, ApplyRequest, StepContext, Subject } from '../../model/driver.js';
+import type { ValueMap } from '../../model/value.js';
 import { planFileName } from './plan.js';
+import type { Ended } from './program.js';
 import { notesOf, parallelismOf } from './record.js';
+import { savedObjects } from './saved-objects.js';
 import type { Stage, Staging } from './session.js';
+import { membersAt } from './settings.js';
 import { at, noContents, plain } from './shown.js';
 
 export async function applyModule(
@@ -24,7 +28,7 @@ export async function applyModule(
     };
   }
   let hasStarted = false;
-  const module = { inputs: object.inputs, notes: { ...notes, code }, isStored: !planned };
+  const module = { inputs: object.inputs, notes: { ...notes, code }, prior, isStored: !planned };
   try {
     return await staging.on(subject, module, (stage) => {
       hasStarted = true;
@@ -50,18 +54,28 @@ async function carryOut(
 ): Promise<Applied> {
   const { workspace } = stage;
   const before = workspace.state.text;
-  const held = prior && {
-    outputs: at(prior.value, 'outputs'),
-    objects: at(prior.value, 'objects'),
-  };
-  const unfinished = { ...noContents, ...held, unfinished: true };
+  const held = prior?.value ?? noContents;
+  const unfinished = (): ValueMap => ({
+    ...noContents,
+    outputs: at(held, 'outputs'),
+    objects: savedObjects(workspace.state.text ?? '{}', membersAt(held, 'objects')),
+    unfinished: true,
+  });
   // What the program makes from here on could not be recorded, so it is stopped.
   const unrecorded = new AbortController();
   workspace.state.onWrite = async () =>
-    context.checkpoint(await stage.object(unfinished)).catch(() => unrecorded.abort());
+    context.checkpoint(await stage.object(unfinished())).catch(() => unrecorded.abort());
   const stop = AbortSignal.any([context.signal, unrecorded.signal]);
-  const { how, diagnostics } = await workspace
-    .run(args, 'module-failed', stop, (message) => !isQuiet && context.log(message))
+  const run = (...more: string[]): Promise<Ended> =>
+    workspace.run(
+      [...args, ...more],
+      'module-failed',
+      stop,
+      (message) => !isQuiet && context.log(message),
+    );
+  // A destroy reads data sources first, and what they looked up may have gone before the module.
+  const { how, diagnostics } = await run()
+    .then((ended) => (!planned && ended.isLookUpFailure ? run('-refresh=false') : ended))
     .finally(() => (workspace.state.onWrite = undefined));
 
   // Only a program that ends by itself has saved all that it did. A crash has the exit code 11.

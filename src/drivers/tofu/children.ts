@@ -1,3 +1,4 @@
+import { failure } from '../../model/diagnostic.js';
 import { compareText } from '../../model/equality.js';
 import { addressWithin, parseInnerAddress } from '../../model/module/inner-address.js';
 import type { Path } from '../../model/path.js';
@@ -32,14 +33,29 @@ export function childrenOfModule({ address, action, prior, planned }: Change): C
       provider: typeof provider === 'string' ? provider : '',
       after,
     };
-    if (!staysUp) {
+    const importing = valuesOf(change, 'importing');
+    if (importing && !staysUp && was !== null) {
+      throw failure(
+        'replaced-import',
+        `Replacing the module would delete ${key}, which it then imports.`,
+        {
+          hint: 'Remove the import block, whose work is done.',
+        },
+      );
+    }
+    if (!staysUp && !importing) {
       const fate = was === null ? 'create' : is === null ? 'delete' : 'replace';
       return { ...child, action: fate, before: valuesOf(was, 'values') };
     }
     if (change === null) return { ...child, action: 'no-op', before: after };
     const actions = childrenOf(plain(change, 'actions'));
+    const previous = plain(change, 'previous_address');
     return {
       ...child,
+      ...(importing && { importing }),
+      ...(typeof previous === 'string' && {
+        movedFrom: addressWithin(address.instance, parseInnerAddress(previous)),
+      }),
       action: actions.length > 1 ? 'replace' : (single.find((it) => it === actions[0]) ?? 'update'),
       before: valuesOf(change, 'before'),
       createFirst: actions.length > 1 && actions[0] === 'create',

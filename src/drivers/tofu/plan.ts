@@ -58,25 +58,31 @@ export async function planModule(
     (name) => !sameValue(declared[name] ?? null, prior?.value[name] ?? null),
   );
 
-  const object = await staging.on(subject, { inputs, notes, isStored: false }, async (stage) => {
-    const { workspace, variables } = stage;
-    const file = workspace.file(planFileName(prior));
-    // The objects have been read as they were declared before. An edit must still find them.
-    const args = ['plan', '-json', `-out=${file}`, `-refresh=${isEdited}`, ...variables];
-    await workspace
-      .must([...args, ...parallelismOf(inputs)], cannotPlan, subject.warn)
-      .catch(async (thrown: unknown) => {
-        await workspace.must(['validate', '-no-color'], 'invalid-module');
-        throw thrown;
-      });
-    const plan = await workspace.show(file);
-    requireFound(vanishedIn(plan));
-    const outcome = outcomeOf(plan);
-    requireOpenAddresses(Object.keys({ ...outcome.objects, ...outcome.data }), inputs);
-    const isIdle =
-      Object.keys(outcome.changes).length === 0 && !changesOutputs(plan) && workspace.lock === lock;
-    return prior && isIdle && !isEdited ? { ...prior, inputs } : stage.object(outcome);
-  });
+  const object = await staging.on(
+    subject,
+    { inputs, notes, prior, isStored: false },
+    async (stage) => {
+      const { workspace, variables } = stage;
+      const file = workspace.file(planFileName(prior));
+      // The objects have been read as they were declared before. An edit must still find them.
+      const args = ['plan', '-json', `-out=${file}`, `-refresh=${isEdited}`, ...variables];
+      await workspace
+        .must([...args, ...parallelismOf(inputs)], cannotPlan, subject.warn)
+        .catch(async (thrown: unknown) => {
+          await workspace.must(['validate', '-no-color'], 'invalid-module');
+          throw thrown;
+        });
+      const plan = await workspace.show(file);
+      requireFound(vanishedIn(plan));
+      const outcome = outcomeOf(plan);
+      requireOpenAddresses(Object.keys({ ...outcome.objects, ...outcome.data }), inputs);
+      const isIdle =
+        Object.keys(outcome.changes).length === 0 &&
+        !changesOutputs(plan) &&
+        workspace.lock === lock;
+      return prior && isIdle && !isEdited ? { ...prior, inputs } : stage.object(outcome);
+    },
+  );
   return { object, replacePaths: [] };
 }
 

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { error, failure, warning, type Diagnostic } from '../../model/diagnostic.js';
+import { isDataAddress } from '../../model/module/inner-address.js';
 import { valueAt } from '../../model/path.js';
 import type { Value } from '../../model/value.js';
 import { PluginProcess, type Command } from '../../plugin/process.js';
@@ -10,6 +11,8 @@ export interface Ended {
   /** `exit code 0`, or the name of a signal. */
   readonly how: string;
   readonly diagnostics: readonly Diagnostic[];
+  /** Whether it failed, and at nothing but data sources. */
+  readonly isLookUpFailure: boolean;
 }
 
 export const success = 'exit code 0';
@@ -45,14 +48,17 @@ export async function runProgram(
   onMessage?: (message: string) => void,
 ): Promise<Ended> {
   const diagnostics: Diagnostic[] = [];
+  const failedAt: string[] = [];
   const process = new PluginProcess(
     () => command,
     (line, stream) => {
       const event = stream === 'stdout' ? eventIn(line) : null;
       const type = textAt(event, 'type');
-      if (type === 'diagnostic')
-        diagnostics.push(diagnosticOf(valueAt(event, [type]) ?? null, code));
-      else if (/^(apply|provision)_/.test(type)) onMessage?.(textAt(event, '@message'));
+      if (type === 'diagnostic') {
+        const found = valueAt(event, [type]) ?? null;
+        diagnostics.push(diagnosticOf(found, code));
+        if (textAt(found, 'severity') === 'error') failedAt.push(textAt(found, 'address'));
+      } else if (/^(apply|provision)_/.test(type)) onMessage?.(textAt(event, '@message'));
     },
   );
   const interrupt = (): void => process.interrupt();
@@ -63,7 +69,20 @@ export async function runProgram(
     const said = process.errorOutput.replace(/\n{2,}/g, '\n').trim();
     diagnostics.push(error(code, said || `${command.executable} ended with ${how}.`));
   }
-  return { how, diagnostics };
+  const isLookUpFailure =
+    how === 'exit code 1' && failedAt.length > 0 && failedAt.every(isDataAddress);
+  return { how, diagnostics, isLookUpFailure };
+}
+
+/** Adds the way out that topoplan has, where the program's own would not help. */
+export function hinted(diagnostic: Diagnostic, isLookUpFailure: boolean): Diagnostic {
+  if (isLookUpFailure) {
+    const hint =
+      'Bring back what it looks up, with --target if another node makes it. To edit the data source or destroy the module, pass --no-refresh.';
+    return { ...diagnostic, hint };
+  }
+  if (!/init\s+-upgrade/.test(diagnostic.message)) return diagnostic;
+  return { ...diagnostic, hint: 'Set "provider_upgrade: true" on the node for one apply.' };
 }
 
 function eventIn(line: string): Value {

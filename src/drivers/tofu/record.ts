@@ -1,3 +1,4 @@
+import { failure } from '../../model/diagnostic.js';
 import { sha256 } from '../../model/digest.js';
 import type { ResourceObject } from '../../model/driver.js';
 import { formatJson } from '../../model/json.js';
@@ -74,7 +75,7 @@ export function setupOf(
   const added = new Map<string, string | null>();
   if (access.providers.length > 0) {
     // As with Cloudify's plugin, these take the place of the module's file of that name.
-    added.set(access.providerFile ?? 'provider.tf', null);
+    added.set(fileName(access.providerFile ?? 'provider.tf', 'provider'), null);
     const provider = access.providers.map(([name, body]) => mapOf([[name, literally(body)]]));
     added.set('topoplan_providers.tf.json', formatJson({ provider }));
   }
@@ -82,11 +83,20 @@ export function setupOf(
   if (required !== null) {
     const name = plain(inputs, 'required_providers', 'filename');
     added.set(
-      typeof name === 'string' ? name : 'versions.tf.json',
+      fileName(typeof name === 'string' ? name : 'versions.tf.json', 'required_providers'),
       formatJson({ terraform: { required_providers: required } }),
     );
   }
   return { code, added, lock, upgrades: plain(inputs, 'upgrade') === true };
+}
+
+/** The program reads the root module's folder alone, and a path could lead out of the private one. */
+function fileName(name: string, setting: string): string {
+  if (/^(?!\.\.?$)[^/]+$/.test(name)) return name;
+  throw failure('invalid-property', `The filename "${name}" is not the name of a file.`, {
+    path: [setting, 'filename'],
+    hint: 'Give a name without a folder.',
+  });
 }
 
 /** In a configuration's JSON, text is a template. Only `var.NAME` is meant as one here. */

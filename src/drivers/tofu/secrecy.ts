@@ -1,8 +1,10 @@
+import { copyConcealer } from '../../formats/foreign/secrecy.js';
 import { failure } from '../../model/diagnostic.js';
+import type { ResourceObject } from '../../model/driver.js';
 import { readModuleFolder } from '../../model/module/folder.js';
 import { secretTexts, shortestSecret } from '../../model/redaction.js';
 import { concealAt } from '../../model/secret.js';
-import type { ValueMap } from '../../model/value.js';
+import { mapMembers, type ValueMap } from '../../model/value.js';
 import { membersAt } from './settings.js';
 import type { Code } from './source.js';
 
@@ -14,6 +16,14 @@ export function withVariablesConcealed(inputs: ValueMap, code: Code | undefined)
     inputs,
     names.map((name) => ['variables', name]),
   );
+}
+
+/** The program never knew which values were secret, and its objects keep one that has been rotated. */
+export function withOldSecretsConcealed(
+  contents: ValueMap,
+  prior: ResourceObject | null,
+): ValueMap {
+  return prior ? mapMembers(contents, copyConcealer([prior.inputs, prior.value])) : contents;
 }
 
 /** An address is shown everywhere, so Terraform too refuses a sensitive key. */

@@ -10,6 +10,7 @@ import type { ModuleOptions } from './options.js';
 import { planModule } from './plan.js';
 import { readModule } from './read.js';
 import { notesOf, objectOf, setupOf, variablesOf, type Notes } from './record.js';
+import { withOldSecretsConcealed } from './secrecy.js';
 import { accessOf, placeOf } from './settings.js';
 import { at, contentsOf, noContents, plain } from './shown.js';
 import { textOf, type Code } from './source.js';
@@ -29,7 +30,12 @@ export interface Staging {
   /** `isStored` is for inputs from state, whose secret variables may have been rotated since. */
   on<T>(
     subject: Subject,
-    module: { inputs: ValueMap; notes: Notes & { code: Code }; isStored: boolean },
+    module: {
+      inputs: ValueMap;
+      notes: Notes & { code: Code };
+      prior: ResourceObject | null;
+      isStored: boolean;
+    },
     work: (stage: Stage) => Promise<T>,
   ): Promise<T>;
 }
@@ -43,7 +49,7 @@ export function openSession(
   const place = placeOf(settings, options.environment);
   const staging: Staging = {
     codeOf: (inputs) => workspaces.codeOf(inputs),
-    async on({ address }, { inputs, notes: { code, lock, state }, isStored }, work) {
+    async on({ address }, { inputs, notes: { code, lock, state }, prior, isStored }, work) {
       const workspace = await workspaces.of(address, settings, setupOf(inputs, code, lock, access));
       return workspace.turns.run(async () => {
         workspace.state.text = state;
@@ -52,7 +58,7 @@ export function openSession(
         const files = [file, textOf(inputs, 'tfvars')].filter(Boolean);
         const object: Stage['object'] = async (given) => {
           const contents = given ?? contentsOf(at(await workspace.show(), 'values'));
-          return objectOf(inputs, contents, {
+          return objectOf(inputs, withOldSecretsConcealed(contents, prior), {
             code,
             place,
             lock: workspace.lock,
@@ -72,13 +78,13 @@ export function openSession(
     if (!code) return Promise.resolve(stored);
     return staging.on(
       subject,
-      { inputs: stored.inputs, notes: { ...notes, code }, isStored: true },
+      { inputs: stored.inputs, notes: { ...notes, code }, prior: stored, isStored: true },
       work,
     );
   };
 
   return {
-    // A checkpoint holds the module's state, and not yet what that has in it.
+    // A checkpoint holds the module's state, and little more than the ids of what that has in it.
     upgrade: async (subject, stored) =>
       plain(stored.value, 'unfinished')
         ? onStored(subject, stored, (stage) => stage.object())

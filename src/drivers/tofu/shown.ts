@@ -90,6 +90,7 @@ function changeOf(it: Value): ValueMap {
     before: at(it, 'change', 'before'),
     replace_paths: plain(it, 'change', 'replace_paths') ?? [],
     previous_address: plain(it, 'previous_address'),
+    importing: at(it, 'change', 'importing'),
   };
 }
 

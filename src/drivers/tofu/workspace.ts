@@ -10,7 +10,7 @@ import { Slots } from '../../plugin/slots.js';
 import type { Backend, StateSlot } from './backend.js';
 import { callsRemoteModule } from './code-checks.js';
 import type { ModuleOptions } from './options.js';
-import { findProgram, runProgram, type Ended } from './program.js';
+import { findProgram, hinted, runProgram, type Ended } from './program.js';
 import { providerVariables, versionsIn } from './providers.js';
 import { reservedVariable, type Access } from './settings.js';
 import type { Code } from './source.js';
@@ -109,9 +109,9 @@ export class Workspace {
   }
 
   async must(args: readonly string[], code: string, warn?: Warn): Promise<void> {
-    const { diagnostics } = await this.run(args, code);
-    if (hasErrors(diagnostics))
-      throw new TopoplanError(diagnostics.filter((it) => it.severity === 'error'));
+    const { diagnostics, isLookUpFailure } = await this.run(args, code);
+    const errors = diagnostics.filter((it) => it.severity === 'error');
+    if (errors.length > 0) throw new TopoplanError(errors.map((it) => hinted(it, isLookUpFailure)));
     for (const diagnostic of diagnostics) warn?.(diagnostic);
   }
 

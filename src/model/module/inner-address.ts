@@ -36,6 +36,11 @@ export function parseInnerAddress(text: string): InnerAddress {
   };
 }
 
+/** False for text that is no resource's address. */
+export function isDataAddress(text: string): boolean {
+  return text.replace(moduleStep, '').startsWith('data.');
+}
+
 /** Where it is in a plan that has the module as `within`. */
 export function addressWithin(within: InstanceAddress, inner: InnerAddress): ResourceAddress {
   const instance = [...inner.modules, inner.resource].reduce(
