@@ -10,7 +10,8 @@ import {
 import { earlyBoolean } from '../../written/written.js';
 import { joinBalancers } from './classic-policies.js';
 import { addressesOf, describe } from './instance-attributes.js';
-import { byAttachedInterface, eachMember, withRelatedGroups } from './interfaces.js';
+import { withRelatedIds } from './id-list.js';
+import { byAttachedInterface, eachMember } from './interfaces.js';
 import {
   cardsOf,
   earlyCount,
@@ -82,7 +83,11 @@ function inputsOf(node: CloudNode, primary: Card | undefined): ExpressionMap {
     subnet_id: implied(node, 'ec2.Subnet'),
     ...written,
     ...blockDevices(node, config),
-    vpc_security_group_ids: withRelatedGroups(node, written['vpc_security_group_ids']),
+    vpc_security_group_ids: withRelatedIds(
+      node,
+      written['vpc_security_group_ids'] ?? null,
+      'ec2.SecurityGroup',
+    ),
     primary_network_interface: primary ? { network_interface_id: primary.id } : null,
     // A machine runs its user data only at its first boot.
     user_data_replace_on_change: true,

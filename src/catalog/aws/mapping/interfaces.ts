@@ -1,7 +1,6 @@
 import { formatInstance } from '../../../model/address.js';
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { valueAt } from '../../../model/path.js';
-import { pythonText } from '../../../model/python-text.js';
 import type { ImportId } from '../../../model/resource.js';
 import { isList, member, type Value } from '../../../model/value.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
@@ -13,7 +12,8 @@ import {
   type FieldTable,
 } from '../../cloud/field-table.js';
 import { peek } from '../../written/preview.js';
-import { aws, impliedList, type AwsTypes } from './node.js';
+import { withRelatedIds } from './id-list.js';
+import { aws, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 import { modifications } from './vpc.js';
 
@@ -24,18 +24,6 @@ function itemsOf(list: Value): readonly Value[] {
 /** For a list of maps that each hold one value, such as `Ipv6Addresses`. */
 export function eachMember(key: string): (list: Expression) => Expression {
   return (list) => computed((items) => itemsOf(items).map((it) => valueAt(it, [key]) ?? it), list);
-}
-
-/** The groups that a request names, and those of the node's relationships. Null for none. */
-export function withRelatedGroups(node: CloudNode, named: Expression = null): Expression {
-  const related = impliedList(node, 'ec2.SecurityGroup');
-  if (related.length === 0) return named;
-  if (named === null) return related;
-  return computed(
-    (...lists) => [...new Set(lists.flatMap(itemsOf).map(pythonText))],
-    named,
-    related,
-  );
 }
 
 export const byAttachedInterface: ImportId = async ({ inputs, lookUp }) => {
@@ -122,7 +110,11 @@ export const interfaces: AwsTypes = {
         {
           ...inputs,
           ...privateAddresses(node),
-          security_groups: withRelatedGroups(node, inputs['security_groups']),
+          security_groups: withRelatedIds(
+            node,
+            inputs['security_groups'] ?? null,
+            'ec2.SecurityGroup',
+          ),
         },
         modifications(node, 'modify_network_interface_attribute', changeable),
       ),

@@ -4,12 +4,13 @@ import { failure } from '../../../model/diagnostic.js';
 import { isExpressionMap, type Expression, type ExpressionMap } from '../../../model/expression.js';
 import { isUrl } from '../../../model/files.js';
 import { pythonText } from '../../../model/python-text.js';
-import { isList, member } from '../../../model/value.js';
+import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
-import { computed, snakeCased, unsupported } from '../../cloud/field-table.js';
+import { snakeCased, unsupported } from '../../cloud/field-table.js';
 import { earlyText } from '../../written/written.js';
+import { withRelatedIds } from './id-list.js';
 import { invocation } from './lambda-invocation.js';
-import { aws, implied, impliedList, type AwsTypes } from './node.js';
+import { aws, implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 
 /** The provider uploads the file itself. Its digest makes an edit to it an update. */
@@ -34,10 +35,7 @@ async function archiveOf({ config, context }: CloudNode): Promise<ExpressionMap>
 function networkOf(node: CloudNode, written: Expression): Expression {
   const withRelated = (name: string, type: string): Expression => {
     const own = isExpressionMap(written) ? (member(written, name) ?? null) : null;
-    const related = impliedList(node, type);
-    if (related.length === 0) return own;
-    if (own === null) return related;
-    return computed((...lists) => lists.flatMap((it) => (isList(it) ? it : [it])), own, related);
+    return withRelatedIds(node, own, type);
   };
   const subnets = withRelated('subnet_ids', 'ec2.Subnet');
   const groups = withRelated('security_group_ids', 'ec2.SecurityGroup');

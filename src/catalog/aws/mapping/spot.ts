@@ -4,7 +4,8 @@ import type { CloudType } from '../../cloud/cloud-type.js';
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
 import { earlyBoolean } from '../../written/written.js';
-import { eachMember, withRelatedGroups } from './interfaces.js';
+import { withRelatedIds } from './id-list.js';
+import { eachMember } from './interfaces.js';
 import { cardsOf, newInterface } from './launch-interfaces.js';
 import { blockDevices, launchFields, machineFields } from './launch.js';
 import { isExternal, type AwsTypes } from './node.js';
@@ -58,7 +59,11 @@ function fleetMember(node: CloudNode, request: Fields, index: number): Expressio
   return {
     ...written,
     ...blockDevices(node, request, `root-device/${index}`),
-    vpc_security_group_ids: withRelatedGroups(node, written['vpc_security_group_ids']),
+    vpc_security_group_ids: withRelatedIds(
+      node,
+      written['vpc_security_group_ids'] ?? null,
+      'ec2.SecurityGroup',
+    ),
     tags: mergeTags(...tags),
   };
 }
@@ -148,7 +153,11 @@ const single = regular({
       spot_type: 'one-time',
       ...written,
       ...blockDevices(node, request),
-      vpc_security_group_ids: withRelatedGroups(node, written['vpc_security_group_ids']),
+      vpc_security_group_ids: withRelatedIds(
+        node,
+        written['vpc_security_group_ids'] ?? null,
+        'ec2.SecurityGroup',
+      ),
       network_interface: cards.length > 0 ? cards : null,
       wait_for_fulfillment: node.runs('configure'),
     };
