@@ -52,7 +52,10 @@ export interface Lowered {
 /** Turns instances into ordered resources. Throws every problem that it finds. */
 export function lowerTopology(source: MappedTopology, context: LoweringContext): Lowered {
   const { mapped } = source;
-  const credentials = source.topology.instances.flatMap(credentialsOf);
+  const credentials = [
+    ...source.topology.instances.flatMap(credentialsOf),
+    ...[...mapped.values()].flatMap((it) => it.credentials ?? []),
+  ];
   const topology = withCopiesConcealed(source.topology, credentials);
   const problems = [...source.problems];
   const layouts = layOut(topology.instances, context.shapes, mapped, problems);

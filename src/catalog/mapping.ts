@@ -49,6 +49,8 @@ export interface Mapped {
   readonly resources: readonly MappedResource[];
   /** Whether to read an attribute that neither `attributes`, a property nor a script gives is an error. */
   readonly isComplete?: boolean;
+  /** The concealed parts of its properties, whether or not a resource takes them. */
+  readonly credentials?: readonly Expression[];
   /** Whether it is a Component, whose inside stands where its resources would. */
   readonly encloses?: boolean;
   /**

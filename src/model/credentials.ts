@@ -29,7 +29,7 @@ export type Role = 'secret' | 'key' | 'group' | 'plain' | 'foreign';
 export type Naming = (name: string, parent: string, value: Expression) => Role;
 
 const credentialName =
-  /(secret|pass(word|wd|phrase)?|token|credentials?|auth(orization)?|cookie|key_content|(secret|api|private|access)[-_]?key)$/i;
+  /(secret|pass(word|wd|phrase)?|token|credentials?|auth(orization)?|cookie|key_content|(secret|api|private|access|shared)[-_]?key)$/i;
 
 /** Whether a parameter, a header or a member of a response is named like a credential. */
 export function isCredentialName(name: string): boolean {

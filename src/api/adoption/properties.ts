@@ -10,7 +10,8 @@ import {
   type ValueMap,
 } from '../../model/value.js';
 
-const privateKey = /-----BEGIN [A-Z ]*PRIVATE KEY-----|PuTTY-User-Key-File/;
+/** The last is in the configuration that AWS gives for a VPN's far end. */
+const privateKey = /-----BEGIN [A-Z ]*PRIVATE KEY-----|PuTTY-User-Key-File|<pre_shared_key>/;
 
 /** The texts among runtime properties that are named like credentials, or are private keys. */
 export function credentialsIn(properties: ValueMap): string[] {

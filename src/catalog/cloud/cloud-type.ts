@@ -16,6 +16,8 @@ export interface CloudFamily {
   readonly types: ReadonlyMap<string, CloudType | RefusedType>;
   /** The properties that its types declare. Any other is the blueprint's own, and needs no mapping. */
   readonly properties: ReadonlySet<string>;
+  /** The names under which a node's properties hold a credential, at any depth. */
+  readonly credentials: ReadonlySet<string>;
   /** Whether a task, given without the plugin's name, is of a generation that `types` is about. */
   covers(task: string): boolean;
   /** What a node asks its service for. `creation` has the inputs of its creating operation. */

@@ -1,4 +1,5 @@
 import { formatInstance } from '../../model/address.js';
+import { concealCredentials, concealedIn } from '../../model/credentials.js';
 import { failure, TopoplanError, type Locate } from '../../model/diagnostic.js';
 import {
   isExpressionMap,
@@ -14,7 +15,7 @@ import { providerDriver } from '../../model/resource.js';
 import { suggest } from '../../model/suggestion.js';
 import type { Instance } from '../../model/topology.js';
 import { utilityDriver } from '../../model/utility.js';
-import { member } from '../../model/value.js';
+import { mapMembers, mapOf, member } from '../../model/value.js';
 import type { Mapped, MappedResource, Mapping, MappingContext, ReadResource } from '../mapping.js';
 import { peek } from '../written/preview.js';
 import { Bindings } from './bindings.js';
@@ -64,18 +65,27 @@ async function mapInstance(
   const leftovers = [properties, node.config, node.bindings].flatMap((it) => it.leftovers(hint));
   if (leftovers.length > 0) throw new TopoplanError(leftovers);
 
+  const attributes = withCredentialsConcealed(mapOf([...node.attributes]), family);
   const indexes = new Map(node.declared.map(({ key }, index) => [key, index]));
   return {
     standsFor,
     isComplete: true,
+    credentials: concealedIn(withCredentialsConcealed(instance.properties, family)),
     resources: node.declared.map((it) => resourceOf(node, family, it, settings)),
     attributes: new Map(
-      [...node.attributes].map(([key, value]) => [
+      Object.entries(attributes).map(([key, value]) => [
         key,
         (read, path) => reading(partAt(value, [key], path), indexes, read),
       ]),
     ),
   };
+}
+
+/** A provider's schema cannot say what is secret in a free-form map, or in what it is not sent. */
+function withCredentialsConcealed(map: ExpressionMap, { credentials }: CloudFamily): ExpressionMap {
+  return mapMembers(map, (value, key) =>
+    concealCredentials(value, key, (name) => (credentials.has(name) ? 'secret' : 'plain')),
+  );
 }
 
 function hasTasksOf({ operations }: Instance, { plugin }: CloudFamily): boolean {
@@ -107,7 +117,7 @@ function placeInLifecycle(node: CloudNode, type: CloudType): Mapped['standsFor']
 
 function resourceOf(
   { instance, origins }: CloudNode,
-  { provider }: CloudFamily,
+  family: CloudFamily,
   { mode, type, part, inputs, after = [], ignoreChanges = [], ...options }: Declared,
   shared: ExpressionMap,
 ): MappedResource {
@@ -115,7 +125,7 @@ function resourceOf(
   const locate: Locate = ([name] = []) =>
     origins.get(member(inputs, String(name)) ?? null)?.() ?? instance.locate();
   const connection = {
-    driver: providerDriver(provider.source),
+    driver: providerDriver(family.provider.source),
     name: formatInstance({ ...address, indexes: [] }, options.settings ? part || type : ''),
     settings: { ...shared, ...providerSettings, ...options.settings },
     locate: () => instance.locate(['properties', 'client_config']),
@@ -124,7 +134,7 @@ function resourceOf(
     mode,
     type,
     part,
-    inputs,
+    inputs: withCredentialsConcealed(inputs, family),
     connection: options.isUtility ? { driver: utilityDriver, name: '', settings: {} } : connection,
     ignoreChanges: [
       ...ignoreChanges.map((it) => (typeof it === 'string' ? it.split('.') : it)),

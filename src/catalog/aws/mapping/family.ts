@@ -2,6 +2,7 @@ import { mapOf } from '../../../model/value.js';
 import type { CloudFamily } from '../../cloud/cloud-type.js';
 import { mappingOf } from '../../cloud/family-mapping.js';
 import { Fields } from '../../cloud/fields.js';
+import { words } from '../../declare/properties.js';
 import { earlyMap, inside, propertyOf } from '../../written/written.js';
 import { awsVersion3 } from '../version-3.js';
 import { applications } from './applications.js';
@@ -23,6 +24,12 @@ export const awsFamily: CloudFamily = {
   types: new Map(Object.entries(types).map(([name, type]) => [aws(name), type])),
   properties: new Set(
     Object.values(awsVersion3.nodeTypes ?? {}).flatMap((it) => Object.keys(it.properties ?? {})),
+  ),
+  credentials: new Set(
+    words(
+      'aws_secret_access_key aws_session_token MasterUserPassword Password PreSharedKey',
+      'ClientSecret client_secret OAuthToken',
+    ),
   ),
   covers: (task) => task.startsWith('cloudify_aws.') && !kubeconfigBinder.covers(task),
 
