@@ -1,16 +1,9 @@
 import type { ExpressionMap } from '../../../model/expression.js';
 import { TopoplanError } from '../../../model/diagnostic.js';
-import { mapOf } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { translate, type FieldTable } from '../../cloud/field-table.js';
 import { Fields } from '../../cloud/fields.js';
-import { words } from '../../declare/properties.js';
-
-/** The provider's names for the services that mapped types call. */
-const services = words(
-  'autoscaling cloudformation cloudwatch codepipeline cognitoidentity cognitoidp dynamodb ec2 ecr',
-  'ecs efs eks elb elbv2 events iam kms lambda rds route53 s3 s3control sns sqs sts',
-);
+import { endpointsOf } from './endpoints.js';
 
 export const clientFields: FieldTable = {
   aws_access_key_id: 'access_key',
@@ -18,7 +11,7 @@ export const clientFields: FieldTable = {
   aws_session_token: 'token',
   region_name: 'region',
   assume_role: 'assume_role.role_arn',
-  endpoint_url: { to: 'endpoints', convert: (url) => mapOf(services.map((it) => [it, url])) },
+  endpoint_url: { to: 'endpoints', convert: endpointsOf },
   api_version: { ignored: 'The provider knows one version of each API.' },
   additional_config: {
     fields: {
@@ -27,14 +20,20 @@ export const clientFields: FieldTable = {
   },
 };
 
-/** The provider's settings. What is left out comes from the environment, as it does for boto3. */
+/** The provider's settings for a `client_config`. At a given endpoint, boto3 names a bucket in the path. */
+export function clientSettings(client: Fields): ExpressionMap {
+  const settings = translate(client, clientFields);
+  return client.has('endpoint_url') ? { ...settings, s3_use_path_style: true } : settings;
+}
+
+/** The node's settings. What is left out comes from the environment, as it does for boto3. */
 export function settingsOf({ properties, creation }: CloudNode): ExpressionMap {
   const client = new Fields([
     properties.written('aws_config'),
     properties.written('client_config'),
     creation.written('aws_config'),
   ]);
-  const settings = translate(client, clientFields);
+  const settings = clientSettings(client);
   const leftovers = client.leftovers(
     'Give the provider\'s own settings under the node\'s "provider".',
   );

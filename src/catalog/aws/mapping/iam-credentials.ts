@@ -4,7 +4,7 @@ import type { CloudType } from '../../cloud/cloud-type.js';
 import { translate, type FieldTable } from '../../cloud/field-table.js';
 import { Fields } from '../../cloud/fields.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
-import { clientFields } from './client-config.js';
+import { clientSettings } from './client-config.js';
 import { byInputs } from './import-ids.js';
 import { aws, type AwsTypes } from './node.js';
 
@@ -38,7 +38,7 @@ function ownerOf(node: CloudNode): { user: Neighbour; request: Fields } {
 /** The plugin makes a credential over its user's connection. */
 function settingsFor(user: Neighbour): ExpressionMap {
   const client = new Fields([user.property('client_config')]);
-  return { ...translate(client, clientFields), ...user.instance.providerSettings };
+  return { ...clientSettings(client), ...user.instance.providerSettings };
 }
 
 const accessKey: CloudType = {

@@ -4,7 +4,7 @@ import type { CloudType } from '../../cloud/cloud-type.js';
 import { translate, unsupported, type FieldTable } from '../../cloud/field-table.js';
 import { Fields } from '../../cloud/fields.js';
 import { peek } from '../../written/preview.js';
-import { clientFields } from './client-config.js';
+import { clientSettings } from './client-config.js';
 import { jsonText } from './json-text.js';
 import { aws } from './node.js';
 
@@ -51,7 +51,7 @@ export const invocation: CloudType = {
         {
           part: target.key,
           // The plugin calls with the function's credentials: this type has none of its own.
-          settings: translate(new Fields([target.property('client_config')]), clientFields),
+          settings: clientSettings(new Fields([target.property('client_config')])),
           // The last part is a digest of the result, which the provider does not check.
           importId: ({ inputs: given }) =>
             [given['function_name'] ?? null, given['qualifier'] ?? '$LATEST', '0'.repeat(32)]
