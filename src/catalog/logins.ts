@@ -1,6 +1,6 @@
 import { concealCredentials, concealedIn, type Naming } from '../model/credentials.js';
 import { isExpressionMap, type Expression, type ExpressionMap } from '../model/expression.js';
-import type { Instance, Topology } from '../model/topology.js';
+import type { Instance, Operation, Operations, Topology } from '../model/topology.js';
 import { mapMembers, mapOf } from '../model/value.js';
 import type { Binder } from './binder.js';
 import { isEmpty, opened } from './written/preview.js';
@@ -47,11 +47,31 @@ export function withCopiesConcealed(
 ): Topology {
   if (credentials.length === 0) return topology;
   const hide = literalConcealer(credentials);
+  const withInputsHidden = (operation: Operation): Operation => {
+    const { task } = operation;
+    if (!task) return operation;
+    return { ...operation, task: { ...task, inputs: mapMembers(task.inputs, hide) } };
+  };
+  // Instances share their operations.
+  const done = new Map<Operations, Operations>();
+  const hideIn = (operations: Operations): Operations => {
+    const hidden =
+      done.get(operations) ??
+      new Map([...operations].map(([name, it]) => [name, withInputsHidden(it)]));
+    done.set(operations, hidden);
+    return hidden;
+  };
   return {
     ...topology,
     instances: topology.instances.map((it) => ({
       ...it,
       properties: mapMembers(it.properties, hide),
+      operations: hideIn(it.operations),
+      relationships: it.relationships.map((link) => ({
+        ...link,
+        sourceOperations: hideIn(link.sourceOperations),
+        targetOperations: hideIn(link.targetOperations),
+      })),
     })),
     outputs: topology.outputs.map((it) => ({ ...it, value: hide(it.value) })),
   };
