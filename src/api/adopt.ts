@@ -20,12 +20,12 @@ import { recordEntry, type State } from '../model/state.js';
 import { mapOf } from '../model/value.js';
 import { appendSound } from '../state/surgery.js';
 import { blankState } from './adoption/blank-state.js';
-import { heritageOf, type Choices } from './adoption/heritage.js';
+import { heritageOf } from './adoption/heritage.js';
 import { credentialsIn } from './adoption/properties.js';
 import { withCommand } from './command.js';
 import { recordDecisions } from './composition/consumers.js';
 import { readSettledState, withLock } from './deployment.js';
-import type { BlueprintOptions, LockOptions } from './options.js';
+import type { AdoptionChoices, BlueprintOptions, LockOptions } from './options.js';
 import { planResult, type PlanResult } from './plan-result.js';
 import { compileProject, prepare, type Planning } from './planning.js';
 import { loadProject } from './project.js';
@@ -33,7 +33,7 @@ import { readPlanFile } from './saved-plan.js';
 import { missingBlueprint } from './source.js';
 import { decodeText } from './text-file.js';
 
-export interface AdoptOptions extends BlueprintOptions, LockOptions, Choices {
+export interface AdoptOptions extends BlueprintOptions, LockOptions, AdoptionChoices {
   /** The node instances of one deployment, as `cfy` or the manager's REST API gives them. */
   readonly file: string;
   /** Store nothing. */

@@ -81,3 +81,10 @@ export interface LockOptions {
   /** How long to wait for another run's lock, in seconds. Default: 0. */
   readonly lockTimeout?: number;
 }
+
+export interface AdoptionChoices {
+  /** Each is `ADDRESS=ID`: what to import a resource by, in place of what the file tells. */
+  readonly ids?: readonly string[];
+  /** The addresses of resources to leave for the next apply to create. */
+  readonly skip?: readonly string[];
+}

@@ -9,20 +9,14 @@ import type { Redactor } from '../../model/redaction.js';
 import type { Desired } from '../../model/resource.js';
 import { mapOf, type ValueMap } from '../../model/value.js';
 import type { Compiled } from '../compile.js';
+import type { AdoptionChoices } from '../options.js';
 import { concealProperties } from './properties.js';
-
-export interface Choices {
-  /** Each is `ADDRESS=ID`: what to import a resource by, in place of what the file tells. */
-  readonly ids?: readonly string[];
-  /** The addresses of resources to leave for the next apply to create. */
-  readonly skip?: readonly string[];
-}
 
 /** What Cloudify knows of each resource that is to be adopted, by address. */
 export function heritageOf(
   { desired, members }: Compiled,
   exported: readonly ExportedInstance[],
-  choices: Choices,
+  choices: AdoptionChoices,
   redactor: Redactor,
 ): { heritages: Map<string, Heritage>; diagnostics: Diagnostic[] } {
   const { ids, skipped, diagnostics } = readChoices(desired, choices);
@@ -59,7 +53,7 @@ export function heritageOf(
 
 function readChoices(
   desired: Desired,
-  { ids: pairs = [], skip = [] }: Choices,
+  { ids: pairs = [], skip = [] }: AdoptionChoices,
 ): { ids: Map<string, string>; skipped: Set<string>; diagnostics: Diagnostic[] } {
   const diagnostics: Diagnostic[] = [];
   const addressOf = (name: string): string[] => {
