@@ -105,11 +105,19 @@ describeOnAws('RDS', (account) => {
         ],
       });
       expect(ours.storedText()).not.toContain('Password1234');
-      // moto reports neither an option's port and groups, nor parameters as the user's.
+      const parameters = await account.call<{ Parameters: object[] }>(
+        'rds',
+        'describe_db_parameters',
+        { DBParameterGroupName: 'dev-rds-param-groupa' },
+        'us-east-2',
+      );
+      expect(parameters.Parameters).toContainEqual(
+        expect.objectContaining({ ParameterName: 'time_zone', ParameterValue: 'US/Eastern' }),
+      );
+      // moto does not report an option's port and groups.
       expect(await ours.actions()).toEqual({
         'aws_db_instance.rds_mysql_read_replica': 'create',
         'aws_db_option_group.rds_option_group': 'update',
-        'aws_db_parameter_group.rds_parameter_group': 'update',
       });
       await ours.must('destroy', '--yes');
       expect(await ask('describe_db_instances')).toMatchObject({ DBInstances: [] });
