@@ -1,6 +1,14 @@
 export const packages: Readonly<
   Record<
-    'providers' | 'ftp' | 'kubernetes' | 'moto' | 'postgres' | 'remote' | 's3' | 'scanners',
+    | 'providers'
+    | 'clouds'
+    | 'ftp'
+    | 'kubernetes'
+    | 'moto'
+    | 'postgres'
+    | 'remote'
+    | 's3'
+    | 'scanners',
     readonly string[]
   >
 >;

@@ -13,6 +13,12 @@ export const packages = {
     'terraform-provider-random=3.9.0',
     'terraform-provider-tls=4.3.0',
   ],
+  clouds: [
+    'terraform-provider-azurerm=4.74.0',
+    'terraform-provider-docker=4.2.0',
+    'terraform-provider-google=7.33.0',
+    'terraform-provider-openstack=1.31.0',
+  ],
   kubernetes: [
     'etcd=3.4.16',
     'kubernetes-client=1.34.3',

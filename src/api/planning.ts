@@ -8,7 +8,7 @@ import { emptyConfiguration } from '../model/configuration.js';
 import { TopoplanError, warning } from '../model/diagnostic.js';
 import type { Analysis } from '../model/finding.js';
 import type { Placements } from '../model/fleet.js';
-import { summarize, type Goal } from '../model/plan.js';
+import { isEffective, summarize, type Goal } from '../model/plan.js';
 import { nothingDesired, type Desired } from '../model/resource.js';
 import { conceal } from '../model/secret.js';
 import { mapMembers, mapOf, type Value } from '../model/value.js';
@@ -82,7 +82,7 @@ export async function prepare(
   const filters = { target, exclude, replace, cluster, excludeCluster, focus, watched };
   const isFiltered =
     !!focus || [target, exclude, cluster, excludeCluster].some((names) => names?.length);
-  const plan = await makePlan(command, connections, {
+  const made = await makePlan(command, connections, {
     ...filters,
     goal,
     desired,
@@ -96,6 +96,9 @@ export async function prepare(
     rollout: project.rollout,
     onChange: reviewer && ((change) => reviewer.anticipate(change)),
   });
+  const changed = made.changes.filter(isEffective).map(({ address }) => address);
+  const untried = found?.compiled.untried(changed) ?? [];
+  const plan = untried.length > 0 ? { ...made, untried } : made;
   command.emit({ kind: 'planned', summary: summarize(plan.changes) });
 
   const { lineage, revision } = state;

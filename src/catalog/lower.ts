@@ -1,6 +1,7 @@
-import { formatInstance, modulePrefix } from '../model/address.js';
+import { formatInstance, modulePrefix, type ResourceAddress } from '../model/address.js';
 import type { Configuration } from '../model/configuration.js';
 import { hasErrors, TopoplanError, type Diagnostic } from '../model/diagnostic.js';
+import { compareText } from '../model/equality.js';
 import {
   isExpressionList,
   isExpressionMap,
@@ -8,6 +9,7 @@ import {
   unlabelled,
   type Expression,
 } from '../model/expression.js';
+import type { UntriedType } from '../model/plan.js';
 import type { Desired, Output, Resource } from '../model/resource.js';
 import type { Shape, Shapes, ValueType } from '../model/shape.js';
 import type { Topology } from '../model/topology.js';
@@ -47,6 +49,8 @@ export interface Lowered {
   /** By the canonical text of the instance. */
   readonly members: () => ReadonlyMap<string, Member>;
   configuration(): Configuration;
+  /** The types behind these resources that have never been run against their service. */
+  untried(addresses: readonly ResourceAddress[]): UntriedType[];
 }
 
 /** Turns instances into ordered resources. Throws every problem that it finds. */
@@ -105,9 +109,21 @@ export function lowerTopology(source: MappedTopology, context: LoweringContext):
     gaps,
     members: () => membersOf(lowering, resources),
     credentials,
+    untried: (addresses) => untriedAmong(addresses, mapped),
     feeders: feedersOf(lowering.sensitive, resources),
     configuration: () => describeConfiguration(topology, desired, context.shapes, targets),
   };
+}
+
+function untriedAmong(
+  addresses: readonly ResourceAddress[],
+  mapped: MappedTopology['mapped'],
+): UntriedType[] {
+  const all = addresses.flatMap(
+    ({ instance }) => mapped.get(formatInstance(instance))?.untried ?? [],
+  );
+  const byName = new Map(all.map((it) => [it.type, it]));
+  return [...byName.values()].toSorted((a, b) => compareText(a.type, b.type));
 }
 
 /** State may still have a renamed node under its old name, on a cluster that it is leaving. */

@@ -3,6 +3,7 @@ import type { Diagnostic, Locate } from '../model/diagnostic.js';
 import type { Expression, ExpressionMap } from '../model/expression.js';
 import type { Files } from '../model/files.js';
 import type { Path } from '../model/path.js';
+import type { UntriedType } from '../model/plan.js';
 import type { Connection, Resource } from '../model/resource.js';
 import type { StoredResource } from '../model/state.js';
 import type { Instance, ProviderRequirement } from '../model/topology.js';
@@ -51,6 +52,7 @@ export interface Mapped {
   readonly isComplete?: boolean;
   /** The concealed parts of its properties, whether or not a resource takes them. */
   readonly credentials?: readonly Expression[];
+  readonly untried?: UntriedType;
   /** Whether it is a Component, whose inside stands where its resources would. */
   readonly encloses?: boolean;
   /**

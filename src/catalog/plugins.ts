@@ -42,17 +42,26 @@ export const builtInPlugins: readonly BuiltInPlugin[] = [
     aliases: ['cloudify-boto3-plugin'],
     load: async () => (await import('./aws/sdk.js')).awsSdk,
   },
-  { name: 'cloudify-azure-plugin', load: async () => (await import('./azure/types.js')).azure },
+  {
+    name: 'cloudify-azure-plugin',
+    load: async () => (await import('./azure/types.js')).azure,
+    loadSupport: async () => (await import('./azure/mapping/family.js')).azureSupport,
+  },
   {
     name: 'cloudify-docker-plugin',
     load: async (version) => (await import('./docker/types.js')).declarationsFor(version),
+    loadSupport: async () => (await import('./docker/mapping/family.js')).dockerSupport,
   },
   {
     name: 'cloudify-fabric-plugin',
     load: async () => (await import('./fabric/types.js')).fabric,
     loadSupport: async () => [(await import('./fabric/binder.js')).fabricBinder],
   },
-  { name: 'cloudify-gcp-plugin', load: async () => (await import('./gcp/types.js')).gcp },
+  {
+    name: 'cloudify-gcp-plugin',
+    load: async () => (await import('./gcp/types.js')).gcp,
+    loadSupport: async () => (await import('./gcp/mapping/family.js')).gcpSupport,
+  },
   {
     name: 'cloudify-helm-plugin',
     load: async () => (await import('./helm/types.js')).helm,
@@ -66,6 +75,7 @@ export const builtInPlugins: readonly BuiltInPlugin[] = [
   {
     name: 'cloudify-openstack-plugin',
     load: async (version) => (await import('./openstack/types.js')).declarationsFor(version),
+    loadSupport: async () => (await import('./openstack/mapping/family.js')).openstackSupport,
   },
   {
     name: 'cloudify-terraform-plugin',

@@ -55,7 +55,7 @@ export function planJson(saved: SavedPlan, showSensitive: boolean): ValueMap {
     timestamp: time.replace(/\.\d+Z$/, 'Z'),
     applyable: plan.goal !== 'inspect' && hasChanges(plan),
     complete: plan.deferred.length === 0,
-    ...present({ deferred: plan.deferred, waves: plan.waves }),
+    ...present({ deferred: plan.deferred, waves: plan.waves, untried: plan.untried ?? [] }),
     errored: false,
     ...(saved.analysis && { findings: saved.analysis.findings }),
   };

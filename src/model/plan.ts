@@ -24,6 +24,15 @@ export type Plan = {
   readonly rollout: Rollout | null;
   /** The ids of the clusters in each wave of a rollout. */
   readonly waves: readonly (readonly string[])[];
+  /** The built-in types that it changes, and that have never been run against their service. */
+  readonly untried?: readonly UntriedType[];
+};
+
+export type UntriedType = {
+  readonly type: string;
+  readonly service: string;
+  /** How far the tests take it instead. */
+  readonly tested: string;
 };
 
 /** Match the blueprint, delete everything, or only compare state with the world. */

@@ -107,3 +107,19 @@ export function providerDriver(source: string): string {
 export function providerSourceOf(driver: string): string | undefined {
   return driver.startsWith(providerPrefix) ? driver.slice(providerPrefix.length) : undefined;
 }
+
+/** Providers that have left HashiCorp's namespace, under which conda-forge still files them. */
+const movedProviders = new Map([
+  ['hashicorp/docker', 'kreuzwerker/docker'],
+  ['hashicorp/openstack', 'terraform-provider-openstack/openstack'],
+]);
+
+export function currentSource(source: string): string {
+  return movedProviders.get(source) ?? source;
+}
+
+/** Takes `NAMESPACE/TYPE`, and gives it with any name that it had before. */
+export function namesOfProvider(name: string): string[] {
+  const former = [...movedProviders].filter(([, current]) => current === name);
+  return [name, ...former.map(([it]) => it)];
+}

@@ -32,8 +32,10 @@ export type CloudReference =
       readonly provider: string;
       /** The main one of the provider's types that it becomes. */
       readonly resource: string;
-      /** How far the tests take it. None reaches the cloud itself. */
+      /** How far the tests take it. */
       readonly tested: string;
+      /** Whether it has never been run against its service. */
+      readonly isUntried: boolean;
       readonly notes?: string;
     };
 

@@ -45,6 +45,7 @@ export function planText(plan: Plan, options: TextOptions): string {
           ...section('Outputs:', outputLines(plan, display)),
           ...section('Waves:', plan.waves.map(waveLine)),
           ...section('Deferred to the next plan:', deferrals),
+          ...section('Never run against their service:', untriedLines(plan)),
         ];
   return blocksText([...blocks, [display.paint('bold', verdict(plan))]]);
 }
@@ -97,6 +98,10 @@ export function outputChangeLines(
       const label = { create: '+', delete: '-', update: '~', 'no-op': ' ' }[action];
       return [`${label} ${keyText(name)}: ${action === 'update' ? becomesSensitive : 'null'}`];
     });
+}
+
+export function untriedLines({ untried = [] }: Pick<Plan, 'untried'>): string[] {
+  return untried.map(({ type, tested }) => printable(`${type}: ${tested}`));
 }
 
 function waveLine(clusters: readonly string[], index: number): string {

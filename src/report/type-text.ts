@@ -45,7 +45,10 @@ export function typeText(type: TypeReference, color: boolean): string {
     ...(type.cloud?.kind === 'mapped'
       ? [
           ['Becomes', `${type.cloud.resource}, of ${type.cloud.provider}`],
-          ['Tested', `${type.cloud.tested}, and never run against the service`],
+          [
+            'Tested',
+            type.cloud.tested + (type.cloud.isUntried ? ', and never run against the service' : ''),
+          ],
           ['Notes', type.cloud.notes ?? ''],
         ]
       : []),

@@ -3,12 +3,16 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { packages, prefixOf } from '../../scripts/program-cache.mjs';
 
-export type ProviderName = 'aws' | 'kubernetes' | 'local' | 'null' | 'random' | 'tls';
+export type CloudProvider = 'azurerm' | 'docker' | 'google' | 'openstack';
+export type ProviderName =
+  CloudProvider | 'aws' | 'kubernetes' | 'local' | 'null' | 'random' | 'tls';
 export type Program =
   ProviderName | 'ftp' | 'tofu' | 'moto' | 'postgres' | 'remote' | 's3' | 'scanners';
 
 /** Providers in the mirror layout, under `registry.terraform.io/hashicorp`. */
 export const pluginDir = join(prefixOf('providers'), 'plugins');
+/** The same for those of the other clouds, which few suites need. */
+export const cloudPluginDir = join(prefixOf('clouds'), 'plugins');
 export const tofu = join(prefixOf('providers'), 'bin', 'tofu');
 export const moto = join(prefixOf('moto'), 'bin', 'moto_server');
 /** A Python with pyftpdlib. */
@@ -23,16 +27,20 @@ export const remoteDir = join(prefixOf('remote'), 'bin');
 
 const platform = `${process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
 
+function pinOf(name: ProviderName, pins: readonly string[]): string | undefined {
+  return pins.find((entry) => entry.startsWith(`terraform-provider-${name}=`))?.split('=')[1];
+}
+
 export function providerVersion(name: ProviderName): string {
-  const start = `terraform-provider-${name}=`;
-  const pin = packages.providers.find((entry) => entry.startsWith(start));
-  if (pin === undefined) throw new Error(`The ${name} provider has no pinned version.`);
-  return pin.slice(start.length);
+  const version = pinOf(name, [...packages.providers, ...packages.clouds]);
+  if (version === undefined) throw new Error(`The ${name} provider has no pinned version.`);
+  return version;
 }
 
 export function providerExecutable(name: ProviderName): string {
   const version = providerVersion(name);
-  const folder = join(pluginDir, 'registry.terraform.io', 'hashicorp', name, version, platform);
+  const plugins = pinOf(name, packages.clouds) ? cloudPluginDir : pluginDir;
+  const folder = join(plugins, 'registry.terraform.io', 'hashicorp', name, version, platform);
   return join(folder, `terraform-provider-${name}_v${version}`);
 }
 

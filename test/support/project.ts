@@ -10,10 +10,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
-import { pluginDir } from './programs.js';
+import { cloudPluginDir, pluginDir } from './programs.js';
 
 export interface Finished {
   readonly code: number | null;
@@ -86,7 +86,7 @@ export class Project {
       HOME: join(this.folder, '.home'),
       XDG_CACHE_HOME: cacheHome,
       TOPOPLAN_OFFLINE: '1',
-      TOPOPLAN_PLUGIN_DIR: pluginDir,
+      TOPOPLAN_PLUGIN_DIR: [pluginDir, cloudPluginDir].join(delimiter),
       TOPOPLAN_PASSPHRASE: 'correct horse',
       CHECKPOINT_DISABLE: '1',
     };

@@ -1,4 +1,5 @@
 import type { Mode } from '../../model/address.js';
+import { currentSource } from '../../model/resource.js';
 import type { Instance, ProviderImport } from '../../model/topology.js';
 import { expressionMapOf } from '../functions/intrinsic.js';
 import type { Report } from '../report.js';
@@ -18,7 +19,7 @@ export function addProvider(
   report: Report,
 ): void {
   const [, written = '', query] = /^provider:([^?]*)(?:\?(.*))?$/s.exec(reference) ?? [];
-  const source = written.trim().toLowerCase();
+  const source = currentSource(written.trim().toLowerCase());
   const version = /^version=([^&]*\d[^&]*)$/.exec(query ?? '')?.[1]?.trim();
   if (!sourcePattern.test(source) || (query !== undefined && version === undefined)) {
     const hint = 'Write provider:[HOST/]NAMESPACE/TYPE, then ?version=CONSTRAINT if you want one.';

@@ -9,7 +9,11 @@ import type { Fields, Notice } from './fields.js';
 export interface CloudFamily {
   /** The name that its implementations start with. */
   readonly plugin: string;
+  /** What its resources live in, for people. */
+  readonly service: string;
   readonly provider: { readonly source: string; readonly version: string };
+  /** How its `client_config` becomes the provider's settings, for a test to hold against the schema. */
+  readonly client: FieldTable;
   /** What the tests apply its types to, in place of the service. */
   readonly imitation?: string;
   /** By node type. A derived type goes by its nearest ancestor here. */
@@ -35,8 +39,8 @@ export interface CloudType {
   readonly deletion?: string | null;
   /** Each table that it uses, so that a test can hold it against the provider's schema. */
   readonly tables?: readonly SchemaTable[];
-  /** Whether the tests apply it to an imitation of its service, or only plan it. */
-  readonly tested: 'applied' | 'planned';
+  /** Whether the tests run it for real, apply it to an imitation of its service, or only plan it. */
+  readonly tested: 'run' | 'applied' | 'planned';
   /** What differs from the plugin, for the type reference. */
   readonly notes?: string;
   /** Says what the node becomes. It must ask for all that the node may set. */

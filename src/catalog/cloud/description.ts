@@ -1,5 +1,6 @@
+import type { UntriedType } from '../../model/plan.js';
 import type { CloudReference } from '../../model/type-reference.js';
-import type { CloudFamily } from './cloud-type.js';
+import type { CloudFamily, CloudType } from './cloud-type.js';
 
 /** What the type reference says of a node type, or undefined if it is none of the family's. */
 export function describeType(
@@ -14,7 +15,24 @@ export function describeType(
     kind: 'mapped',
     provider: family.provider.source,
     resource,
-    tested: tested === 'applied' ? `applied to ${family.imitation}` : 'only planned',
+    tested: testedText(family, type),
+    isUntried: tested !== 'run',
     ...(notes !== undefined && { notes }),
   };
+}
+
+/** What a plan says of a type that has never been run against its service. */
+export function untriedType(
+  family: CloudFamily,
+  name: string,
+  type: CloudType,
+): UntriedType | undefined {
+  if (type.tested === 'run') return undefined;
+  return { type: name, service: family.service, tested: testedText(family, type) };
+}
+
+function testedText({ imitation }: CloudFamily, { tested }: CloudType): string {
+  return { run: 'run for real', applied: `applied to ${imitation}`, planned: 'only planned' }[
+    tested
+  ];
 }

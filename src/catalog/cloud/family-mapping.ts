@@ -21,7 +21,7 @@ import { peek } from '../written/preview.js';
 import { Bindings } from './bindings.js';
 import { CloudNode, type Declared } from './cloud-node.js';
 import type { CloudFamily, CloudType } from './cloud-type.js';
-import { describeType } from './description.js';
+import { describeType, untriedType } from './description.js';
 
 export function mappingOf(family: CloudFamily): Mapping {
   return {
@@ -40,7 +40,7 @@ async function mapInstance(
 ): Promise<Mapped | undefined> {
   const name = instance.hierarchy.findLast((it) => family.types.has(it));
   const type = name === undefined ? undefined : family.types.get(name);
-  if (!type) return undefined;
+  if (name === undefined || !type) return undefined;
   if ('reason' in type) {
     const hint = `${type.reason} ${type.wayOut}`;
     const message = `Node type ${name} is not supported.`;
@@ -70,6 +70,7 @@ async function mapInstance(
   return {
     standsFor,
     isComplete: true,
+    untried: untriedType(family, name, type),
     credentials: concealedIn(withCredentialsConcealed(instance.properties, family)),
     resources: node.declared.map((it) => resourceOf(node, family, it, settings)),
     attributes: new Map(

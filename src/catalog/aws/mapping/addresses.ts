@@ -2,8 +2,9 @@ import { warning } from '../../../model/diagnostic.js';
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { snakeCased, translate, unsupported } from '../../cloud/field-table.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { earlyBoolean } from '../../written/written.js';
-import { aws, implied, isExternal, type AwsTypes } from './node.js';
+import { aws, implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 
 const associationFields = snakeCased(

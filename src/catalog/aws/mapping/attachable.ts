@@ -4,16 +4,17 @@ import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import type { Fields } from '../../cloud/fields.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { earlyBoolean } from '../../written/written.js';
-import { aws, implied, isExternal } from './node.js';
-import { regular, type Regular } from './regular.js';
+import { aws, implied } from './node.js';
+import { regular, type AwsRegular } from './regular.js';
 
 /**
  * A type that the plugin's `attach` task joins to its neighbours, even with `use_external_resource`.
  * `attach` adds the resources for that, given the node's id.
  */
 export function attachable(
-  type: Regular,
+  type: AwsRegular,
   attach: (node: CloudNode, id: Expression) => void,
 ): CloudType {
   const made = regular(type);

@@ -11,12 +11,13 @@ import {
   translate,
   type FieldTable,
 } from '../../cloud/field-table.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { peek } from '../../written/preview.js';
 import { scheme } from './balancer-attributes.js';
 import { carrierOf, foldedInto } from './folding.js';
 import { placementOf } from './load-balancer.js';
 import { namedById } from './naming.js';
-import { isExternal, type AwsTypes } from './node.js';
+import { type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 import { tagMap } from './tags.js';
 

@@ -1,9 +1,10 @@
 import type { Expression } from '../../../model/expression.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { classicBalancerType } from './classic-balancer.js';
 import { namedById } from './naming.js';
-import { aws, givenId, implied, isExternal, type AwsTypes } from './node.js';
+import { aws, givenId, implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 
 /** The provider can import none of the resources in this file. */

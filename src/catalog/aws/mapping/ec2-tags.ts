@@ -3,11 +3,12 @@ import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import type { Instance } from '../../../model/topology.js';
 import { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudFamily, CloudType } from '../../cloud/cloud-type.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { preview } from '../../written/preview.js';
 import { earlyItems, earlyMap } from '../../written/written.js';
 import { ownerOf, partFor } from './attribute-owner.js';
 import { byInputs } from './import-ids.js';
-import { aws, givenId, isExternal, type AwsTypes } from './node.js';
+import { aws, givenId, type AwsTypes } from './node.js';
 import { tagMap } from './tags.js';
 
 function tagsToSet({ config }: CloudNode): ExpressionMap {

@@ -2,9 +2,10 @@ import type { Expression } from '../../../model/expression.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { carrierOf, foldedInto } from './folding.js';
 import { withRelatedIds } from './id-list.js';
-import { byResourceId, isExternal, type AwsTypes } from './node.js';
+import { byResourceId, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 import { mergeTags, tagMap } from './tags.js';
 

@@ -4,11 +4,12 @@ import type { ImportId } from '../../../model/resource.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { root } from '../../declare/names.js';
 import { peek } from '../../written/preview.js';
 import { jsonText } from './json-text.js';
 import { namedById } from './naming.js';
-import { implied, isExternal, type AwsTypes } from './node.js';
+import { implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 import { tagMap } from './tags.js';
 

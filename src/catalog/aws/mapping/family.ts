@@ -7,7 +7,7 @@ import { earlyMap, inside, propertyOf } from '../../written/written.js';
 import { awsVersion3 } from '../version-3.js';
 import { applications } from './applications.js';
 import { balancing } from './balancing.js';
-import { settingsOf } from './client-config.js';
+import { clientFields, settingsOf } from './client-config.js';
 import { compute } from './compute.js';
 import { leaveTagsToOthers } from './ec2-tags.js';
 import { kubeconfigBinder } from './eks-binder.js';
@@ -19,6 +19,8 @@ const types = { ...networking, ...compute, ...balancing, ...identityAndData, ...
 
 export const awsFamily: CloudFamily = {
   plugin: 'aws',
+  service: 'AWS',
+  client: clientFields,
   provider: { source: 'hashicorp/aws', version: '~> 6.46' },
   imitation: 'moto',
   types: new Map(Object.entries(types).map(([name, type]) => [aws(name), type])),

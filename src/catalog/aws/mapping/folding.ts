@@ -5,8 +5,9 @@ import { isKnown } from '../../../model/secret.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { unsupported } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { isLate, peek } from '../../written/preview.js';
-import { aws, isExternal } from './node.js';
+import { aws } from './node.js';
 
 /**
  * The nodes of a type that are settings of this one's resource: those whose first target of its

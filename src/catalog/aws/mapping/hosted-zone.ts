@@ -9,8 +9,9 @@ import {
   unsupported,
   type FieldTable,
 } from '../../cloud/field-table.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { peek } from '../../written/preview.js';
-import { givenId, implied, isExternal, type AwsTypes } from './node.js';
+import { givenId, implied, type AwsTypes } from './node.js';
 
 const zonePrefix = '/hostedzone/';
 

@@ -5,9 +5,10 @@ import { childrenOf } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { earlyBoolean } from '../../written/written.js';
 import { byInputs } from './import-ids.js';
-import { aws, isExternal } from './node.js';
+import { aws } from './node.js';
 
 type Principal = 'role' | 'user' | 'group';
 

@@ -3,11 +3,12 @@ import { Call, type Expression, type ExpressionMap } from '../../../model/expres
 import { pythonText } from '../../../model/python-text.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { joinIdentityPools } from './identity-pool-roles.js';
 import { withLinks } from './iam-links.js';
 import { byInputs } from './import-ids.js';
 import { namedById } from './naming.js';
-import { givenId, isExternal, type AwsTypes } from './node.js';
+import { givenId, type AwsTypes } from './node.js';
 import { policyDocument } from './policy-document.js';
 import { regular } from './regular.js';
 import { tagMap } from './tags.js';

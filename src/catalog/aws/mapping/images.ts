@@ -5,7 +5,8 @@ import type { ImportId } from '../../../model/resource.js';
 import { isList, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
-import { givenId, isExternal, type AwsTypes } from './node.js';
+import { isExternal } from '../../cloud/ownership.js';
+import { givenId, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 import { specifiedTags } from './tags.js';
 

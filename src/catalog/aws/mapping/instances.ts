@@ -7,6 +7,7 @@ import {
   unsupported,
   type FieldTable,
 } from '../../cloud/field-table.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { earlyBoolean } from '../../written/written.js';
 import { joinBalancers } from './classic-policies.js';
 import { addressesOf, describe } from './instance-attributes.js';
@@ -20,7 +21,7 @@ import {
   type Card,
 } from './launch-interfaces.js';
 import { blockDevices, diskFields, machineFields } from './launch.js';
-import { givenId, implied, isExternal, type AwsTypes } from './node.js';
+import { givenId, implied, type AwsTypes } from './node.js';
 import { mergeTags, specifiedTags, tagMap, tagsOf } from './tags.js';
 import { modifications } from './vpc.js';
 

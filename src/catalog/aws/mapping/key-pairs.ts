@@ -2,8 +2,9 @@ import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { keyType } from '../../../model/utility.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { translate, type FieldTable } from '../../cloud/field-table.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { earlyBoolean } from '../../written/written.js';
-import { byResourceId, givenId, isExternal, type AwsTypes } from './node.js';
+import { byResourceId, givenId, type AwsTypes } from './node.js';
 import { specifiedTags, tagsOf } from './tags.js';
 
 const resource = 'aws_key_pair';

@@ -4,8 +4,9 @@ import type { ImportId } from '../../../model/resource.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { attachable, attachRequest, isForeign, lastingChange } from './attachable.js';
-import { aws, givenId, implied, isExternal, type AwsTypes } from './node.js';
+import { aws, givenId, implied, type AwsTypes } from './node.js';
 
 const entryFields: FieldTable = {
   ...snakeCased('NetworkAclId RuleNumber Protocol RuleAction Egress CidrBlock Ipv6CidrBlock'),

@@ -7,6 +7,7 @@ import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType, RefusedType } from '../../cloud/cloud-type.js';
 import { unsupported } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
+import { ignoreIfExternal, isExternal } from '../../cloud/ownership.js';
 import { earlyBoolean, earlyMap } from '../../written/written.js';
 import { nodePrefix } from '../service.js';
 
@@ -15,11 +16,6 @@ export type AwsTypes = { readonly [name: string]: CloudType | RefusedType };
 
 export function aws(name: string): string {
   return name.startsWith('cloudify.') ? name : nodePrefix + name;
-}
-
-/** Whether the node only refers to something that exists. */
-export function isExternal({ properties }: CloudNode): boolean {
-  return earlyBoolean(properties.written('use_external_resource')) === true;
 }
 
 /** The id or name that the blueprint gives the node, or null. */
@@ -51,14 +47,11 @@ const bookkeeping = ['prepare', 'poststart'];
 
 /** Reads what every type takes, and gives the attributes that every type has. */
 export function settleShared(node: CloudNode): void {
-  const { properties, bindings, config, attributes } = node;
+  const { properties, bindings, attributes } = node;
   node.inputsOf(...bookkeeping);
   const isForeign = isExternal(node);
   properties.ignore('resource_config');
-  if (isForeign) {
-    config.ignore(...config.keys);
-    properties.ignore(...properties.keys);
-  }
+  ignoreIfExternal(node);
   for (const { inputs, relationship } of bindings.all) {
     const forced = inputs.written('force_operation');
     if (isForeign && !relationship && inputs === node.creation && earlyBoolean(forced)) {

@@ -4,11 +4,12 @@ import { isList, isMap, member, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { peek, preview } from '../../written/preview.js';
 import { mistyped } from '../../written/written.js';
 import { bareId } from './hosted-zone.js';
 import { byInputs } from './import-ids.js';
-import { givenId, implied, isExternal, type AwsTypes } from './node.js';
+import { givenId, implied, type AwsTypes } from './node.js';
 
 const recordFields: FieldTable = {
   ...snakeCased('Name Type TTL SetIdentifier HealthCheckId'),

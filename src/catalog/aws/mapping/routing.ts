@@ -2,9 +2,10 @@ import type { Expression } from '../../../model/expression.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { attachable, isForeign, lastingChange } from './attachable.js';
 import { byInputs } from './import-ids.js';
-import { aws, givenId, implied, isExternal, type AwsTypes } from './node.js';
+import { aws, givenId, implied, type AwsTypes } from './node.js';
 
 const routeFields: FieldTable = {
   ...snakeCased(

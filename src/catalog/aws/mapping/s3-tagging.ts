@@ -6,9 +6,10 @@ import type { Instance } from '../../../model/topology.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { isLate, peek } from '../../written/preview.js';
 import { earlyBoolean } from '../../written/written.js';
-import { aws, isExternal } from './node.js';
+import { aws } from './node.js';
 import { tagMap } from './tags.js';
 
 /** The provider keeps tags as part of the bucket, so the bucket's node takes them from this one. */

@@ -4,10 +4,11 @@ import { isKnown } from '../../../model/secret.js';
 import { member, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed, snakeCased, type FieldTable } from '../../cloud/field-table.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { peek } from '../../written/preview.js';
 import { withRelatedIds } from './id-list.js';
-import { implied, isExternal, type AwsTypes } from './node.js';
-import { regular, type Regular } from './regular.js';
+import { implied, type AwsTypes } from './node.js';
+import { regular, type AwsRegular } from './regular.js';
 
 const resource = 'aws_autoscaling_group';
 
@@ -85,7 +86,7 @@ const switches = [
   'ignore_failed_scaling_activities',
 ];
 
-const group: Regular = {
+const group: AwsRegular = {
   resource,
   tested: 'applied',
   notes:

@@ -5,11 +5,12 @@ import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import { computed, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { containedIn } from '../../declare/names.js';
 import { peek } from '../../written/preview.js';
 import { lastingChange } from './attachable.js';
 import { ownerOf, partFor } from './attribute-owner.js';
-import { aws, givenId, isExternal, type AwsTypes } from './node.js';
+import { aws, givenId, type AwsTypes } from './node.js';
 import { protocolName, ruleFinder } from './security-rule-import.js';
 
 const described = { Description: 'description' };

@@ -3,12 +3,13 @@ import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { earlyBoolean } from '../../written/written.js';
 import { withRelatedIds } from './id-list.js';
 import { eachMember } from './interfaces.js';
 import { cardsOf, newInterface } from './launch-interfaces.js';
 import { blockDevices, launchFields, machineFields } from './launch.js';
-import { isExternal, type AwsTypes } from './node.js';
+import { type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 import { mergeTags, tagMap } from './tags.js';
 

@@ -7,10 +7,11 @@ import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { attachable } from './attachable.js';
 import { ownerOf } from './attribute-owner.js';
 import { byInputs } from './import-ids.js';
-import { aws, givenId, implied, isExternal, type AwsTypes } from './node.js';
+import { aws, givenId, implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 
 const marking = 'cloudify.relationships.aws.ec2.subnet_connected_to_vpc';

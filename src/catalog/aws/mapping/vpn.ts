@@ -2,8 +2,9 @@ import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { mapOf } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate, unsupported, type FieldTable } from '../../cloud/field-table.js';
+import { isExternal } from '../../cloud/ownership.js';
 import { attachable, joinsForeignVpc, lastingChange, vpcToAttach } from './attachable.js';
-import { givenId, implied, isExternal, type AwsTypes } from './node.js';
+import { givenId, implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 import { specifiedTags } from './tags.js';
 

@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { namesOfProvider } from '../../../model/resource.js';
 import { namesIn } from '../../../plugin/cache-files.js';
 import { parseArchiveName, platform, type Source } from './source.js';
 import { parseVersion, type Version } from './version.js';
@@ -24,11 +25,10 @@ export async function searchPluginFolders(
   for (const directory of directories) {
     const others = source.hasHost ? [] : await namesIn(directory);
     for (const host of new Set([source.host, ...others])) {
-      const releases = await releasesIn(
-        resolve(directory, host, source.namespace, source.type),
-        source,
-      );
-      found.push(...releases.map((release) => ({ ...release, host })));
+      for (const name of namesOfProvider(`${source.namespace}/${source.type}`)) {
+        const releases = await releasesIn(resolve(directory, host, name), source);
+        found.push(...releases.map((release) => ({ ...release, host })));
+      }
     }
   }
   return found;
