@@ -79,9 +79,8 @@ function strangers(table: FieldTable, shape: Shape | undefined, trail: string): 
 }
 
 async function hierarchies(name: string): Promise<(type: string) => string[]> {
-  const { nodeTypes = {} } = await builtInPlugins
-    .find((it) => it.name === `cloudify-${name}-plugin`)!
-    .load(undefined);
+  const plugin = builtInPlugins.find((it) => it.name === `cloudify-${name}-plugin`);
+  const nodeTypes = (await plugin?.load(undefined))?.nodeTypes ?? {};
   const hierarchyOf = (type: string): string[] => {
     const parent = nodeTypes[type]?.from;
     return [...(parent === undefined ? [] : hierarchyOf(parent)), type];
