@@ -34,12 +34,17 @@ export const packages = {
   scanners: ['checkov=3.2.489', 'conftest=0.68.0', 'trivy=0.70.0'],
 };
 
+/** Those that only the benchmarks run. */
+export const peers = { terraform: ['terraform=1.15.5'] };
+
+export const pinsOf = (name) => packages[name] ?? peers[name];
+
 export const cacheDirectory =
   process.env.TOPOPLAN_TEST_CACHE ||
   join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'topoplan-test');
 
 /** Where a prefix is once it is complete. Checkouts with different pins do not share one. */
 export function prefixOf(name) {
-  const digest = createHash('sha256').update(packages[name].join('\n')).digest('hex');
+  const digest = createHash('sha256').update(pinsOf(name).join('\n')).digest('hex');
   return join(cacheDirectory, `${name}-${digest.slice(0, 8)}`);
 }

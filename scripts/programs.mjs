@@ -1,9 +1,10 @@
 // Installs the real programs that the system tests drive, into a cache outside the checkout.
+// With --peers it adds those that the benchmarks compare with.
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { cacheDirectory, packages, prefixOf } from './program-cache.mjs';
+import { cacheDirectory, packages, peers, pinsOf, prefixOf } from './program-cache.mjs';
 
 function findInstaller() {
   return ['micromamba', 'mamba', 'conda'].find(
@@ -18,12 +19,12 @@ function findInstaller() {
 function install(installer, name) {
   const prefix = prefixOf(name);
   const attempt = `${prefix}.${randomBytes(3).toString('hex')}`;
-  console.error(`Installing ${packages[name].join(' ')} into ${cacheDirectory}`);
+  console.error(`Installing ${pinsOf(name).join(' ')} into ${cacheDirectory}`);
   mkdirSync(cacheDirectory, { recursive: true });
   const flags = ['--yes', '--quiet', '--override-channels', '--channel', 'conda-forge'];
   const { status } = spawnSync(
     installer,
-    ['create', ...flags, '--prefix', attempt, ...packages[name]],
+    ['create', ...flags, '--prefix', attempt, ...pinsOf(name)],
     { stdio: ['ignore', 'ignore', 'inherit'] },
   );
   if (status !== 0) {
@@ -34,7 +35,8 @@ function install(installer, name) {
   renameSync(`${attempt}.link`, prefix);
 }
 
-const missing = Object.keys(packages).filter((name) => !existsSync(prefixOf(name)));
+const wanted = process.argv.includes('--peers') ? { ...packages, ...peers } : packages;
+const missing = Object.keys(wanted).filter((name) => !existsSync(prefixOf(name)));
 const installer = missing.length > 0 ? findInstaller() : undefined;
 
 for (const name of missing) {
@@ -42,7 +44,7 @@ for (const name of missing) {
     if (!installer) throw new Error('none of micromamba, mamba and conda is on PATH');
     install(installer, name);
   } catch (thrown) {
-    console.error(`Could not install ${packages[name].join(' ')}: ${thrown.message}.`);
+    console.error(`Could not install ${pinsOf(name).join(' ')}: ${thrown.message}.`);
     if (process.env.CI === 'true') process.exitCode = 1;
     else console.error('The suites that need these programs will be skipped.');
   }

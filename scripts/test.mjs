@@ -1,6 +1,7 @@
 // Runs every suite. Arguments go to vitest, so a path runs only the tests under it.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import { isolation } from './isolation.mjs';
 
 const root = join(import.meta.dirname, '..');
 const run = ([program, ...words]) =>
@@ -9,11 +10,6 @@ const run = ([program, ...words]) =>
 const filters = process.argv.slice(2);
 const vitest = [join(root, 'node_modules', '.bin', 'vitest'), 'run', ...filters];
 if (filters.length > 0) vitest.push('--passWithNoTests');
-
-// Where the system allows it, providers and servers get a network with nothing but loopback.
-const namespace = ['unshare', '-rnm', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
-const isolation =
-  spawnSync(namespace[0], [...namespace.slice(1), 'true']).status === 0 ? namespace : [];
 
 if (!run([process.execPath, join(root, 'scripts', 'programs.mjs')])) process.exit(1);
 const results = [

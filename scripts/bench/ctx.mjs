@@ -1,7 +1,8 @@
 // Times one `ctx` call of a shell script, against the start of a Node that does nothing.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { median, runs, time } from './timing.mjs';
+import { topoplan } from './contenders.mjs';
+import { median, runs } from './timing.mjs';
 
 const calls = {
   read: ['ctx node id >/dev/null', 200],
@@ -28,16 +29,14 @@ echo $(( ($(date +%s%N) - start) / ${count} )) >>${name}.times
 `;
 }
 
-export async function benchCtx(command, folder) {
+export async function benchCtx(folder) {
   const round = Object.entries(calls).map(loop).join('');
-  writeFileSync(join(folder, 'blueprint.yaml'), blueprint);
-  writeFileSync(join(folder, 'calls.sh'), `set -e\n${round.repeat(runs)}`);
-  // Reading more certificates would slow Node's start, and so flatter ctx.
-  const { NODE_EXTRA_CA_CERTS: _, NODE_OPTIONS: __, ...env } = process.env;
-  await time([[process.execPath, command, 'apply', '--yes']], { cwd: folder, env });
+  const files = { 'blueprint.yaml': blueprint, 'calls.sh': `set -e\n${round.repeat(runs)}` };
+  const project = topoplan(folder, files);
+  await project.apply();
 
   const milliseconds = (name) => {
-    const lines = readFileSync(join(folder, `${name}.times`), 'utf8')
+    const lines = readFileSync(join(project.folder, `${name}.times`), 'utf8')
       .trim()
       .split('\n');
     return median(lines.map(Number)) / 1e6;
@@ -47,7 +46,7 @@ export async function benchCtx(command, folder) {
     const cost = milliseconds(name);
     const share = `${(cost / baseline).toFixed(2)} of node -e 0 (${baseline.toFixed(1)} ms); the limit is 0.20`;
     console.log(
-      `${`ctx, one ${name} from a shell`.padEnd(50)}${cost.toFixed(2).padStart(6)} ms ${share}`,
+      `  ${`ctx, one ${name} from a shell`.padEnd(52)}${cost.toFixed(2).padStart(7)} ms ${share}`,
     );
   }
 }

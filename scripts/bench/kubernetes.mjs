@@ -1,51 +1,21 @@
 // Times topoplan and kubectl, in turn, on 300 ConfigMaps on each of three real API servers.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { startClusters } from '../../test/support/clusters/start.mjs';
-import { median, report, runs, time } from './timing.mjs';
+import { configMapApp, configMapManifests } from './config-maps.mjs';
+import { topoplan } from './contenders.mjs';
+import { medians, report, runs, time, timesAsFast } from './timing.mjs';
 
-const names = Array.from({ length: 300 }, (_, index) => `settings-${index}`);
-const dataOf = (name) => `{ name: ${name}, mode: fast, greeting: Hello from the benchmark }`;
+const count = 300;
 
-const manifests = names.map(
-  (name) => `---
-apiVersion: v1
-kind: ConfigMap
-metadata: { name: ${name} }
-data: ${dataOf(name)}
-`,
-);
-
-const nodes = names.map(
-  (name) => `  ${name}:
-    type: cloudify.nodes.kubernetes.resources.ConfigMap
-    properties:
-      options: { namespace: { get_input: namespace } }
-      definition:
-        metadata: { name: ${name} }
-        data: ${dataOf(name)}
-`,
-);
-
-const files = {
-  'manifests.yaml': manifests.join(''),
-  'blueprint.yaml': `tosca_definitions_version: cloudify_dsl_1_5
-imports: [cloudify/types/types.yaml, plugin:cloudify-kubernetes-plugin]
-inputs: { namespace: { type: string } }
-groups: { app: { members: [${names.join(', ')}] } }
-node_templates:
-${nodes.join('')}`,
-  'fleet.yaml': `clusters:\n${[1, 2, 3].map((n) => `  - { provider: p, name: c${n}, labels: [all] }\n`).join('')}`,
-  'placement.yaml':
-    'spec: { app-name: app, allOf: [{ provider-name: p, cluster-label-name: all }] }',
-  'topoplan.yaml': 'fleet: fleet.yaml\nplacement: placement.yaml\n',
-};
-
-export async function benchKubernetes(command, folder) {
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+export async function benchKubernetes(folder) {
   const fleet = await startClusters(3);
-  const seconds = async (commands) =>
-    (await time(commands, { cwd: folder, env: fleet.environment })).seconds;
+  const files = {
+    ...configMapApp(
+      count,
+      fleet.clusters.map(({ name }) => `name: ${name}`),
+    ),
+    'manifests.yaml': configMapManifests(count),
+  };
+  const project = topoplan(folder, files, fleet.environment);
   const samples = [];
   try {
     // The first round warms the servers and kubectl's cache, and is not counted.
@@ -55,36 +25,26 @@ export async function benchKubernetes(command, folder) {
         for (const name of [ours, theirs])
           await cluster.request('POST', '/api/v1/namespaces', { metadata: { name } });
       }
-      const topoplan = (...words) =>
-        seconds([[process.execPath, command, ...words, '-d', ours, '-i', `namespace=${ours}`]]);
+      const own = (...words) => project.run(...words, '-d', ours, '-i', `namespace=${ours}`);
+      const flags = ['--server-side', '-n', theirs, '-f', 'manifests.yaml'];
       const kubectl = (...words) =>
-        seconds(
-          fleet.clusters.map(({ name }) => [
-            'kubectl',
-            ...words,
-            '--server-side',
-            '--context',
-            name,
-            '-n',
-            theirs,
-            '-f',
-            'manifests.yaml',
-          ]),
+        time(
+          fleet.clusters.map(({ name }) => ['kubectl', ...words, '--context', name, ...flags]),
+          project.options,
         );
       samples[run] = {
-        apply: await topoplan('apply', '--yes'),
+        apply: await own('apply', '--yes'),
         peerApply: await kubectl('apply', '--validate=false'),
-        plan: await topoplan('plan', '--detailed-exitcode'),
+        plan: await own('plan', '--detailed-exitcode'),
         peerPlan: await kubectl('diff'),
       };
     }
   } finally {
     await fleet.stop();
   }
-  const of = (name) => median(samples.slice(1).map((sample) => sample[name]));
-  const ratio = (peer, own) => `${(of(peer) / of(own)).toFixed(2)} times as fast`;
-  report('kubectl apply, 300 ConfigMaps on 3 clusters', of('peerApply'));
-  report('apply', of('apply'), ratio('peerApply', 'apply'));
-  report('kubectl diff, no change', of('peerPlan'));
-  report('plan', of('plan'), ratio('peerPlan', 'plan'));
+  const of = (name) => medians(samples.slice(1).map((sample) => sample[name]));
+  report(`apply, ${count} ConfigMaps on 3 clusters`, of('apply'));
+  report('  kubectl apply', of('peerApply'), timesAsFast(of('apply'), of('peerApply')));
+  report('plan with no change', of('plan'));
+  report('  kubectl diff', of('peerPlan'), timesAsFast(of('plan'), of('peerPlan')));
 }

@@ -1,7 +1,6 @@
 // Times `topoplan place` for 100 apps on 5,000 clusters, as a whole command.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { median, report, runs, time } from './timing.mjs';
+import { topoplan } from './contenders.mjs';
+import { medians, report, runs } from './timing.mjs';
 
 const [apps, clusters, providers] = [100, 5_000, 5];
 
@@ -39,17 +38,15 @@ function intents(termsOf) {
   }).join('');
 }
 
-export async function benchPlacement(command, folder) {
+export async function benchPlacement(folder) {
   const fleet = Array.from({ length: clusters }, (_, index) => cluster(index));
-  writeFileSync(join(folder, 'fleet.yaml'), `clusters:\n${fleet.join('')}`);
+  const project = topoplan(folder, { 'fleet.yaml': `clusters:\n${fleet.join('')}` });
   const words = ['place', '--json', '--fleet', 'fleet.yaml', '--placement', 'placement.yaml'];
   const shapes = { 'each on 501': regional, 'each on all': everywhere };
   for (const [label, termsOf] of Object.entries(shapes)) {
-    writeFileSync(join(folder, 'placement.yaml'), intents(termsOf));
+    project.write('placement.yaml', intents(termsOf));
     const samples = [];
-    for (let run = 0; run < runs; run++) {
-      samples.push((await time([[process.execPath, command, ...words]], { cwd: folder })).seconds);
-    }
-    report(`place, ${apps} apps, ${clusters} clusters, ${label}`, median(samples));
+    for (let run = 0; run < runs; run++) samples.push(await project.run(...words));
+    report(`place, ${apps} apps, ${clusters} clusters, ${label}`, medians(samples));
   }
 }

@@ -1,8 +1,6 @@
 // Times a plan of 1,000 resources of the real AWS provider, with and without the baseline rules.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { prefixOf } from '../program-cache.mjs';
-import { median, report, runs, time } from './timing.mjs';
+import { topoplan } from './contenders.mjs';
+import { medians, report, runs } from './timing.mjs';
 
 const ingress = '{ from_port: 443, to_port: 443, protocol: tcp, cidr_blocks: [10.0.0.0/8] }';
 const policy = `'{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::logs/*"}]}'`;
@@ -47,27 +45,18 @@ node_templates:
 ${nodes.join('')}`;
 }
 
-export async function benchPolicy(command, folder) {
-  const env = {
-    HOME: folder,
-    TOPOPLAN_OFFLINE: '1',
-    TOPOPLAN_PLUGIN_DIR: join(prefixOf('providers'), 'plugins'),
-    TOPOPLAN_SECRET_key: 'made-up',
-    CHECKPOINT_DISABLE: '1',
-    AWS_EC2_METADATA_DISABLED: 'true',
-  };
-  const plan = async (...words) =>
-    (await time([[process.execPath, command, 'plan', ...words]], { cwd: folder, env })).seconds;
+export async function benchPolicy(folder) {
   for (const [label, [provider, kinds]] of Object.entries(stacks)) {
-    writeFileSync(join(folder, 'blueprint.yaml'), blueprint(provider, kinds));
-    await plan();
+    const files = { 'blueprint.yaml': blueprint(provider, kinds) };
+    const project = topoplan(folder, files, { TOPOPLAN_SECRET_key: 'made-up' });
+    await project.run('plan');
     const [bare, checked] = [[], []];
     for (let run = 0; run < runs; run++) {
-      bare.push(await plan());
-      checked.push(await plan('--analyzer', 'baseline'));
+      bare.push(await project.run('plan'));
+      checked.push(await project.run('plan', '--analyzer', 'baseline'));
     }
-    const added = (100 * (median(checked) / median(bare) - 1)).toFixed(1);
-    report(`plan, 1000 ${label} resources`, median(bare));
-    report('the same with baseline', median(checked), `${added}% more`);
+    const added = (100 * (medians(checked).seconds / medians(bare).seconds - 1)).toFixed(1);
+    report(`plan, 1000 ${label} resources`, medians(bare));
+    report('  with baseline', medians(checked), `${added}% more`);
   }
 }

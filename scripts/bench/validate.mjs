@@ -1,7 +1,6 @@
 // Times `topoplan validate` on generated blueprints.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { median, report, runs, time } from './timing.mjs';
+import { topoplan } from './contenders.mjs';
+import { medians, report, runs } from './timing.mjs';
 
 /** A node with properties, two functions, an operation and a relationship to an earlier node. */
 function node(index) {
@@ -35,33 +34,11 @@ node_templates:
 ${Array.from({ length: count }, (_, index) => node(index)).join('')}`;
 }
 
-async function measure(label, words, folder) {
-  const samples = [];
-  for (let run = 0; run < runs; run++) {
-    samples.push(
-      await time([[process.execPath, '--require', './peak.cjs', ...words]], { cwd: folder }),
-    );
+export async function benchValidate(folder) {
+  for (const count of [1_000, 10_000]) {
+    const project = topoplan(folder, { 'blueprint.yaml': blueprint(count), 'create.sh': 'true\n' });
+    const samples = [];
+    for (let run = 0; run < runs; run++) samples.push(await project.run('validate'));
+    report(`validate, ${count} nodes`, medians(samples));
   }
-  const seconds = median(samples.map((it) => it.seconds));
-  const megabytes = median(samples.map((it) => Number(it.stderr) / 1024));
-  report(label, seconds, `${megabytes.toFixed(0)} MB`);
-  return { seconds, megabytes };
-}
-
-export async function benchValidate(command, folder) {
-  writeFileSync(join(folder, 'create.sh'), 'true\n');
-  writeFileSync(
-    join(folder, 'peak.cjs'),
-    "process.on('exit', () => console.error('%s', process.resourceUsage().maxRSS));\n",
-  );
-  const validate = (count) => {
-    writeFileSync(join(folder, 'blueprint.yaml'), blueprint(count));
-    return measure(`validate, ${count} nodes`, [command, 'validate'], folder);
-  };
-  await measure('node -e 0', ['-e', '0'], folder);
-  const [small, large] = [await validate(1_000), await validate(10_000)];
-  const growth = (measured) => (large[measured] / small[measured]).toFixed(1);
-  console.log(
-    `Ten times the nodes: ${growth('seconds')} times the time, ${growth('megabytes')} times the memory`,
-  );
 }

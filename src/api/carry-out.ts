@@ -34,7 +34,7 @@ async function approve(saved: SavedPlan, { confirm, yes }: ApprovalOptions): Pro
 /** Acts on a plan, unless an analyzer denies it or it is not approved. */
 export async function carryOut(
   planning: Planning & { readonly loaded: Locked },
-  { saved, desired, reviewer }: Prepared,
+  { saved, ...prepared }: Prepared,
   approval: ApprovalOptions,
 ): Promise<ApplyResult> {
   const { command, connections, loaded: locked } = planning;
@@ -48,7 +48,7 @@ export async function carryOut(
   await approve(saved, approval);
   const { result, state } = await locked.record(async (journal) => {
     await recordDecisions(planning, journal, saved, approval);
-    const applied = await applyPlan(command, connections, journal, { plan, desired, reviewer });
+    const applied = await applyPlan(command, connections, journal, { ...prepared, plan });
     command.report(applied.problems);
     await forgetUnused(journal, saved, applied.problems.length + applied.deferred.length === 0);
     return applied;

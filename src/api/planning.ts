@@ -34,6 +34,8 @@ export interface Prepared {
   readonly desired: Desired;
   /** Present when there are analyzers. */
   readonly reviewer: Reviewer | undefined;
+  /** Whether this command made the plan. */
+  readonly isFresh?: boolean;
 }
 
 export interface Planning {
@@ -140,7 +142,7 @@ export async function prepare(
   };
   const isWhole = goal === 'converge' && !isFiltered && plan.deferred.length === 0;
   saved.analysis = (await reviewer?.analyze(saved, isWhole)) ?? null;
-  return { saved, desired, reviewer };
+  return { saved, desired, reviewer, isFresh: true };
 }
 
 /**

@@ -14,6 +14,7 @@ import { evaluateOutputs } from './outputs.js';
 import { rereadEntangled } from './rereading.js';
 import type { Reviewer } from './review.js';
 import { about, laneOf, type Run } from './run.js';
+import { standingChanges } from './standing.js';
 import type { Step, WorkStep } from './step.js';
 import { deriveSteps } from './steps.js';
 import { deferralFor } from './unreachable.js';
@@ -30,21 +31,26 @@ export interface Applied {
   readonly problems: readonly Diagnostic[];
 }
 
+export interface Approved {
+  readonly plan: Plan;
+  readonly desired: Desired;
+  readonly reviewer?: Reviewer;
+  /** Whether the plan was made with these very connections, and not saved by another command. */
+  readonly isFresh?: boolean;
+}
+
 /** Carries out a plan as far as it can. A failure stops only what depends on it. */
 export async function applyPlan(
   run: Run,
   connections: Connections,
   journal: Journal,
-  {
-    plan,
-    desired,
-    reviewer,
-  }: { readonly plan: Plan; readonly desired: Desired; readonly reviewer?: Reviewer },
+  { plan, desired, reviewer, isFresh }: Approved,
 ): Promise<Applied> {
   run.redactor.learn(plan);
   connections.reopenPostponed();
   await recordPrior(journal, plan);
-  const executor = new Executor(run, connections, journal, desired, reviewer);
+  const standing = isFresh ? standingChanges(plan, desired) : new Set<Change>();
+  const executor = new Executor(run, connections, journal, desired, reviewer, standing);
   const problems: Diagnostic[] = [];
   const unreachable = new Set<string>();
   const begun = new Set<Step>();

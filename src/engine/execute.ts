@@ -2,7 +2,7 @@ import { formatAddress } from '../model/address.js';
 import { error, failure, type Diagnostic } from '../model/diagnostic.js';
 import type { ResourceObject } from '../model/driver.js';
 import { sameExpression, sameValue } from '../model/equality.js';
-import { evaluate, type Scope } from '../model/evaluation.js';
+import type { Scope } from '../model/evaluation.js';
 import { formatPath, type Path } from '../model/path.js';
 import type { Change } from '../model/plan.js';
 import type { Desired, Resource } from '../model/resource.js';
@@ -12,7 +12,7 @@ import { mapOf, type ValueMap } from '../model/value.js';
 import { withChildren } from './children.js';
 import { isOwned } from './claims.js';
 import type { Connections, Link } from './connections.js';
-import { lookUp, preview, propose, type Case } from './proposal.js';
+import { inputsOf, lookUp, preview, propose, type Case } from './proposal.js';
 import type { Reviewer } from './review.js';
 import { subjectOf, type Run } from './run.js';
 import { storedScope } from './scope.js';
@@ -27,7 +27,8 @@ export class Executor {
   readonly #connections: Connections;
   readonly #journal: Journal;
   readonly #desired: Desired;
-
+  /** The changes that need not be planned again. */
+  readonly #standing: ReadonlySet<Change>;
   readonly #reviewer: Reviewer | undefined;
   /** The value in which policy has last seen each change that it has looked at again. */
   readonly #reviewed = new Map<Change, ValueMap>();
@@ -37,8 +38,10 @@ export class Executor {
     connections: Connections,
     journal: Journal,
     desired: Desired,
-    reviewer?: Reviewer,
+    reviewer: Reviewer | undefined,
+    standing: ReadonlySet<Change>,
   ) {
+    this.#standing = standing;
     this.#run = run;
     this.#connections = connections;
     this.#journal = journal;
@@ -179,21 +182,22 @@ export class Executor {
     const resource = this.#resourceOf(change);
     const subject = subjectOf(this.#run, resource);
     const link = this.#connections.declared(resource.connection, this.scope);
-    const given = evaluate(resource.inputs, this.scope);
-    this.#run.redactor.learn(given);
-    const inputs = await link.driver.validate(subject, given, resource.lifecycle.ignoreChanges);
-    this.#run.redactor.learn(inputs);
+    const accepted = change.isPartial || change.previewed ? undefined : change.planned?.inputs;
+    const inputs = await inputsOf(this.#run, resource, this.scope, accepted);
     return { resource, subject, link, inputs };
   }
 
-  /** The values that were unknown are known now, so the driver plans again, and is held to its word. */
+  /** Where more is known now, or may have changed, the driver plans again, and is held to its word. */
   async #replan(change: Change, it: Case): Promise<ResourceObject> {
+    const { planned } = change;
+    const stands = planned && it.link.driver.isRepeatable && this.#standing.has(change);
+    if (stands && sameExpression(it.inputs, planned.inputs)) return planned;
     const prior = this.#priorOf(change)?.object ?? null;
     const { object, replacePaths } = await propose(it, prior, change.awaits.length > 0);
     if (prior && replacePaths.length > 0) {
       throw departure('The plan showed an update, but it must now be replaced for', replacePaths);
     }
-    const promised = change.previewed ? undefined : change.planned?.value;
+    const promised = change.previewed ? undefined : planned?.value;
     const broken = promised
       ? it.link.driver.brokenPromises(it.subject, promised, object.value)
       : [];

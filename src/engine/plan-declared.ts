@@ -1,7 +1,7 @@
 import { formatAddress, type ResourceAddress } from '../model/address.js';
 import { diagnosticsOf, failure, messageOf, TopoplanError, warning } from '../model/diagnostic.js';
 import { sameValue } from '../model/equality.js';
-import { evaluate, type Scope } from '../model/evaluation.js';
+import type { Scope } from '../model/evaluation.js';
 import { appendTo, reachable } from '../model/graph.js';
 import { isEffective, type Change, type Reason } from '../model/plan.js';
 import type { Resource } from '../model/resource.js';
@@ -13,7 +13,8 @@ import { isOwned } from './claims.js';
 import { requireSamePlace, type Link } from './connections.js';
 import { holdIfOnlyEdited, underFocus } from './holding.js';
 import { defer, noteSetback, type Planning } from './planning.js';
-import { lookUp, preview, propose, type Case } from './proposal.js';
+import { inputsOf, lookUp, preview, propose, type Case } from './proposal.js';
+import { isWrittenBy } from './refresh.js';
 import { driverOf, laneOf, subjectOf } from './run.js';
 import { scopeOver, type Readable } from './scope.js';
 import { concealsMore } from './secrecy.js';
@@ -96,7 +97,7 @@ export class DeclaredPlanner {
       try {
         const subject = subjectOf(run, resource);
         const link = connections.declared(resource.connection, this.scope);
-        this.#stake({ resource, subject, link, inputs: await this.#inputsOf(resource) });
+        this.#stake({ resource, subject, link, inputs: await inputsOf(run, resource, this.scope) });
       } catch (thrown) {
         // Its mistakes are for the plan that covers it.
         if (!(thrown instanceof TopoplanError)) throw thrown;
@@ -111,20 +112,6 @@ export class DeclaredPlanner {
     const hasMoved =
       !ledger.current(it.subject.address) && claims.takeOver(it.resource.address, holders);
     return hasMoved ? undefined : holders;
-  }
-
-  async #inputsOf(resource: Resource): Promise<ValueMap> {
-    const { run } = this.#planning;
-    const given = evaluate(resource.inputs, this.scope);
-    run.redactor.learn(given);
-    const driver = driverOf(run, resource.connection.driver);
-    const inputs = await driver.validate(
-      subjectOf(run, resource),
-      given,
-      resource.lifecycle.ignoreChanges,
-    );
-    run.redactor.learn(inputs);
-    return inputs;
   }
 
   /** Tells whether any further resource must be replaced because one that comes after it is. */
@@ -197,7 +184,12 @@ export class DeclaredPlanner {
     const fate = underFocus(this.#planning, this.changes, resource);
     if (typeof fate === 'object') this.changes.set(subject.address, fate);
     if (fate !== 'plan') return;
-    const inputs = await this.#inputsOf(resource);
+    const stored = ledger.current(subject.address);
+    const accepted =
+      stored && driver.isRepeatable && isWrittenBy(driver, stored)
+        ? stored.object.inputs
+        : undefined;
+    const inputs = await inputsOf(run, resource, this.scope, accepted);
 
     const decide = (link: Link) => this.#decide({ resource, subject, link, inputs });
     const maker = dependencies.flatMap((address) => this.#makers.get(address) ?? [])[0];
@@ -218,6 +210,10 @@ export class DeclaredPlanner {
       await decide(connections.postponed(connection, this.scope));
     }
     const action = this.changes.get(subject.address)?.action;
+    // Whatever is to be applied is checked in full, and its warnings are shown.
+    if (accepted && action !== 'no-op' && sameValue(inputs, accepted)) {
+      await inputsOf(run, resource, this.scope);
+    }
     const mayMakePlace = !driver.isPerCluster && (action === 'create' || action === 'replace');
     if (mayMakePlace) this.#makers.set(subject.address, subject.address);
   }

@@ -1,7 +1,9 @@
 import type { Planned, ResourceObject, Subject } from '../model/driver.js';
+import { evaluate, type Scope } from '../model/evaluation.js';
 import type { Resource } from '../model/resource.js';
 import type { Value, ValueMap } from '../model/value.js';
 import type { Link } from './connections.js';
+import { driverOf, subjectOf, type Run } from './run.js';
 import { concealEchoes, keepSecrets } from './secrecy.js';
 
 /** One resource with all that asking its driver about it needs. */
@@ -10,6 +12,22 @@ export interface Case {
   readonly subject: Subject;
   readonly link: Link;
   readonly inputs: ValueMap;
+}
+
+/** Works out a resource's inputs and has its driver check them. `accepted` is as for `validate`. */
+export async function inputsOf(
+  run: Run,
+  resource: Resource,
+  scope: Scope,
+  accepted?: ValueMap,
+): Promise<ValueMap> {
+  const given = evaluate(resource.inputs, scope);
+  run.redactor.learn(given);
+  const driver = driverOf(run, resource.connection.driver);
+  const { ignoreChanges } = resource.lifecycle;
+  const inputs = await driver.validate(subjectOf(run, resource), given, ignoreChanges, accepted);
+  run.redactor.learn(inputs);
+  return inputs;
 }
 
 export function preview({ subject, link, inputs }: Case): ResourceObject {

@@ -1,5 +1,5 @@
 import { diagnosticsOf, warning } from '../model/diagnostic.js';
-import type { ResourceObject, Subject } from '../model/driver.js';
+import type { Driver, ResourceObject, Subject } from '../model/driver.js';
 import { sameValue } from '../model/equality.js';
 import { referencesOf } from '../model/expression.js';
 import { keepPrior } from '../model/ignored-changes.js';
@@ -185,7 +185,8 @@ export class Refresher {
       const object = guard(await session.lookUp(subject, stored.object.inputs));
       return { link, upgraded: object, object, relocatedBy: [] };
     }
-    const upgraded = guard(await session.upgrade(subject, stored.object));
+    const isOwn = isWrittenBy(link.driver, stored);
+    const upgraded = guard(await session.upgrade(subject, stored.object, isOwn));
     const key = objectKey(stored);
     if (!always && !this.#mustRead(key))
       return { link, upgraded, object: upgraded, relocatedBy: [] };
@@ -195,6 +196,11 @@ export class Refresher {
     const object = read && guard(found ? { ...read, value: { ...read.value, ...found } } : read);
     return { link, upgraded, object, relocatedBy: [] };
   }
+}
+
+/** Whether this very version of a driver made a record. */
+export function isWrittenBy({ origin }: Driver, { connection }: StoredResource): boolean {
+  return connection.version === origin.version;
 }
 
 /** Whether all that a connection refers to is sure to outlive the resource. */

@@ -72,6 +72,8 @@ export async function perform(
     isEnded = true;
     const { diagnostics } = applied;
     const failed = hasErrors(diagnostics);
+    // The next step's intent can then share a write with this one's result.
+    if (!failed) effect.idle();
     await recorder.settle(applied.object, failed, applied.tainted === true);
     const isAsAsked = (applied.object === null) === (operation === 'delete');
     if (failed || isAsAsked) return diagnostics;

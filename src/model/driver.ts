@@ -21,8 +21,14 @@ export interface Driver {
   /**
    * Checks inputs, which may be unknown, without credentials. Returns them in the form that `plan`,
    * `preview` and `lookUp` take, with whatever the driver knows to be sensitive concealed.
+   * `accepted` is what it has returned before. If the inputs mean the same, it spares costly checks.
    */
-  validate(subject: Subject, inputs: ValueMap, ignoreChanges: readonly Path[]): Promise<ValueMap>;
+  validate(
+    subject: Subject,
+    inputs: ValueMap,
+    ignoreChanges: readonly Path[],
+    accepted?: ValueMap,
+  ): Promise<ValueMap>;
   /**
    * Checks settings, which may be unknown, and picks out those that say *where* resources live: the
    * account, region or server, as against credentials and tuning. They come back fit for `open`,
@@ -49,6 +55,8 @@ export interface Driver {
   readonly isPerCluster?: boolean;
   /** Whether it can tell nothing of an update until all inputs are known, so that one is deferred. */
   readonly needsKnownInputs?: boolean;
+  /** Whether `validate` and `plan` would give the same question the same answer, so that once is enough. */
+  readonly isRepeatable?: boolean;
   /** The changes of the objects that a resource holds, and that its one step applies. */
   children?(change: Change): ChildChange[];
   /** Runs the `late` of an errand that only looks at the object. */
@@ -128,8 +136,11 @@ export type ResourceObject = {
 };
 
 export interface Session {
-  /** Brings a stored object up to the driver's current schema, without asking the world. */
-  upgrade(subject: Subject, stored: ResourceObject): Promise<ResourceObject>;
+  /**
+   * Brings a stored object up to the driver's current schema, without asking the world. `isOwn` says
+   * that this very version of the driver made it.
+   */
+  upgrade(subject: Subject, stored: ResourceObject, isOwn?: boolean): Promise<ResourceObject>;
   /** What an upgraded object is now, or null if it is gone. */
   read(subject: Subject, prior: ResourceObject): Promise<ResourceObject | null>;
   /** Reads a data source. */
@@ -185,7 +196,7 @@ export interface Planned {
 
 export interface ApplyRequest {
   readonly prior: ResourceObject | null;
-  /** The request that gave `object` a moment ago, with known inputs. Null for a delete. */
+  /** The request that gave `object`, with known inputs. Null for a delete. */
   readonly planned: (PlanRequest & { readonly object: ResourceObject }) | null;
   /** With nothing planned, this asks for no delete, but to let go of what this object will not have. */
   readonly successor?: ResourceObject;

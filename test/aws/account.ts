@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, expect } from 'vitest';
-import { startMoto, type Moto, type MotoOptions } from '../support/moto.js';
+import { startMoto, type Moto, type MotoOptions } from '../support/moto.mjs';
 import { describeWith, moto } from '../support/programs.js';
 import { actionsIn, blueprint, Project } from '../support/project.js';
 

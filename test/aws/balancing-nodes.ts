@@ -1,4 +1,4 @@
-import { motoImage } from '../support/moto.js';
+import { motoImage } from '../support/moto.mjs';
 
 /** One node's line. More properties may follow the map in `config`. */
 export function node(name: string, type: string, config: string, ...targets: string[]): string {

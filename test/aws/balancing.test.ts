@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { motoImage } from '../support/moto.js';
+import { motoImage } from '../support/moto.mjs';
 import { describeOnAws, roundTrip, runsAllExamples } from './account.js';
 import {
   application,

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { motoImage } from '../support/moto.js';
+import { motoImage } from '../support/moto.mjs';
 import { describeOnAws, hasExamples, region, roundTrip, runsAllExamples } from './account.js';
 
 const zone = { availability_zone: `${region}a` };

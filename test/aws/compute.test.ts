@@ -2,7 +2,7 @@ import { createPublicKey } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { exported, reply } from '../support/cloudify-export.js';
-import { motoImage } from '../support/moto.js';
+import { motoImage } from '../support/moto.mjs';
 import { actionsIn } from '../support/project.js';
 import { describeWith } from '../support/programs.js';
 import { newHost, onHost } from '../ssh/setting.js';

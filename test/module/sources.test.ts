@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, it, onTestFinished } from 'vitest';
-import { startMoto } from '../support/moto.js';
+import { startMoto } from '../support/moto.mjs';
 import { OpenTofu } from '../support/opentofu.js';
 import { describeWith } from '../support/programs.js';
 import { part, withModule } from './setting.js';

@@ -5,7 +5,7 @@ import type { Finding } from '../../src/model/finding.js';
 import { startCheckov } from '../../src/policy/tools/checkov.js';
 import { startConftest } from '../../src/policy/tools/conftest.js';
 import { startTrivy } from '../../src/policy/tools/trivy.js';
-import { motoImage, startMoto } from '../support/moto.js';
+import { motoImage, startMoto } from '../support/moto.mjs';
 import { OpenTofu } from '../support/opentofu.js';
 import { describeWith, scannerDir } from '../support/programs.js';
 import { blueprint, finished, Project, type PlanJson } from '../support/project.js';

@@ -7,7 +7,7 @@ import type { Session } from '../../src/model/driver.js';
 import { formatJson } from '../../src/model/json.js';
 import { conceal, holdsSecret, reveal } from '../../src/model/secret.js';
 import { unknown } from '../../src/model/value.js';
-import { motoImage, startMoto, type Moto } from '../support/moto.js';
+import { motoImage, startMoto, type Moto } from '../support/moto.mjs';
 import { describeWith } from '../support/programs.js';
 import { Lifecycle, loadProvider } from '../support/provider-host.js';
 import { refusal } from '../support/refusal.js';

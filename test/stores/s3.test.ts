@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { openS3Store } from '../../src/state/stores/s3/store.js';
-import { startMoto, type Moto } from '../support/moto.js';
+import { startMoto, type Moto } from '../support/moto.mjs';
 import { describeWith } from '../support/programs.js';
 import { startS3, type S3Server } from '../support/s3.js';
 import { storeContract } from './contract.js';

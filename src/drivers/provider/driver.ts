@@ -1,5 +1,6 @@
 import { diagnosticsOf, TopoplanError, type Diagnostic } from '../../model/diagnostic.js';
 import type { Driver } from '../../model/driver.js';
+import { sameValue } from '../../model/equality.js';
 import type { Path } from '../../model/path.js';
 import type { Shapes } from '../../model/shape.js';
 import type { ValueMap } from '../../model/value.js';
@@ -68,11 +69,13 @@ function driverOf(
   return {
     origin: { name, version, digest },
     readsBack: true,
+    isRepeatable: true,
     shapes: schemas,
 
-    async validate(subject, written, ignoreChanges) {
+    async validate(subject, written, ignoreChanges, accepted) {
       const type = findType(subject);
       const inputs = checkInputs(type, written, ignoreChanges);
+      if (accepted && sameValue(inputs, accepted)) return inputs;
       const client = await processes.shared();
       const exchange = { client, warn: subject.warn, inputs: written, given: [inputs] };
       const request = { 1: type.name, 2: writeInputs(type.schema, inputs) };

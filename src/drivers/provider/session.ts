@@ -4,7 +4,7 @@ import { apply, notApplied } from './calls/apply.js';
 import { writeInputs } from './calls/configuration.js';
 import { plan } from './calls/plan.js';
 import { importResource, lookUp, read } from './calls/read.js';
-import { upgrade } from './calls/upgrade.js';
+import { asItIs, upgrade } from './calls/upgrade.js';
 import { capabilities, type ProviderClient } from './protocol/client.js';
 import { ask, type Exchange } from './protocol/exchange.js';
 import type { ResourceType } from './resource-type.js';
@@ -40,10 +40,12 @@ export function sessionOf(
   });
 
   return {
-    async upgrade(subject, stored) {
+    async upgrade(subject, stored, isOwn) {
       // A data source is looked up afresh, and providers have no upgrade for one.
       if (subject.mode === 'data') return stored;
-      return upgrade(about(subject, stored.inputs, stored), findType(subject), stored);
+      const type = findType(subject);
+      const current = isOwn ? asItIs(type, stored) : undefined;
+      return current ?? upgrade(about(subject, stored.inputs, stored), type, stored);
     },
     async read(subject, prior) {
       return read(about(subject, prior.inputs, prior), findType(subject), prior);

@@ -2,6 +2,9 @@ import { failure, TopoplanError } from '../../../model/diagnostic.js';
 import type { ResourceObject } from '../../../model/driver.js';
 import { formatJson } from '../../../model/json.js';
 import { reveal } from '../../../model/secret.js';
+import type { ValueType } from '../../../model/shape.js';
+import { isMap, type Value } from '../../../model/value.js';
+import { conform } from '../protocol/dynamic-value.js';
 import { ask, providerBug, type Exchange } from '../protocol/exchange.js';
 import {
   answerOf,
@@ -12,10 +15,32 @@ import {
   type Identity,
 } from '../resource-object.js';
 import type { ResourceType } from '../resource-type.js';
+import { withEmptyBlocks } from '../schema.js';
 import { tagSlots } from '../values/dynamic.js';
 import { readKnownState } from './read.js';
 
-/** The provider is asked even when the version is current, since it may have repairs to make. */
+/** What the release that made an object would upgrade it to, unless it has been edited since. */
+export function asItIs(type: ResourceType, stored: ResourceObject): ResourceObject | undefined {
+  const { schema } = type;
+  const { privateData, identity } = notesOf(stored);
+  const isCurrent =
+    stored.schemaVersion === schema.version &&
+    (!identity || identity.version === type.identity?.version);
+  const state = isCurrent ? conformed(schema.type, taggedState(type, stored)) : undefined;
+  if (!isMap(state)) return undefined;
+  const answer = answerOf(type, withEmptyBlocks(schema.fields, state), { privateData, identity });
+  return objectOf(type, answer, { inputs: stored.inputs, source: stored });
+}
+
+function conformed(type: ValueType, tagged: Value): Value | undefined {
+  try {
+    return conform(type, tagged);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Another release is asked even when the schema's version is the same: it may have repairs to make. */
 export async function upgrade(
   exchange: Exchange,
   type: ResourceType,

@@ -36,7 +36,8 @@ function readJson(text: string): Value {
   }
 }
 
-function conform(type: ValueType, value: Value): Value {
+/** Throws if a tagged value is not of the type. */
+export function conform(type: ValueType, value: Value): Value {
   if (value === null || value instanceof Unknown) return value;
   const conformed = typeof type === 'string' ? conformLeaf(type, value) : conformParts(type, value);
   if (conformed === undefined) throw new TypeError(`a value should be ${describeType(type)}`);

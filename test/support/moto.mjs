@@ -1,48 +1,31 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import type { ValueMap } from '../../src/model/value.js';
-import { moto } from './programs.js';
+import { join } from 'node:path';
+import { prefixOf } from '../../scripts/program-cache.mjs';
 
-export interface Moto {
-  readonly url: string;
-  /** Sends every AWS call to moto with made-up keys, and switches off all other look-ups. */
-  readonly environment: Readonly<Record<string, string>>;
-  /** Settings for the aws provider. */
-  readonly settings: ValueMap;
-  stop(): Promise<void>;
-}
-
-/** An image that moto knows. */
 export const motoImage = 'ami-12c6146b';
 
-export interface MotoOptions {
-  /** Whether it knows AWS's managed IAM policies, which makes each reset slower. */
-  readonly hasManagedPolicies?: boolean;
-  /** A JSON file of the machine images that it has in place of its own. */
-  readonly images?: string;
-}
-
-/** Starts moto's imitation of AWS on a free loopback port. */
-export async function startMoto({
-  hasManagedPolicies = false,
-  images,
-}: MotoOptions = {}): Promise<Moto> {
-  const child = spawn(moto, ['-H', '127.0.0.1', '-p', '0'], {
-    env: {
-      PATH: process.env['PATH'],
-      PYTHONUNBUFFERED: '1',
-      AWS_EC2_METADATA_DISABLED: 'true',
-      ...(images !== undefined && { MOTO_AMIS_PATH: images }),
-      MOTO_IAM_LOAD_MANAGED_POLICIES: String(hasManagedPolicies),
+export async function startMoto({ hasManagedPolicies = false, images } = {}) {
+  const child = spawn(
+    join(prefixOf('moto'), 'bin', 'moto_server'),
+    ['-H', '127.0.0.1', '-p', '0'],
+    {
+      env: {
+        PATH: process.env.PATH,
+        PYTHONUNBUFFERED: '1',
+        AWS_EC2_METADATA_DISABLED: 'true',
+        ...(images !== undefined && { MOTO_AMIS_PATH: images }),
+        MOTO_IAM_LOAD_MANAGED_POLICIES: String(hasManagedPolicies),
+      },
+      stdio: ['ignore', 'ignore', 'pipe'],
     },
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  const kill = (): void => void child.kill('SIGKILL');
+  );
+  const kill = () => void child.kill('SIGKILL');
   process.once('exit', kill);
 
-  const url = await new Promise<string>((resolve, reject) => {
+  const url = await new Promise((resolve, reject) => {
     let log = '';
-    const watch = (chunk: string): void => {
+    const watch = (chunk) => {
       log += chunk;
       const [, found] = /Running on (http:\/\/127\.0\.0\.1:\d+)\D/.exec(log) ?? [];
       if (found === undefined) return;

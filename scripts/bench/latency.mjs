@@ -1,0 +1,66 @@
+// Applies graphs with each provider call and each sync delayed, against the least that they can take.
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pluginDir, topoplan } from './contenders.mjs';
+import { blueprintOfIds, shapes } from './random-ids.mjs';
+import { report } from './timing.mjs';
+
+const delay = 50;
+const parallelism = 10;
+
+const graphs = [
+  ['flat', 1_000, shapes.flat],
+  ['chain', 60, shapes.chain],
+  ['hub', 600, shapes.hub],
+  ['ten chains', 600, (index) => (index >= 10 ? index - 10 : undefined)],
+  ['binary tree', 600, (index) => (index > 0 ? (index - 1) >> 1 : undefined)],
+];
+
+/**
+ * A plan makes two calls for a resource: validate and plan. Its step makes both again if an input
+ * was unknown, writes the intent, and calls apply, all in one of the places that the parallelism
+ * gives. Only its dependents wait for the write of the result.
+ */
+function leastSeconds(count, sourceOf) {
+  const indexes = Array.from({ length: count }, (_, index) => index);
+  const phase = (tripsOf, after) => {
+    const pathOf = (index) =>
+      index === undefined ? 0 : tripsOf(index) + after + pathOf(sourceOf(index));
+    const work = indexes.reduce((sum, index) => sum + tripsOf(index), 0);
+    return Math.max(work / parallelism, ...indexes.map(pathOf));
+  };
+  const trips = phase(() => 2, 0) + phase((index) => (sourceOf(index) === undefined ? 2 : 4), 1);
+  return (trips * delay) / 1000;
+}
+
+/** A folder of plugins in which the random provider is behind `slow-provider.mjs`. */
+function slowPlugins(folder) {
+  const path = readdirSync(pluginDir, { recursive: true }).find((name) =>
+    name.includes('terraform-provider-random'),
+  );
+  const wrapper = join(folder, 'plugins', path);
+  const words = [
+    process.execPath,
+    join(import.meta.dirname, 'slow-provider.mjs'),
+    join(pluginDir, path),
+  ];
+  mkdirSync(dirname(wrapper), { recursive: true });
+  writeFileSync(wrapper, `#!/bin/sh\nexec '${words.join("' '")}'\n`, { mode: 0o755 });
+  return join(folder, 'plugins');
+}
+
+export async function benchLatency(folder) {
+  const environment = {
+    BENCH_DELAY: String(delay),
+    NODE_OPTIONS: `--import=${import.meta.resolve('./slow-disk.mjs')}`,
+    TOPOPLAN_PLUGIN_DIR: slowPlugins(folder),
+  };
+  await topoplan(folder, { 'blueprint.yaml': blueprintOfIds(1) }, environment).apply();
+  for (const [name, count, shape] of graphs) {
+    const files = { 'blueprint.yaml': blueprintOfIds(count, shape) };
+    const { seconds } = await topoplan(folder, files, environment).apply();
+    const least = leastSeconds(count, shape);
+    const remark = `${(100 * (seconds / least - 1)).toFixed(0)}% over ${least.toFixed(1)} s`;
+    report(`apply with ${delay} ms of latency, ${name} of ${count}, once`, { seconds }, remark);
+  }
+}

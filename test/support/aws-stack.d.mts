@@ -1,0 +1,2 @@
+export const yaml: string;
+export const hcl: string;
