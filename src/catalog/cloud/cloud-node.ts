@@ -30,6 +30,8 @@ export interface ResourceOptions {
   /** Whether its type is the utility driver's, such as a key, and not the provider's. */
   readonly isUtility?: boolean;
   readonly writes?: readonly WrittenSecret[];
+  /** Parts of the inputs that are secret by no name or schema, so that the inputs which feed them are too. */
+  readonly sensitive?: readonly Expression[];
 }
 
 export interface LookUpOptions extends Partial<ResourceOptions> {
@@ -108,9 +110,22 @@ export class CloudNode {
       .map((source) => this.peer(source, type));
   }
 
-  /** Its targets by a relationship that is of this type, or derives from it. */
-  relatedBy(type: string): Neighbour[] {
-    return this.#neighbours.filter((it) => it.relationship.hierarchy.includes(type));
+  /** Its targets by a relationship that is of any of these types, or derives from one. */
+  relatedBy(...types: readonly string[]): Neighbour[] {
+    return this.#neighbours.filter((it) => it.isBy(...types));
+  }
+
+  /**
+   * A target that has no resource, and is a part of this node's. The ids of its own targets can go
+   * into this node's inputs. As with `sources`, its own type must ask for the same fields.
+   */
+  folded({ instance, relationship }: Neighbour, ...types: readonly string[]): CloudNode {
+    const name = types.find((it) => instance.hierarchy.includes(it));
+    const type = this.#family.types.get(name ?? '');
+    if (type && !('reason' in type)) return this.peer(instance, type);
+    const message = `The target of this relationship must be a ${types[0]}.`;
+    const hint = "Its settings become part of this node's resource.";
+    throw failure('unsupported-operation', message, { ...relationship.locate(), hint });
   }
 
   /** The relationships that run the first task, with its inputs. The other tasks undo it. */

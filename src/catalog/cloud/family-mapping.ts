@@ -145,7 +145,7 @@ function resourceOf(
     importId: options.importId,
     isPinned: options.isPinned,
     writes: options.writes,
-    sensitive: [],
+    sensitive: options.sensitive ?? [],
     provides: [],
     requires: [],
     locate,

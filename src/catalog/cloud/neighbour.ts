@@ -36,6 +36,11 @@ export class Neighbour {
     return types.some((type) => this.instance.hierarchy.includes(type));
   }
 
+  /** Whether the relationship to it is of any of these types, or derives from one. */
+  isBy(...types: readonly string[]): boolean {
+    return types.some((type) => this.relationship.hierarchy.includes(type));
+  }
+
   property(name: string): Written {
     return propertyOf(this.instance, name);
   }
@@ -48,6 +53,12 @@ export class Neighbour {
   /** Its own targets that are of any of these types. */
   related(...types: readonly string[]): Neighbour[] {
     return neighboursOf(this.instance, this.#family, this.#context).filter((it) => it.is(...types));
+  }
+
+  /** Its own targets by a relationship of any of these types. */
+  relatedBy(...types: readonly string[]): Neighbour[] {
+    const all = neighboursOf(this.instance, this.#family, this.#context);
+    return all.filter((it) => it.isBy(...types));
   }
 }
 
