@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import type { CloudFamily } from '../../src/catalog/cloud/cloud-type.js';
-import { describeType } from '../../src/catalog/cloud/description.js';
+import { describeType, isBuiltIn } from '../../src/catalog/cloud/description.js';
 import type { FieldTable } from '../../src/catalog/cloud/field-table.js';
 import { builtInPlugins } from '../../src/catalog/plugins.js';
 import type { Shape } from '../../src/model/shape.js';
@@ -31,6 +31,7 @@ export function describeFamily(family: CloudFamily, checks: FamilyChecks): void 
         'reason' in type ? [] : [{ type: type.resource, fields: {} }, ...(type.tables ?? [])],
       );
       const found = tables.flatMap((table) => {
+        if (isBuiltIn(table.type)) return [];
         const name = table.type.replace(/^data\./, '');
         const mode = name === table.type ? ('mode' in table && table.mode) || 'managed' : 'data';
         const shape = shapes.find(mode, name);

@@ -13,12 +13,17 @@ export function describeType(
   const { resource, tested, notes } = type;
   return {
     kind: 'mapped',
-    provider: family.provider.source,
+    provider: isBuiltIn(resource) ? 'topoplan itself' : family.provider.source,
     resource,
     tested: testedText(family, type),
     isUntried: tested !== 'run',
     ...(notes !== undefined && { notes }),
   };
+}
+
+/** Whether a resource type is one of topoplan's own, which no provider's schema has. */
+export function isBuiltIn(resource: string): boolean {
+  return resource.startsWith('topoplan_');
 }
 
 /** What a plan says of a type that has never been run against its service. */

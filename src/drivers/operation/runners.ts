@@ -16,6 +16,10 @@ const loaders = new Map<string, () => Promise<Runner>>([
   ['rest', async () => (await import('./rest/runner.js')).restRunner],
   ['ftp', async () => (await import('./ftp/runner.js')).ftpRunner],
   ['terminal', async () => (await import('./terminal/runner.js')).terminalRunner],
+  [
+    'container-files',
+    async () => (await import('./container-files/runner.js')).containerFilesRunner,
+  ],
 ]);
 
 export async function runnerOf(name: string): Promise<Runner> {

@@ -53,6 +53,10 @@ cat > "$draft"
 chmod "$mode" "$draft"
 if $is_new; then ln "$draft" "$path"; else mv -f "$draft" "$path"; fi`;
 
+const removing = `
+rm -f "$1"
+if $2; then rmdir "$(dirname "$1")" 2>/dev/null || true; fi`;
+
 /** This machine's files. It goes through a shell, so that the same steps serve with sudo. */
 export class Disk {
   readonly #environment: Readonly<Record<string, string>>;
@@ -86,8 +90,9 @@ export class Disk {
     await this.#run('written', place, writing, words, bytes);
   }
 
-  async remove(place: Place): Promise<void> {
-    await this.#run('removed', place, 'rm -f "$1"', []);
+  /** With `hasOwnFolder` its folder goes too, unless something else is in it. */
+  async remove(place: Place, hasOwnFolder = false): Promise<void> {
+    await this.#run('removed', place, removing, [String(hasOwnFolder)]);
   }
 
   async #run(

@@ -82,7 +82,7 @@ export class FileResource implements ResourceType {
     // The plan may be old, or made without a refresh.
     const isOurs = prior !== null && (await this.read(prior)) !== null;
     if (!planned) {
-      if (isOurs) await this.#disk.remove(place);
+      if (isOurs) await this.#disk.remove(place, hasOwnFolder(object.inputs));
       return { object: null, diagnostics: [] };
     }
     const { inputs, value } = object;
@@ -91,7 +91,7 @@ export class FileResource implements ResourceType {
       mode: textAt(value, 'mode') ?? '',
       owner: textAt(value, 'owner') ?? '',
       isNew: !isOurs,
-      makesFolder: isKey(inputs),
+      makesFolder: isKey(inputs) || hasOwnFolder(inputs),
     });
     return { object: objectOf(inputs, value, { written: place.path }), diagnostics: [] };
   }
@@ -101,6 +101,10 @@ export class FileResource implements ResourceType {
     const usesSudo = plainAt(inputs, 'use_sudo') === true;
     return path === undefined ? undefined : { path: this.#disk.resolve(path), usesSudo };
   }
+}
+
+function hasOwnFolder(inputs: ValueMap): boolean {
+  return plainAt(inputs, 'has_own_folder') === true;
 }
 
 function isKey(inputs: ValueMap): boolean {

@@ -1,0 +1,81 @@
+import { readdirSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { describeWith } from '../support/programs.js';
+import { StandInEngine } from './engine.js';
+import { jobNodes, onEngine, outputsOf, projectOf } from './setting.js';
+
+describeWith(['docker'], 'what the provider asks of a stand-in engine', () => {
+  it('is a build from the Dockerfile alone, one run over the files, and their removal', async () => {
+    const engine = await StandInEngine.start();
+    const outputs = outputsOf('job', 'run_result', 'exit_code', 'container');
+    const project = projectOf(jobNodes(engine.port), { 'site.txt': 'hello\n' }, outputs);
+    await project.apply();
+    expect(engine.calls.splice(0)).toEqual([
+      'POST /build t=job:1',
+      'POST /containers/create',
+      'POST /containers/c1/start',
+    ]);
+    expect(engine.contexts).toEqual([expect.stringContaining('FROM alpine\nRUN true')]);
+    expect(engine.contexts[0]).not.toContain('site.txt');
+    const [folder = ''] = readdirSync(project.path('tmp'));
+    expect(project.read(`tmp/${folder}/site.txt`)).toBe('hello\n');
+    expect(engine.containers.get('c1')?.HostConfig).toMatchObject({
+      Binds: [`${project.path('tmp', folder)}:/work:rw`],
+    });
+    expect(await project.json('output')).toMatchObject({
+      container: { value: 'c1' },
+      run_result: { value: 'done\n' },
+      exit_code: { value: 3 },
+    });
+    expect(await project.actions()).toEqual({});
+
+    project.write('site.txt', 'changed\n');
+    project.edit('blueprint.yaml', 'RUN true', 'RUN false');
+    expect(Object.values(await project.actions())).toEqual(Array(4).fill('delete,create'));
+
+    await project.must('destroy', '--yes');
+    expect(engine.calls).toEqual(['DELETE /containers/c1 force=1', 'DELETE /images/job:1 force=1']);
+    expect(
+      [project.path('tmp'), project.path('.topoplan-build')].flatMap((it) => readdirSync(it)),
+    ).toEqual([]);
+  });
+
+  it('is nothing for a checkout that lacks the written Dockerfile', async () => {
+    const engine = await StandInEngine.start();
+    const relationships = [{ type: 'cloudify.relationships.contained_in', target: 'image' }];
+    const project = projectOf({
+      image: onEngine(engine.port, 'image', { image_content: 'FROM alpine', tag: 'job:1' }),
+      job: onEngine(engine.port, 'container', { image_tag: 'job:1' }, { relationships }),
+    });
+    await project.apply();
+    project.remove('.topoplan-build');
+    expect(await project.actions()).toEqual({ 'topoplan_file.image["Dockerfile"]': 'create' });
+    project.edit('blueprint.yaml', 'alpine', 'debian');
+    expect(await project.actions()).toMatchObject({ 'docker_container.job': 'delete,create' });
+  });
+
+  it('gives a service time to stop, and keeps the image that it pulled', async () => {
+    const engine = await StandInEngine.start();
+    const container_args = { user: 'www', detach: true, environment: { A: 'b' } };
+    const project = projectOf({
+      image: onEngine(engine.port, 'image', { tag: 'nginx:1', pull_image: true }),
+      web: onEngine(engine.port, 'container', { image_tag: 'nginx:1', container_args }),
+    });
+    await project.apply();
+    expect(await project.run('plan')).toMatchObject({
+      stdout: expect.stringContaining('No changes'),
+      stderr: '',
+    });
+    project.edit('blueprint.yaml', '"user":"www",', '');
+    expect((await project.run('plan')).stderr).toContain('the container keeps its user.');
+    project.edit('blueprint.yaml', '{"A":"b"}', '{}');
+    expect(await project.actions()).toEqual({ 'docker_container.web': 'delete,create' });
+
+    engine.calls.length = 0;
+    await project.must('destroy', '--yes');
+    expect(engine.calls).toEqual([
+      'POST /containers/c1/stop t=10',
+      'DELETE /containers/c1 force=1',
+    ]);
+  });
+});
