@@ -1,10 +1,12 @@
 import type { Expression, ExpressionMap } from '../../model/expression.js';
 import type { ImportId } from '../../model/resource.js';
 import { mapMembers } from '../../model/value.js';
-import type { CloudNode, Handle } from './cloud-node.js';
+import type { CloudNode, Handle, ResourceOptions } from './cloud-node.js';
 import type { CloudType, SchemaTable } from './cloud-type.js';
 import { joined, translate, type FieldTable } from './field-table.js';
 import { isExternal } from './ownership.js';
+
+type Ignored = NonNullable<ResourceOptions['ignoreChanges']>;
 
 /** A type that is one main resource. */
 export interface Regular extends Omit<CloudType, 'build' | 'tables'> {
@@ -21,7 +23,8 @@ export interface Regular extends Omit<CloudType, 'build' | 'tables'> {
    */
   readonly lookUp?: string | ((node: CloudNode, id: Expression) => Handle);
   readonly importId?: ImportId;
-  readonly ignoreChanges?: readonly string[];
+  /** Attributes that count only at creation. */
+  readonly ignoreChanges?: Ignored | ((node: CloudNode) => Ignored);
   /** The tables that the functions below use. */
   readonly tables?: readonly SchemaTable[];
   /** Gives the resource's inputs, from those that all of the above has made. */
@@ -75,7 +78,7 @@ async function make<Type extends Regular>(
   type: Type,
   conventions: Conventions<Type>,
 ): Promise<Handle> {
-  const { name, importId = conventions.importId, ignoreChanges } = type;
+  const { name, importId = conventions.importId, ignoreChanges: ignored } = type;
   const written = translate(node.config, type.fields);
   const given = conventions.givenId(node);
   const unset = {
@@ -87,6 +90,7 @@ async function make<Type extends Regular>(
   };
   const usual = conventions.inputs(node, type, joined(unset, written));
   const inputs = (await type.inputs?.(node, usual)) ?? usual;
+  const ignoreChanges = typeof ignored === 'function' ? ignored(node) : ignored;
   const main = node.resource(type.resource, inputs, { importId, ignoreChanges });
   type.companions?.(node, main, inputs);
   return main;
