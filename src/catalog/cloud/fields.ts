@@ -3,7 +3,7 @@ import { isExpressionMap, type Expression } from '../../model/expression.js';
 import { formatPath } from '../../model/path.js';
 import { suggest } from '../../model/suggestion.js';
 import { unknown } from '../../model/value.js';
-import { isEmpty, opened } from '../written/preview.js';
+import { isEmpty, opened, peek } from '../written/preview.js';
 import { earlyItems, earlyMap, inside, type Written } from '../written/written.js';
 
 /** Hears of each part of a blueprint that has been read. */
@@ -40,6 +40,12 @@ export class Fields {
 
   has(key: string): boolean {
     return !isEmpty(this.#members.get(key)?.value ?? null);
+  }
+
+  /** Whether a member is written as null, which some services tell from one that is left out. */
+  isNull(key: string): boolean {
+    const member = this.#members.get(key);
+    return member !== undefined && peek(member.value) === null;
   }
 
   /** A member with its place. Its value is null where it is unset. */
