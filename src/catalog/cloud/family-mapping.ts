@@ -138,7 +138,7 @@ function resourceOf(
     inputs: withCredentialsConcealed(inputs, family),
     connection: options.isUtility ? { driver: utilityDriver, name: '', settings: {} } : connection,
     ignoreChanges: [
-      ...ignoreChanges.map((it) => (typeof it === 'string' ? it.split('.') : it)),
+      ...ignoreChanges.map((it) => (typeof it === 'string' ? dottedPath(it) : it)),
       ...lifecycle.ignoreChanges,
     ],
     after: referencesOf(after.map((handle) => handle())),
@@ -150,6 +150,10 @@ function resourceOf(
     requires: [],
     locate,
   };
+}
+
+function dottedPath(text: string): Path {
+  return text.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step));
 }
 
 /** Cloudify's null for what is not there would turn an attribute with no mapping into a wrong plan. */

@@ -1,0 +1,125 @@
+import { posix } from 'node:path';
+import { concealedIn } from '../../../model/credentials.js';
+import { failure } from '../../../model/diagnostic.js';
+import { sameExpression } from '../../../model/equality.js';
+import { fold } from '../../../model/evaluation.js';
+import { Call, type Expression } from '../../../model/expression.js';
+import { isUrl } from '../../../model/files.js';
+import { pythonText } from '../../../model/python-text.js';
+import { unknown } from '../../../model/value.js';
+import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
+import { isExternal } from '../../cloud/ownership.js';
+import { isLate } from '../../written/preview.js';
+import { earlyText, propertyOf, type Written } from '../../written/written.js';
+import { azure, generatedName } from './names.js';
+import { byResourceId, type AzureType } from './regular.js';
+import { isNameOf, tiedName } from './scope.js';
+import { parametersText, templateText, withSecureConcealed } from './template.js';
+
+export const deploymentType = 'cloudify.azure.Deployment';
+const resource = 'azurerm_resource_group_template_deployment';
+
+/** An input of the creating operation wins over the property. */
+function settingOf({ creation, properties }: CloudNode, key: string): Written {
+  const [given, own] = [creation.written(key), properties.written(key)];
+  return creation.has(key) ? given : own;
+}
+
+async function templateOf(node: CloudNode): Promise<Expression> {
+  const [inline, file] = [settingOf(node, 'template'), settingOf(node, 'template_file')];
+  if (inline.value !== null) return inline.value;
+  if (file.value === null) throw node.mistake('A Deployment needs a template or a template_file.');
+  const path = earlyText(file);
+  if (path === undefined) return unknown;
+  const text = await node.context.files.read(isUrl(path) ? path : posix.normalize(path));
+  if (text !== undefined) return text;
+  throw failure('missing-file', `There is no file ${path}.`, file.locate());
+}
+
+/**
+ * The plugin makes the group if it does not exist. Here the blueprint decides: the group is the
+ * deployment's own unless another node stands for it.
+ */
+function isOthers(node: CloudNode, group: Expression): boolean {
+  const isSame = (name: Expression): boolean => sameExpression(fold(name), fold(group));
+  const groups = azure('ResourceGroup');
+  return (
+    node.related(...groups).some((it) => isLate(group) || isNameOf(it, group)) ||
+    node
+      .related(deploymentType)
+      .some((it) => isNameOf(it, group) || isSame(it.property('resource_group_name').value)) ||
+    node.context.instances.some(
+      (it) =>
+        groups.some((type) => it.hierarchy.includes(type)) && isSame(propertyOf(it, 'name').value),
+    )
+  );
+}
+
+function ownGroup(node: CloudNode, name: Expression, isNamed: boolean): Handle {
+  return node.resource(
+    'azurerm_resource_group',
+    { name, location: node.properties.take('location') },
+    {
+      // The plugin takes a group as it finds it, so these are not the blueprint's to say.
+      ignoreChanges: ['tags', ...(isNamed ? [] : ['name'])],
+      importId: ({ property }) =>
+        property('__CREATED_RESOURCE_GROUP') === false
+          ? null
+          : pythonText(property('resource_id') ?? '').replace(/\/providers\/.*/, ''),
+    },
+  );
+}
+
+async function deploy(node: CloudNode, name: Expression, group: Expression): Promise<Handle> {
+  const template = await templateOf(node);
+  const params = withSecureConcealed(template, settingOf(node, 'params').value);
+  const used = name ?? generatedName(node.instance);
+  const own =
+    group !== null && isOthers(node, group)
+      ? undefined
+      : ownGroup(node, group ?? used, group !== null);
+  const inputs = {
+    name: used,
+    resource_group_name: own ? tiedName(own('name'), own('id')) : group,
+    deployment_mode: 'Incremental',
+    template_content: templateText(template),
+    parameters_content: parametersText(template, params),
+  };
+  return node.resource(resource, inputs, {
+    importId: byResourceId,
+    ignoreChanges: name === null ? ['name'] : [],
+    sensitive: concealedIn(params),
+  });
+}
+
+export const deployment: AzureType = {
+  resource,
+  tested: 'planned',
+  notes:
+    'It owns its resource group, unless a ResourceGroup node has that name. Only with the group are the ' +
+    "template's resources deleted. Drift inside it is not detected.",
+  async build(node) {
+    const { properties } = node;
+    // This compares the group with the template, and the wait ends only when the deployment does.
+    node.inputsOf('pull');
+    for (const inputs of node.inputsOf('create', 'delete')) inputs.ignore('timeout');
+    properties.ignore('location', 'use_if_exists', 'create_if_missing');
+
+    const name = properties.take('name');
+    const group = properties.take('resource_group_name') ?? name;
+    if (isExternal(node) && name === null) {
+      throw node.mistake('With use_external_resource, a node needs a name.');
+    }
+    const main = isExternal(node)
+      ? node.lookUp(resource, { name, resource_group_name: group })
+      : await deploy(node, name, group);
+    const outputs = new Call('json_or_text', [main('output_content')]);
+    node.give({
+      name: main('name'),
+      resource_id: main('id'),
+      resource_group: main('resource_group_name'),
+      outputs,
+      resource: { id: main('id'), name: main('name'), properties: { outputs } },
+    });
+  },
+};

@@ -1,0 +1,95 @@
+import type { Expression, ExpressionMap } from '../../../model/expression.js';
+import { pythonText } from '../../../model/python-text.js';
+import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
+import { isExternal } from '../../cloud/ownership.js';
+import { generatedNames, ipConfigurationsOf, ownIpConfigurations } from './ip-configuration.js';
+import { link } from './names.js';
+import { regular } from './regular.js';
+
+function associate(node: CloudNode, main: Handle): void {
+  const group = node.relatedBy(...link('nic_connected_to_network_security_group')).at(-1);
+  if (!group) return;
+  node.resource(
+    'azurerm_network_interface_security_group_association',
+    { network_interface_id: main('id'), network_security_group_id: group.attribute('resource_id') },
+    {
+      importId: ({ inputs: { network_interface_id: card, network_security_group_id: id } }) =>
+        `${pythonText(card ?? null)}|${pythonText(id ?? null)}`,
+    },
+  );
+}
+
+/** Each of the card's addresses joins each pool. */
+function joinPools(node: CloudNode, main: Handle): void {
+  const pools = node.linksRunning('attach_nic_to_backend_pool', 'detach_nic_from_backend_pool');
+  const count = isExternal(node) ? 1 : ipConfigurationsOf(node, 'nic').length;
+  for (const { target } of pools) {
+    for (let index = 0; index < count; index++) {
+      const inputs = {
+        network_interface_id: main('id'),
+        ip_configuration_name: main('ip_configuration', index, 'name'),
+        backend_address_pool_id: target.attribute('resource_id'),
+      };
+      node.resource('azurerm_network_interface_backend_address_pool_association', inputs, {
+        part: index === 0 ? target.key : `${target.key}/${index}`,
+        importId: ({ inputs: known }) => {
+          const [card, name, pool] = Object.keys(inputs).map((it) => pythonText(known[it] ?? null));
+          return `${card}/ipConfigurations/${name}|${pool}`;
+        },
+      });
+    }
+  }
+}
+
+/** The last address counts. Where it has no public one, the plugin gives the private one for it. */
+function addressesOf(main: Handle, node: CloudNode): ExpressionMap {
+  if (isExternal(node)) return { ip: main('private_ip_address') };
+  const own = (index: number): Expression => main('ip_configuration', index, 'private_ip_address');
+  const addresses = ownIpConfigurations(node, 'nic').map(
+    ({ publicAddress }, index) => publicAddress?.attribute('public_ip_address') ?? own(index),
+  );
+  const last = addresses.at(-1) ?? null;
+  return {
+    ip: own(addresses.length - 1),
+    public_ip: last,
+    public_ip_address: last,
+    public_ip_addresses: addresses,
+  };
+}
+
+export const networkCard = regular({
+  resource: 'azurerm_network_interface',
+  creation: 'configure',
+  notes: 'An external one has no public_ip, and only its first address joins a pool.',
+  lookUp: 'name',
+  fields: {
+    dnsSettings: {
+      fields: { dnsServers: 'dns_servers', internalDnsNameLabel: 'internal_dns_name_label' },
+    },
+    ipConfigurations: { refused: 'The plugin overwrites it. Use IPConfiguration nodes.' },
+    networkSecurityGroups: {
+      refused: 'The plugin overwrites it. Use nic_connected_to_network_security_group.',
+    },
+  },
+  variant(node) {
+    node.inputsOf('create', 'start');
+    node.linksRunning('attach_ip_configuration');
+    // The machine reads it.
+    node.properties.ignore('primary');
+    return { ignoreChanges: generatedNames('ip_configuration', ipConfigurationsOf(node, 'nic')) };
+  },
+  inputs: (node, inputs) => ({
+    ...inputs,
+    ip_configuration: ownIpConfigurations(node, 'nic').map((it, index) => ({
+      name: it.name,
+      primary: index === 0,
+      ...it.inSubnet,
+      public_ip_address_id: it.publicAddress?.attribute('resource_id') ?? null,
+    })),
+  }),
+  companions: associate,
+  attributes(main, node) {
+    joinPools(node, main);
+    return addressesOf(main, node);
+  },
+});

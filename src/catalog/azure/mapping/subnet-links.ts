@@ -1,0 +1,43 @@
+import type { Expression } from '../../../model/expression.js';
+import type { CloudNode } from '../../cloud/cloud-node.js';
+import type { FieldTable } from '../../cloud/field-table.js';
+import type { Fields } from '../../cloud/fields.js';
+
+type Attachable = 'network_security_group' | 'route_table';
+
+const reference = { fields: { id: 'id' } };
+export const attachedFields: FieldTable = {
+  networkSecurityGroup: reference,
+  routeTable: reference,
+};
+
+function associate(
+  node: CloudNode,
+  kind: Attachable,
+  { id, subnet, part }: { id: Expression; subnet: Expression; part: string },
+): void {
+  node.resource(
+    `azurerm_subnet_${kind}_association`,
+    { subnet_id: subnet, [`${kind}_id`]: id },
+    { part, importId: ({ inputs }) => inputs['subnet_id'] ?? null },
+  );
+}
+
+/** Attaches the node's security group or route table to the subnets that its relationships name. */
+export function attachToSubnets(node: CloudNode, kind: Attachable, id: Expression): void {
+  for (const { target } of node.linksRunning(`attach_${kind}`, `detach_${kind}`)) {
+    associate(node, kind, { id, subnet: target.attribute('resource_id'), part: target.key });
+  }
+}
+
+/** Attaches what a subnet's own request names. */
+export function attachNamed(node: CloudNode, request: Fields, subnet: Expression, part = ''): void {
+  const kinds = [
+    ['networkSecurityGroup', 'network_security_group'],
+    ['routeTable', 'route_table'],
+  ] as const;
+  for (const [key, kind] of kinds) {
+    if (request.has(key))
+      associate(node, kind, { id: request.nested(key).take('id'), subnet, part });
+  }
+}
