@@ -21,7 +21,7 @@ async function audit(project: Project, folder: string): Promise<Audited[]> {
 const image = 'image_id: debian-cloud/debian-12';
 const longRule = (source: string): string => `{ allowed: { tcp: [22] }, sources: [${source}] }`;
 
-/** By the start of the one error that each gives. */
+/** By a part of the first error that each gives. */
 const mistakes = {
   'additional_settings.IPv4Range has no mapping': [
     node('a', 'Network', 'additional_settings: { IPv4Range: 10.0.0.0/8 }'),
@@ -39,6 +39,28 @@ const mistakes = {
   ],
   'auth is neither JSON nor a path': [
     node('a', 'Network').replace('zone:', 'auth: "{broken", zone:'),
+  ],
+  'auth is neither JSON nor a path.': [
+    node('a', 'Network').replace('zone:', `auth: ${'eyJ0'.repeat(99)}, zone:`),
+  ],
+  'auth is not supported': [
+    node('a', 'Network').replace('zone:', 'auth: { value: "{}", client_id: a }, zone:'),
+  ],
+  'A firewall rule needs sources': [
+    node('a', 'SecurityGroup', 'rules: [{ allowed: { tcp: [22] } }]'),
+  ],
+  'A list of ports or tags has an item that is null': [
+    node('a', 'FirewallRule', 'allowed: { tcp: [null] }, sources: [x]'),
+  ],
+  'tags has an item that is null': [
+    node('a', 'FirewallRule', 'allowed: { tcp: [22] }, sources: [x], target_tags: [null]'),
+  ],
+  'The name and the resource_id of this node differ': [
+    node('a', 'Network', 'use_external_resource: true, name: a, resource_id: b'),
+  ],
+  'contained_in_compute is not supported': [
+    node('vm', 'Instance', image),
+    '  app: { type: cloudify.nodes.Root, relationships: [{ type: cloudify.relationships.gcp.contained_in_compute, target: vm }] }\n',
   ],
   'The attribute fingerprint of': [
     node('a', 'Network'),

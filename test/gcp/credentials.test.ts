@@ -19,6 +19,15 @@ function keyOf({ host }: StandIn, name: string, more: Values = {}): Values {
   };
 }
 
+function userOf({ host }: StandIn, token: string): Values {
+  return {
+    client_id: 'id',
+    client_secret: 'typed-secret',
+    refresh_token: token,
+    token_uri: `http://${host}/token`,
+  };
+}
+
 function network(name: string, auth: unknown, property = 'client_config'): string {
   const config = JSON.stringify({ auth, project: 'beside', zone: 'us-east1-b' });
   return `  ${name}: { type: cloudify.gcp.nodes.Network, properties: { name: ${name}, ${property}: ${config} } }\n`;
@@ -35,27 +44,29 @@ describeOnGoogle('auth', () => {
   it('reaches the provider in each of its forms, and shows nowhere', async () => {
     const { project, standIn } = await onGoogle((server) => {
       const escaped = { private_key: pem.replaceAll('\n', '\\n') };
-      const user = {
-        client_id: 'id',
-        client_secret: 'typed-secret',
-        refresh_token: 'typed-token',
-        token_uri: `http://${server.host}/token`,
-      };
       return [
         `inputs: { key: { default: ${JSON.stringify(JSON.stringify(keyOf(server, 'input')))} } }\n`,
         'node_templates:\n',
         network('map', keyOf(server, 'map', escaped), 'gcp_config'),
         network('text', JSON.stringify(keyOf(server, 'text'))),
+        network('wrapped', { value: JSON.stringify(keyOf(server, 'wrapped')) }),
         network('input', { get_input: 'key' }),
         network('secret', { get_secret: 'key' }),
         network('file', 'key.json'),
-        network('user', user),
+        network('user', userOf(server, 'typed-token')),
+        network('stored', { get_secret: 'user' }),
       ].join('');
     }, {});
     project.write('key.json', JSON.stringify(keyOf(standIn, 'file')));
     project.write(
       'secrets.json',
-      JSON.stringify([{ key: 'key', value: JSON.stringify(keyOf(standIn, 'secret')) }]),
+      JSON.stringify([
+        { key: 'key', value: JSON.stringify(keyOf(standIn, 'secret')) },
+        {
+          key: 'user',
+          value: JSON.stringify({ type: 'authorized_user', ...userOf(standIn, 'stored-token') }),
+        },
+      ]),
     );
     await project.must('secrets', 'import', 'secrets.json');
 
@@ -70,21 +81,29 @@ describeOnGoogle('auth', () => {
         .toSorted(),
     ).toEqual([
       'beside/file',
+      'beside/stored',
       'beside/user',
       'input-project/input',
       'map-project/map',
       'secret-project/secret',
       'text-project/text',
+      'wrapped-project/wrapped',
     ]);
-    const accounts = ['file', 'input', 'map', 'secret', 'text'].map((it) => `${it}@shop.test`);
-    expect(new Set(standIn.logins.map(loginOf))).toEqual(new Set([...accounts, 'typed-token']));
+    const accounts = ['file', 'input', 'map', 'secret', 'text', 'wrapped'].map(
+      (it) => `${it}@shop.test`,
+    );
+    expect(new Set(standIn.logins.map(loginOf))).toEqual(
+      new Set([...accounts, 'typed-token', 'stored-token']),
+    );
+    expect(standIn.refusals).toBeGreaterThan(0);
     const seen = [JSON.stringify(plan), stdout, stderr, project.storedText()].join();
-    for (const text of [keyLine, 'typed-secret', 'typed-token']) expect(seen).not.toContain(text);
+    for (const text of [keyLine, 'typed-secret', 'typed-token', 'stored-token'])
+      expect(seen).not.toContain(text);
 
     // State alone must know how to log in.
     project.write(
       'blueprint.yaml',
-      project.read('blueprint.yaml').replace(/^ {2}(map|text|secret):.*\n/gm, ''),
+      project.read('blueprint.yaml').replace(/^ {2}(map|text|secret|stored|wrapped):.*\n/gm, ''),
     );
     await project.apply();
     expect(standIn.objects.size).toBe(3);

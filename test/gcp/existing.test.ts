@@ -86,9 +86,12 @@ describeOnGoogle('what exists', () => {
         node('group', 'SecurityGroup', `rules: [{ ${rule} }]`, 'network'),
         node('boot', 'Volume', 'boot: true'),
         node('vm', 'Instance', 'external_ip: true', 'network', 'boot'),
+        '    interfaces: { cloudify.interfaces.lifecycle: { create: { implementation: key.sh, executor: central_deployment_agent } } }\n',
         node('late', 'Volume', '', 'instance_connected_to_disk vm'),
       ),
     );
+    project.write('key.sh', 'exit 1');
+    const key = 'bob:ssh-ed25519 AAAA bob';
     const made = (path: string, body: Record<string, unknown>) => {
       standIn.put(path, body);
       return standIn.objects.get(path);
@@ -131,7 +134,7 @@ describeOnGoogle('what exists', () => {
         metadata: {
           items: [
             { key: 'bucket', value: 'shop' },
-            { key: 'sshKeys', value: '' },
+            { key: 'sshKeys', value: key },
           ],
         },
         disks: [{ ...attached('boot-c1'), boot: true }, attached('late-c1')],
@@ -144,6 +147,7 @@ describeOnGoogle('what exists', () => {
           },
         ],
         scheduling: {},
+        ssh_keys: [key],
       }),
     };
     const instances = Object.entries(kept).map(([name, it]) => exported(`${name}_c1`, it));
@@ -151,7 +155,7 @@ describeOnGoogle('what exists', () => {
 
     const { stderr } = await project.run('adopt', 'export.json');
 
-    expect(await project.addresses()).toHaveLength(7);
+    expect((await project.addresses()).filter((it) => it.startsWith('google_'))).toHaveLength(7);
     expect(stderr).toContain('The next plan is empty.');
   });
 });

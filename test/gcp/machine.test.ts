@@ -101,11 +101,18 @@ describeOnGoogle('a virtual machine', () => {
   it('warns of the settings that the plugin never sends', async () => {
     const settings = 'additional_settings: { networkInterfaces: [{ network: other }] }';
     const { project } = await onGoogle(
-      nodes(node('vm', 'Instance', `${image}, block_project_ssh_keys: true, ${settings}`)),
+      nodes(
+        node(
+          'vm',
+          'Instance',
+          `${image}, resource_id: web, block_project_ssh_keys: true, ${settings}`,
+        ),
+      ),
     );
     const { stdout, stderr } = await project.run('plan');
     expect(stdout).toContain('network: "default"');
     expect(stderr).toContain('additional_settings.networkInterfaces has no effect');
+    expect(stderr).toContain('resource_id has no effect');
     expect(stderr).toContain('block_project_ssh_keys has no effect');
   });
 

@@ -1,4 +1,7 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { chmodSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { exported, reply } from '../support/cloudify-export.js';
 import { describeOnGoogle, node, nodes, onGoogle } from './google.js';
 
 const script = '{ implementation: key.sh, executor: central_deployment_agent }';
@@ -35,5 +38,35 @@ describeOnGoogle("an instance's keys", () => {
     });
     expect(project.read('key.pem')).toContain('PRIVATE KEY');
     expect(await project.actions()).toEqual({});
+
+    await project.must('destroy', '--yes');
+    expect([...standIn.objects.keys()].filter((it) => /\/(instances|disks)\//.test(it))).toEqual(
+      [],
+    );
+    expect(project.has('key.pem')).toBe(false);
+  });
+
+  it('stay the same under an adoption that is given the private key', async () => {
+    const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+    const pem = privateKey.export({ type: 'pkcs1', format: 'pem' }).toString();
+    const { project } = await onGoogle(
+      nodes(
+        node('key', 'KeyPair', 'user: ada, private_key_path: key.pem'),
+        'outputs: { key: { value: { get_attribute: [key, gcp_private_key] } } }',
+      ),
+    );
+    project.write('key.pem', pem);
+    chmodSync(project.path('key.pem'), 0o600);
+    project.write(
+      'export.json',
+      reply([exported('key_c1', { user: 'ada', gcp_private_key: pem })]),
+    );
+
+    await project.must('adopt', 'export.json', '--id', 'topoplan_key.key=file:key.pem');
+    await project.apply();
+
+    expect(await project.output('key')).toBe(pem);
+    expect(project.read('key.pem')).toBe(pem);
+    expect(project.storedText()).not.toContain(pem.split('\n')[3]);
   });
 });

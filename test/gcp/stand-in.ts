@@ -22,6 +22,8 @@ export class StandIn {
   readonly logins: URLSearchParams[] = [];
   /** The paths that have been read. */
   readonly reads = new Set<string>();
+  /** How often it has been asked, as a proxy, for a way out. */
+  refusals = 0;
   host = '';
 
   static async start(): Promise<StandIn> {
@@ -32,11 +34,12 @@ export class StandIn {
         response.end(JSON.stringify(body ?? { error: { code: 404, message: 'Not found' } }));
       });
     });
-    server.on('connect', (_, socket) =>
-      socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'),
-    );
+    server.on('connect', (_, socket) => {
+      standIn.refusals += 1;
+      socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n');
+    });
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void server.close().closeAllConnections());
+    onTestFinished(() => server.close().closeAllConnections());
     standIn.host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
     return standIn;
   }

@@ -1,70 +1,25 @@
 import { expect, it } from 'vitest';
-import { describeOnGoogle, node, planned } from './google.js';
+import { gcpFamily } from '../../src/catalog/gcp/mapping/family.js';
+import { gcp } from '../../src/catalog/gcp/types.js';
+import { describeOnGoogle, planned } from './google.js';
+import { balancers, machines, networking, services } from './samples.js';
 
-const link = (name: string): string => `{ get_attribute: [${name}, selfLink] }`;
-const pem = (text: string): string => `{ type: text, data: ${text} }`;
+function mappedTypeOf(type: string | undefined): string | undefined {
+  if (type === undefined || gcpFamily.types.has(type)) return type;
+  return mappedTypeOf(gcp.nodeTypes?.[type]?.from);
+}
+
+it('has a sample of each mapped type', () => {
+  const sampled = [balancers, networking, services, machines]
+    .flat()
+    .map((line) => mappedTypeOf(/type: (\S+)/.exec(line)?.[1]));
+  const mapped = [...gcpFamily.types].flatMap(([name, it]) => ('reason' in it ? [] : [name]));
+  expect(new Set(sampled)).toEqual(new Set(mapped));
+});
 
 describeOnGoogle('the provider plans', () => {
   it('each kind of load balancer', async () => {
-    const certified = `ssl_certificate: ${link('cert')}`;
-    const paths = `pathMatchers: [{ name: m, defaultService: ${link('web')}, pathRules: [{ paths: [/a], service: ${link('web')} }] }]`;
-    const values = await planned(
-      node('group', 'InstanceGroup', 'named_ports: [{ name: http, port: 8080 }]'),
-      node(
-        'http',
-        'HealthCheck',
-        'additional_settings: { request_path: /up, checkIntervalSec: 9 }',
-      ),
-      node('https', 'HealthCheck', 'health_check_type: https'),
-      node('tcp', 'HealthCheck', 'health_check_type: tcp, port: 110'),
-      node('ssl', 'HealthCheck', 'health_check_type: ssl, port: 995'),
-      node(
-        'web',
-        'BackendService',
-        `health_check: ${link('http')}, additional_settings: { timeout_sec: 20 }`,
-        'uses_as_backend group',
-      ),
-      node(
-        'inner',
-        'RegionBackendService',
-        `health_check: ${link('tcp')}, protocol: tcp, region: us-west1, additional_settings: { loadBalancingScheme: INTERNAL }`,
-        'uses_as_region_backend group',
-      ),
-      node(
-        'map',
-        'UrlMap',
-        `default_service: ${link('web')}, additional_settings: { hostRules: [{ hosts: [a.test], pathMatcher: m }], ${paths} }`,
-      ),
-      node(
-        'cert',
-        'SslCertificate',
-        `name: cert, private_key: ${pem('typed-key')}, certificate: ${pem('text')}`,
-      ),
-      node('plain', 'TargetProxy', `url_map: ${link('map')}`),
-      node(
-        'secure',
-        'TargetProxy',
-        `target_proxy_type: https, url_map: ${link('map')}, ${certified}`,
-      ),
-      node('raw', 'TargetProxy', `target_proxy_type: tcp, service: ${link('web')}`),
-      node(
-        'wrapped',
-        'TargetProxy',
-        `target_proxy_type: ssl, service: ${link('web')}, ${certified}`,
-      ),
-      node('ip', 'StaticIP', 'name: front'),
-      node(
-        'front',
-        'GlobalForwardingRule',
-        'ip_address: { get_attribute: [ip, address] }',
-        'forwarding_rule_connected_to_target_proxy plain',
-      ),
-      node(
-        'side',
-        'ForwardingRule',
-        `scheme: internal, ports: [80], region: us-west1, backend_service: ${link('inner')}`,
-      ),
-    );
+    const values = await planned(...balancers);
 
     expect(values).toMatchObject({
       'google_compute_instance_group.group': {
@@ -103,51 +58,7 @@ describeOnGoogle('the provider plans', () => {
   });
 
   it('routes, peerings, DNS and clusters', async () => {
-    const scaling = (enabled: boolean): string =>
-      `autoscaling: { enabled: ${enabled}, minNodeCount: 2, maxNodeCount: 3 }`;
-    const values = await planned(
-      node(
-        'auto',
-        'Network',
-        'name: auto, additional_settings: { routingConfig: { routingMode: GLOBAL } }',
-      ),
-      node('open', 'FirewallRule', 'allowed: { tcp: [80] }, sources: []'),
-      node('out', 'Route', 'dest_range: 0.0.0.0/0, tags: [web]', 'auto'),
-      node('hop', 'Route', 'dest_range: 10.9.0.0/16, next_hop: 10.0.0.2, priority: 5'),
-      node('peer', 'VPCNetworkPeering', 'name: a_b, network: a, peerNetwork: b'),
-      node('ip', 'GlobalAddress', 'additional_settings: { address: 192.0.2.9 }'),
-      node('zone', 'DNSZone', 'dns_name: shop.test.'),
-      node(
-        'www',
-        'DNSRecord',
-        'resources: [192.0.2.1]',
-        'dns_record_contained_in_zone zone',
-        'dns_record_connected_to_ip ip',
-      ),
-      node(
-        'mail',
-        'DNSMXRecord',
-        'name: in, resources: [10 mx.shop.test.]',
-        'dns_record_contained_in_zone zone',
-      ),
-      node(
-        'gke',
-        'KubernetesCluster',
-        'name: gke, additional_settings: { legacyAbac: { enabled: true }, addonsConfig: { httpLoadBalancing: { disabled: true } } }',
-      ),
-      node(
-        'big',
-        'KubernetesNodePool',
-        `cluster_id: gke, additional_settings: { config: { machineType: e2-small }, initialNodeCount: 2, ${scaling(true)} }`,
-        'gke',
-      ),
-      node(
-        'fixed',
-        'KubernetesNodePool',
-        `cluster_id: gke, additional_settings: { ${scaling(false)} }`,
-        'gke',
-      ),
-    );
+    const values = await planned(...networking);
 
     const oauth_scopes = [
       expect.stringMatching(/logging.write$/),
@@ -184,49 +95,7 @@ describeOnGoogle('the provider plans', () => {
   });
 
   it('projects, roles, messaging, logging and monitoring', async () => {
-    const policy = 'policy: { bindings: [{ role: roles/viewer, members: ["user:a@shop.test"] }] }';
-    const sink = 'log_sink: { name: all, destination: storage.googleapis.com/logs }';
-    const exclusion = 'log_exclusion: { name: noise, filter: severity<INFO }';
-    const owners = {
-      Projects: 'projects/shop',
-      Folders: 'folders/12',
-      Organizations: 'organizations/34',
-      BillingAccounts: 'billingAccounts/A-B',
-    };
-    const check =
-      'displayName: up, timeout: 10s, httpCheck: { path: /up }, monitoredResource: { type: uptime_url, labels: { host: shop.test } }';
-    const values = await planned(
-      node(
-        'project',
-        'project',
-        'name: Annex, project_id: shop-annex, parent: { type: folder, id: "12" }',
-      ),
-      node('role', 'IAM.Role', 'name: reader, permissions: [storage.objects.get]'),
-      node('orders', 'Topic', 'name: orders'),
-      node(
-        'worker',
-        'Subscription',
-        'topic: orders, ack_deadline_seconds: 30, push_config: { push_endpoint: "https://shop.test" }',
-        'subscription_connected_to_topic orders',
-      ),
-      node('readers', 'TopicPolicy', `topic: orders, ${policy}`),
-      node('pullers', 'SubscriptionPolicy', `subscription: worker, ${policy}`),
-      ...Object.entries(owners).flatMap(([owner, parent]) => [
-        node(`${owner}_sink`, `Logging.${owner}.sinks`, `parent: ${parent}, ${sink}`),
-        node(`${owner}_noise`, `Logging.${owner}.exclusions`, `parent: ${parent}, ${exclusion}`),
-      ]),
-      node(
-        'errors',
-        'Logging.Projects.metrics',
-        'parent: projects/shop, log_metric: { name: errors, filter: severity>=ERROR }',
-      ),
-      node('fleet', 'StackDriverGroup', 'project_id: shop, display_name: Fleet, filter_name: x'),
-      node(
-        'up',
-        'StackDriverUpTimeCheckConfig',
-        `project_id: shop, uptime_check_config: { ${check} }`,
-      ),
-    );
+    const values = await planned(...services);
 
     const grant = expect.stringContaining('user:a@shop.test');
     expect(values).toMatchObject({
@@ -257,5 +126,23 @@ describeOnGoogle('the provider plans', () => {
       'google_monitoring_group.fleet': { display_name: 'Fleet', filter: 'x' },
       'google_monitoring_uptime_check_config.up': { period: '60s', http_check: [{ path: '/up' }] },
     });
+  });
+
+  it('machines, and what goes with them', async () => {
+    const values = await planned(...machines);
+
+    expect(values).toMatchObject({
+      'google_compute_subnetwork.subnet': { region: 'us-east1' },
+      'google_compute_firewall.group["0"]': { source_ranges: ['0.0.0.0/0'] },
+      'google_compute_address.inner': { region: 'us-west1', address_type: 'INTERNAL' },
+      'google_compute_disk.disk': { size: 10, type: 'pd-standard' },
+      'google_compute_instance.vm': {
+        can_ip_forward: true,
+        network_interface: [{ access_config: [{}] }],
+        service_account: [{ scopes: ['https://www.googleapis.com/auth/cloud-platform'] }],
+      },
+      'google_compute_route.through': { next_hop_gateway: null },
+    });
+    expect(Object.keys(values).filter((it) => /\.(copy|ip)$/.test(it))).toEqual([]);
   });
 });

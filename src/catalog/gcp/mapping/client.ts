@@ -1,3 +1,4 @@
+import { isKeyText } from '../../../model/credentials.js';
 import { failure, TopoplanError } from '../../../model/diagnostic.js';
 import { fold } from '../../../model/evaluation.js';
 import {
@@ -75,7 +76,8 @@ function loginOf(auth: Written): Login {
   const members = opened(auth.value);
   if (isExpressionMap(members)) return loginOfMembers(members, auth);
   const text = peek(auth.value);
-  const isPath = typeof text === 'string' && /^[^{\n]+$/.test(text.trim());
+  // A path is no secret, so a key in some other encoding must not pass for one.
+  const isPath = typeof text === 'string' && !text.includes('{') && !isKeyText(text);
   if (isPath) return { credentials: auth.value, project: null };
   const key = parsed(auth.value);
   if (typeof text === 'string' && !isExpressionMap(peek(key))) {
@@ -85,8 +87,10 @@ function loginOf(auth: Written): Login {
 }
 
 function loginOfMembers(members: ExpressionMap, auth: Written): Login {
-  if (member(members, 'value') !== undefined) {
-    throw unsupported(auth, 'Give the text of its "value" as auth itself.');
+  const wrapped = member(members, 'value');
+  if (wrapped !== undefined) {
+    if (Object.keys(members).length === 1) return loginOf({ ...auth, value: wrapped });
+    throw unsupported(auth, 'Its "value" is a whole key. Take the other members out.');
   }
   const isUser = member(members, 'refresh_token') !== undefined;
   const key = {

@@ -1,3 +1,4 @@
+import { failure } from '../../../model/diagnostic.js';
 import type { Expression } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import { isList, mapOf, type Value } from '../../../model/value.js';
@@ -11,6 +12,19 @@ export function textsIn(value: Value): string[] {
 
 export function texts(value: Expression): Expression {
   return computed(textsIn, value);
+}
+
+/** For ports and tags that narrow a rule. To pass over a null among them could leave it open to all. */
+export function limitsIn(value: Value): string[] {
+  if (!isList(value)) return textsIn(value);
+  if (!value.includes(null)) return value.flatMap(limitsIn);
+  throw failure('invalid-property', 'A list of ports or tags has an item that is null.', {
+    hint: 'Give it a value. An empty list stands for all of them.',
+  });
+}
+
+export function limits(value: Expression): Expression {
+  return computed(limitsIn, value);
 }
 
 /** The API takes the name of a choice in either case, and the provider in one. */

@@ -7,7 +7,7 @@ import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
 import { peek } from '../../written/preview.js';
-import { texts, textsIn } from './conversions.js';
+import { limits, limitsIn, textsIn } from './conversions.js';
 import { cleanText, defaultName } from './names.js';
 import { givenName, type GcpTypes } from './node.js';
 import { placementOf } from './placement.js';
@@ -24,15 +24,21 @@ function allowBlocks(allowed: Value): Value {
     const message = `allowed must be a map of protocols to ports, not ${describeKind(allowed)}.`;
     throw failure('invalid-property', message);
   }
-  return Object.entries(allowed).map(([protocol, ports]) => ({ protocol, ports: textsIn(ports) }));
+  return Object.entries(allowed).map(([protocol, ports]) => ({ protocol, ports: limitsIn(ports) }));
 }
 
 /**
- * A source that starts with a digit is a range, and any other a tag. With no source of any kind, the
+ * A source that starts with a digit is a range, and any other a tag. With an empty list, the
  * API lets everyone in, and the provider wants that said.
  */
 function sourcesOf(rule: Fields, isOpenByDefault: boolean): ExpressionMap {
-  const sources = rule.take('sources');
+  const { value: sources, locate } = rule.written('sources');
+  if (sources === null && peek(rule.peek('sources')) === null) {
+    throw failure('invalid-property', 'A firewall rule needs sources.', {
+      ...locate(),
+      hint: 'To let every address in, write [0.0.0.0/0].',
+    });
+  }
   if (sources === null) return isOpenByDefault ? { source_ranges: ['0.0.0.0/0'] } : {};
   const among = (areRanges: boolean): Expression =>
     computed((all) => {
@@ -82,13 +88,13 @@ export const firewalls: GcpTypes = {
     collection: 'global/firewalls',
     description: 'Cloudify generated FirewallRule',
     cleansName: true,
-    fields: { ...ruleFields, target_tags: { to: 'target_tags', convert: texts } },
+    fields: { ...ruleFields, target_tags: { to: 'target_tags', convert: limits } },
     settings: {
       ...snakeCased('priority direction disabled destinationRanges'),
       ...snakeCased('sourceServiceAccounts targetServiceAccounts'),
       denied: {
         to: 'deny',
-        fields: { IPProtocol: 'protocol', ports: { to: 'ports', convert: texts } },
+        fields: { IPProtocol: 'protocol', ports: { to: 'ports', convert: limits } },
       },
     },
     overwritten: 'name description network allowed sourceTags sourceRanges',
@@ -99,7 +105,7 @@ export const firewalls: GcpTypes = {
       const { network } = placementOf(node);
       return { ...inputs, ...sourcesOf(node.config, isOpenByDefault), network };
     },
-    notes: 'With no `sources` it lets every address in, as the API does, and the plan shows that.',
+    notes: 'With `sources: []` it lets every address in, as the API does, and the plan shows that.',
   }),
 
   SecurityGroup: {

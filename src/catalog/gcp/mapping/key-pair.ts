@@ -40,7 +40,7 @@ export const keyPair: GcpTypes = {
     resource: keyType,
     tested: 'planned',
     notes:
-      'The key is made here, kept in state as a secret and written to `private_key_path`, which a destroy removes. With `use_external_resource` both paths are files of the blueprint.',
+      'The key is made here, kept in state as a secret and written to `private_key_path`, which a destroy removes. With `use_external_resource` both paths are files of the blueprint. `adopt` needs the private key in a file.',
     async build(node) {
       const halves = isExternal(node) ? await read(node) : generate(node);
       node.give({ ...halves, user: node.config.take('user') });

@@ -1,4 +1,4 @@
-import type { ExpressionMap } from '../../../model/expression.js';
+import { Call, type ExpressionMap } from '../../../model/expression.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
@@ -57,6 +57,12 @@ export const messaging: GcpTypes = {
     attributes: (main, node) => ({
       name_path: main('id'),
       topic: node.config.take('topic'),
+      topic_path: new Call('concat', [
+        'projects/',
+        main('project'),
+        '/topics/',
+        node.config.take('topic'),
+      ]),
       ack_deadline_seconds: main('ack_deadline_seconds'),
     }),
   }),

@@ -4,7 +4,7 @@ import { valueAt } from '../../../model/path.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased } from '../../cloud/field-table.js';
 import { projectOf, regionOf } from './client.js';
-import { texts } from './conversions.js';
+import { limits } from './conversions.js';
 import { gcp, gcpRelationship, lastSegment } from './names.js';
 import { computeUrl, passOver, type GcpTypes } from './node.js';
 import { placementOf } from './placement.js';
@@ -88,7 +88,7 @@ export const networks: GcpTypes = {
       dest_range: 'dest_range',
       priority: 'priority',
       next_hop: 'next_hop_ip',
-      tags: { to: 'tags', convert: texts },
+      tags: { to: 'tags', convert: limits },
     },
     inputs(node, inputs) {
       passOver(node, node.config, 'additional_settings');

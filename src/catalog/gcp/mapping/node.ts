@@ -3,11 +3,14 @@ import { Call, type Expression } from '../../../model/expression.js';
 import { formatPath } from '../../../model/path.js';
 import { pythonText } from '../../../model/python-text.js';
 import type { ImportId } from '../../../model/resource.js';
+import { isKnown } from '../../../model/secret.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType, RefusedType } from '../../cloud/cloud-type.js';
 import type { Fields } from '../../cloud/fields.js';
 import { ignoreIfExternal, isExternal } from '../../cloud/ownership.js';
+import { peek } from '../../written/preview.js';
+import { cleanText } from './names.js';
 import { ignoreRepetitions } from './request.js';
 
 /** By the name after `cloudify.nodes.gcp.`. */
@@ -58,7 +61,20 @@ export function settleShared(node: CloudNode): void {
   }
   ignoreRepetitions(node);
   ignoreIfExternal(node);
-  node.properties.ignore('resource_id');
+  settleResourceId(node);
+}
+
+/** For what exists, the plugin takes the one or the other by the type, or fails. */
+function settleResourceId(node: CloudNode): void {
+  const { properties, config } = node;
+  const id = peek(properties.take('resource_id'));
+  const name = config.has('name') ? peek(config.peek('name')) : null;
+  if (id === null || !isKnown([id, name])) return;
+  if (name !== null && cleanText(pythonText(id)) === cleanText(pythonText(name))) return;
+  if (!isExternal(node)) passOver(node, properties, 'resource_id');
+  else if (name !== null) {
+    throw node.mistake('The name and the resource_id of this node differ.', 'Keep one of them.');
+  }
 }
 
 /** Outside Compute Engine, a name defaults to that of the node. */
