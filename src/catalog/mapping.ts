@@ -70,6 +70,8 @@ export interface MappedResource extends Pick<Resource, 'importId' | 'isPinned'> 
   readonly type: string;
   /** Stable under edits, and unique among the instance's resources. Empty for a sole one. */
   readonly part: string;
+  /** Whether it is what the instance's contents live in, so that they are replaced with it. A sole one is. */
+  readonly isMain?: boolean;
   readonly inputs: ExpressionMap;
   /** Resources with the same driver and name share the first one's. */
   readonly connection: Connection;

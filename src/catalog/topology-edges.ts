@@ -17,7 +17,7 @@ export interface Ties {
   readonly targets: readonly string[];
   /** For a Component: the resources that come last inside it. */
   readonly inside: readonly string[];
-  /** The nearest node that contains it and is one resource, and no script. */
+  /** The main resource of the nearest node that contains it and owns one. */
   readonly containingBody: string | undefined;
   /** The nearest node that contains it and is made by scripts alone. */
   readonly containingScripts: string | undefined;
@@ -41,12 +41,11 @@ export function tieTogether(layouts: Layouts): Map<Layout, Ties> {
       const containment = layout.instance.relationships.find(({ isContainment }) => isContainment);
       const container = containment && layoutOf(layouts, containment.target);
       const outer = (container && ties.get(container)) ?? around;
-      const [body, ...others] = container ? bodiesOf(container) : [];
-      const managed = body?.address.mode === 'managed' && others.length === 0 ? body : undefined;
+      const main = container && mainOf(container);
       const scripts = container && !hasBody(container) ? container.scripts : undefined;
       const own = {
         targets,
-        containingBody: managed?.key ?? outer.containingBody,
+        containingBody: main?.key ?? outer.containingBody,
         containingScripts: scripts?.key ?? outer.containingScripts,
       };
       const { before, mapped, instance } = layout;
@@ -66,6 +65,14 @@ export function tieTogether(layouts: Layouts): Map<Layout, Ties> {
   const nothing = { targets: [], containingBody: undefined, containingScripts: undefined };
   tieModule(modules.get(undefined) ?? [], nothing);
   return ties;
+}
+
+/** The resource that a mapping has marked, or else the only one. A look-up holds nothing. */
+function mainOf(layout: Layout): Part | undefined {
+  const bodies = bodiesOf(layout);
+  const marked = layout.mapped?.parts.find(({ resource }) => resource.isMain);
+  const main = marked ?? (bodies.length === 1 ? bodies[0] : undefined);
+  return main?.address.mode === 'managed' ? main : undefined;
 }
 
 /**

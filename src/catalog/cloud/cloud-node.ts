@@ -63,6 +63,7 @@ export class CloudNode {
   readonly origins = new Map<Expression, Locate>();
   readonly #neighbours: readonly Neighbour[];
   readonly #family: CloudFamily;
+  #mainType: string;
 
   constructor(instance: Instance, type: CloudType, family: CloudFamily, context: MappingContext) {
     const notice: Notice = ({ value, locate }) => void this.origins.set(value, locate);
@@ -70,6 +71,7 @@ export class CloudNode {
     this.instance = instance;
     this.context = context;
     this.#family = family;
+    this.#mainType = type.resource;
     this.bindings = new Bindings(instance, family, notice);
     this.properties = new Fields([{ value: instance.properties, path: [], locate }], notice);
     this.creation = this.inputsOf(type.creation ?? 'create')[0] ?? new Fields([]);
@@ -80,6 +82,18 @@ export class CloudNode {
   /** What `config` is for an operation that has none of its own. Nothing checks what is left of it. */
   get propertyConfig(): Fields {
     return this.#family.configOf(this.instance, new Fields([]), () => {});
+  }
+
+  /** The address of the resource that its contents live in: the one of its main type that is no part. */
+  get mainKey(): string | undefined {
+    return this.declared.find(
+      ({ mode, type, part }) => mode === 'managed' && type === this.#mainType && part === '',
+    )?.key;
+  }
+
+  /** For a node whose main resource is of another type than its `CloudType` names. */
+  markMain(type: string): void {
+    this.#mainType = type;
   }
 
   /** The inputs of each of its operations that is bound to one of these tasks, in the order of running. */

@@ -72,7 +72,10 @@ async function mapInstance(
     isComplete: true,
     untried: untriedType(family, name, type),
     credentials: concealedIn(withCredentialsConcealed(instance.properties, family)),
-    resources: node.declared.map((it) => resourceOf(node, family, it, settings)),
+    resources: node.declared.map((it) => ({
+      ...resourceOf(node, family, it, settings),
+      isMain: it.key === node.mainKey,
+    })),
     attributes: new Map(
       Object.entries(attributes).map(([key, value]) => [
         key,

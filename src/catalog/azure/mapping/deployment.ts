@@ -6,8 +6,10 @@ import { fold } from '../../../model/evaluation.js';
 import { Call, type Expression } from '../../../model/expression.js';
 import { isUrl } from '../../../model/files.js';
 import { pythonText } from '../../../model/python-text.js';
+import type { ImportId } from '../../../model/resource.js';
 import { unknown } from '../../../model/value.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
+import { unsupported } from '../../cloud/field-table.js';
 import { isExternal } from '../../cloud/ownership.js';
 import { isLate } from '../../written/preview.js';
 import { earlyText, propertyOf, type Written } from '../../written/written.js';
@@ -55,6 +57,16 @@ function isOthers(node: CloudNode, group: Expression): boolean {
   );
 }
 
+/** To adopt a group that the plugin only found would have a destroy delete all that is in it. */
+const groupId: ImportId = ({ property }) => {
+  if (property('__CREATED_RESOURCE_GROUP') !== false) {
+    return pythonText(property('resource_id') ?? '').replace(/\/providers\/.*/, '');
+  }
+  throw failure('preexisting', 'This resource group was there before the Deployment.', {
+    hint: 'Add a ResourceGroup node of its name, with use_external_resource.',
+  });
+};
+
 function ownGroup(node: CloudNode, name: Expression, isNamed: boolean): Handle {
   return node.resource(
     'azurerm_resource_group',
@@ -62,10 +74,7 @@ function ownGroup(node: CloudNode, name: Expression, isNamed: boolean): Handle {
     {
       // The plugin takes a group as it finds it, so these are not the blueprint's to say.
       ignoreChanges: ['tags', ...(isNamed ? [] : ['name'])],
-      importId: ({ property }) =>
-        property('__CREATED_RESOURCE_GROUP') === false
-          ? null
-          : pythonText(property('resource_id') ?? '').replace(/\/providers\/.*/, ''),
+      importId: groupId,
     },
   );
 }
@@ -92,6 +101,18 @@ async function deploy(node: CloudNode, name: Expression, group: Expression): Pro
   });
 }
 
+function refer(node: CloudNode, name: Expression, group: Expression): Handle {
+  if (name === null) throw node.mistake('With use_external_resource, a node needs a name.');
+  const template = ['template', 'template_file']
+    .map((key) => settingOf(node, key))
+    .find(({ value }) => value !== null);
+  if (!template) return node.lookUp(resource, { name, resource_group_name: group });
+  throw unsupported(
+    template,
+    'The plugin deploys it in spite of use_external_resource. Take it out to read the outputs of a deployment that exists, or take use_external_resource out to deploy it.',
+  );
+}
+
 export const deployment: AzureType = {
   resource,
   tested: 'planned',
@@ -100,19 +121,14 @@ export const deployment: AzureType = {
     "template's resources deleted. Drift inside it is not detected.",
   async build(node) {
     const { properties } = node;
-    // This compares the group with the template, and the wait ends only when the deployment does.
-    node.inputsOf('pull');
+    // A plan takes the place of these. The wait for a deployment is the provider's to limit.
+    node.inputsOf('pull', 'update');
     for (const inputs of node.inputsOf('create', 'delete')) inputs.ignore('timeout');
     properties.ignore('location', 'use_if_exists', 'create_if_missing');
 
     const name = properties.take('name');
     const group = properties.take('resource_group_name') ?? name;
-    if (isExternal(node) && name === null) {
-      throw node.mistake('With use_external_resource, a node needs a name.');
-    }
-    const main = isExternal(node)
-      ? node.lookUp(resource, { name, resource_group_name: group })
-      : await deploy(node, name, group);
+    const main = isExternal(node) ? refer(node, name, group) : await deploy(node, name, group);
     const outputs = new Call('json_or_text', [main('output_content')]);
     node.give({
       name: main('name'),

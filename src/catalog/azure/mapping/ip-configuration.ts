@@ -1,8 +1,11 @@
+import { warning } from '../../../model/diagnostic.js';
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import type { Instance } from '../../../model/topology.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
+import { isExternal } from '../../cloud/ownership.js';
+import { peek } from '../../written/preview.js';
 import { azure, generatedName, link } from './names.js';
 import type { AzureType } from './regular.js';
 import { oneOf } from './spelling.js';
@@ -19,6 +22,7 @@ export interface IpConfiguration {
   readonly isNamed: boolean;
   /** Its subnet, and its address there. */
   readonly inSubnet: ExpressionMap;
+  readonly subnet: Neighbour | undefined;
   readonly publicAddress: Neighbour | undefined;
 }
 
@@ -26,12 +30,16 @@ function read(node: CloudNode): IpConfiguration {
   const targetOf = (name: string): Neighbour | undefined =>
     node.relatedBy(...link(`ip_configuration_connected_to_${name}`)).at(-1);
   const name = node.properties.take('name');
-  const subnet = targetOf('subnet')?.attribute('resource_id') ?? null;
+  const subnet = targetOf('subnet');
   return {
     instance: node.instance,
     name: name ?? generatedName(node.instance),
     isNamed: name !== null,
-    inSubnet: { subnet_id: subnet, ...translate(node.config, fields) },
+    inSubnet: {
+      subnet_id: subnet?.attribute('resource_id') ?? null,
+      ...translate(node.config, fields),
+    },
+    subnet,
     publicAddress: targetOf('public_ip'),
   };
 }
@@ -55,9 +63,27 @@ export function ownIpConfigurations(node: CloudNode, kind: 'nic' | 'lb'): IpConf
   throw node.mistake(`This node needs a relationship ${relationship}.`);
 }
 
-/** Where blocks have a generated name. An adopted one keeps the name that the plugin gave it. */
-export function generatedNames(block: string, all: readonly IpConfiguration[]): string[] {
-  return all.flatMap(({ isNamed }, index) => (isNamed ? [] : [`${block}.${index}.name`]));
+/**
+ * The parts of the blocks that count only at creation. An adopted block keeps the name that the
+ * plugin made up, and Azure chooses a dynamic address whichever one is asked for.
+ */
+export function settledIn(block: string, all: readonly IpConfiguration[]): string[] {
+  return all.flatMap(({ isNamed, inSubnet }, index) => {
+    const isOverruled =
+      'private_ip_address' in inSubnet &&
+      peek(inSubnet['private_ip_address_allocation'] ?? null) === 'Dynamic';
+    const names = [...(isNamed ? [] : ['name']), ...(isOverruled ? ['private_ip_address'] : [])];
+    return names.map((name) => `${block}.${index}.${name}`);
+  });
+}
+
+/** The plugin writes a card or a balancer anew from its relationships, even an external one. */
+export function warnOfRewriting(node: CloudNode, ...relationships: readonly string[]): void {
+  const [found] = isExternal(node) ? node.relatedBy(...relationships.flatMap(link)) : [];
+  if (!found) return;
+  const message = 'This relationship has no effect, as the node has use_external_resource.';
+  const hint = 'The plugin would change the resource to match. Make that change in Azure.';
+  node.context.warn(warning('no-effect', message, { ...found.relationship.locate(), hint }));
 }
 
 export const ipConfiguration: AzureType = {

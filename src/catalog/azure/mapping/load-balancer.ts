@@ -4,9 +4,10 @@ import { snakeCased, type FieldTable } from '../../cloud/field-table.js';
 import { isExternal } from '../../cloud/ownership.js';
 import { inlineParts, listOf, type PartType } from './inline-parts.js';
 import {
-  generatedNames,
+  settledIn,
   ipConfigurationsOf,
   ownIpConfigurations,
+  warnOfRewriting,
   type IpConfiguration,
 } from './ip-configuration.js';
 import { link } from './names.js';
@@ -106,8 +107,9 @@ export const loadBalancing: AzureTypes = {
     variant(node) {
       node.inputsOf('create');
       node.linksRunning('attach_ip_configuration');
+      warnOfRewriting(node, 'lb_connected_to_ip_configuration');
       return {
-        ignoreChanges: ['sku', ...generatedNames(frontends, ipConfigurationsOf(node, 'lb'))],
+        ignoreChanges: ['sku', ...settledIn(frontends, ipConfigurationsOf(node, 'lb'))],
       };
     },
     inputs: (node, inputs) => ({

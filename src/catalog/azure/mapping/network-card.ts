@@ -1,14 +1,35 @@
+import { warning } from '../../../model/diagnostic.js';
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { isExternal } from '../../cloud/ownership.js';
-import { generatedNames, ipConfigurationsOf, ownIpConfigurations } from './ip-configuration.js';
+import {
+  settledIn,
+  ipConfigurationsOf,
+  ownIpConfigurations,
+  warnOfRewriting,
+} from './ip-configuration.js';
 import { link } from './names.js';
 import { regular } from './regular.js';
+import { mayHaveGroup } from './subnet-links.js';
+
+const toGroup = 'nic_connected_to_network_security_group';
+
+/** The plugin's Basic addresses were open to all, and a Standard one is closed without a group. */
+function warnIfClosed(node: CloudNode): void {
+  const closed = ipConfigurationsOf(node, 'nic').find(
+    ({ publicAddress, subnet }) => publicAddress && subnet && !mayHaveGroup(node, subnet),
+  );
+  if (!closed) return;
+  const message =
+    'Neither this card nor its subnet has a security group, so a Standard public address admits nothing.';
+  const hint = `Add a relationship ${link(toGroup)[0]}.`;
+  node.context.warn(warning('closed-address', message, { ...node.instance.locate(), hint }));
+}
 
 function associate(node: CloudNode, main: Handle): void {
-  const group = node.relatedBy(...link('nic_connected_to_network_security_group')).at(-1);
-  if (!group) return;
+  const group = node.relatedBy(...link(toGroup)).at(-1);
+  if (!group) return warnIfClosed(node);
   node.resource(
     'azurerm_network_interface_security_group_association',
     { network_interface_id: main('id'), network_security_group_id: group.attribute('resource_id') },
@@ -74,9 +95,10 @@ export const networkCard = regular({
   variant(node) {
     node.inputsOf('create', 'start');
     node.linksRunning('attach_ip_configuration');
+    warnOfRewriting(node, 'nic_connected_to_ip_configuration', toGroup);
     // The machine reads it.
     node.properties.ignore('primary');
-    return { ignoreChanges: generatedNames('ip_configuration', ipConfigurationsOf(node, 'nic')) };
+    return { ignoreChanges: settledIn('ip_configuration', ipConfigurationsOf(node, 'nic')) };
   },
   inputs: (node, inputs) => ({
     ...inputs,

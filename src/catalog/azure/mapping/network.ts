@@ -9,14 +9,12 @@ const inNetwork: Parent = {
   relationship: 'contained_in_virtual_network',
   property: 'virtual_network_name',
   source: 'azurerm_virtual_network',
-  inline: 'subnets',
 };
 
 const inTable: Parent = {
   relationship: 'contained_in_route_table',
   property: 'route_table_name',
   source: 'azurerm_route_table',
-  inline: 'routes',
 };
 
 const subnet: PartType = {
@@ -51,6 +49,7 @@ const publicAddress = regular({
   lookUp: 'name',
   defaults: { sku: 'Standard', allocation_method: 'Static' },
   fields: {
+    publicIPAllocationMethod: { only: ['Static', 'static', 'Dynamic', 'dynamic'] },
     idleTimeoutInMinutes: 'idle_timeout_in_minutes',
     domainNameLabel: 'domain_name_label',
     reverseFqdn: 'reverse_fqdn',

@@ -113,6 +113,7 @@ export function regular(usual: AzureRegular): AzureType {
     async build(node) {
       const type = { ...usual, ...usual.variant?.(node), ...constant };
       const name = givenName(node, type);
+      node.markMain(type.resource);
       // An adopted resource keeps the random name that the plugin gave it.
       const ignoreChanges = [...(type.ignoreChanges ?? []), ...(name === null ? ['name'] : [])];
       await typeFor(name, { ...type, ignoreChanges }).build(node);

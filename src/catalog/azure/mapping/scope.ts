@@ -13,8 +13,6 @@ export interface Parent {
   readonly property: string;
   /** The data source that finds it by name and resource group. */
   readonly source: string;
-  /** The fields by which it has parts of its own. */
-  readonly inline?: string;
 }
 
 const group: Parent = {
@@ -42,12 +40,7 @@ export function groupOf(node: CloudNode): Expression {
 }
 
 export function parentName(node: CloudNode, parent: Parent): Expression {
-  const ancestor = parentNode(node, parent);
-  if (!ancestor) return node.properties.take(parent.property);
-  const name = ancestor.attribute('name');
-  // The replacement of a container reaches what it contains only where it is one resource.
-  const hasParts = parent.inline !== undefined && ancestor.config.has(parent.inline);
-  return hasParts ? tiedName(name, ancestor.attribute('resource_id')) : name;
+  return parentNode(node, parent)?.attribute('name') ?? node.properties.take(parent.property);
 }
 
 export function parentId(node: CloudNode, parent: Parent): Expression {

@@ -11,7 +11,6 @@ const rule: PartType = {
       relationship: 'contained_in_network_security_group',
       property: 'network_security_group_name',
       source: 'azurerm_network_security_group',
-      inline: 'securityRules',
     },
     by: 'network_security_group_name',
     segment: 'securityRules',

@@ -2,6 +2,10 @@ import type { Expression } from '../../../model/expression.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
+import type { Neighbour } from '../../cloud/neighbour.js';
+import { sourcesOf } from '../../cloud/sources.js';
+import { peek } from '../../written/preview.js';
+import { link } from './names.js';
 
 type Attachable = 'network_security_group' | 'route_table';
 
@@ -40,4 +44,20 @@ export function attachNamed(node: CloudNode, request: Fields, subnet: Expression
     if (request.has(key))
       associate(node, kind, { id: request.nested(key).take('id'), subnet, part });
   }
+}
+
+/** Whether a subnet has a security group, or is external and so may have one. */
+export function mayHaveGroup({ context }: CloudNode, subnet: Neighbour): boolean {
+  const attaching = link('network_security_group_attached_to_subnet');
+  const isAttached = sourcesOf(subnet.instance, context.instances)
+    .flatMap(({ relationships }) => relationships)
+    .some(
+      ({ target, hierarchy }) =>
+        target === subnet.relationship.target && attaching.some((it) => hierarchy.includes(it)),
+    );
+  return (
+    isAttached ||
+    subnet.config.has('networkSecurityGroup') ||
+    peek(subnet.property('use_external_resource').value) === true
+  );
 }

@@ -1,5 +1,5 @@
 import { warning } from '../../../model/diagnostic.js';
-import type { Expression, ExpressionMap } from '../../../model/expression.js';
+import type { ExpressionMap } from '../../../model/expression.js';
 import type { ImportId } from '../../../model/resource.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
@@ -75,7 +75,7 @@ export const container: CloudType = {
       ...impliedBy(given),
       name: defaultName(node),
       ...given,
-      image: tiedToBuild(image, node),
+      image,
       volumes: volumesOf(args, hostConfig),
       attach: waits,
       logs: waits,
@@ -90,17 +90,6 @@ export const container: CloudType = {
     });
   },
 };
-
-/**
- * The tag, which is unknown while the image that contains the node is to be built. Containment alone
- * passes a replacement on only from a node that is one resource, and that image is two.
- */
-function tiedToBuild(tag: Expression, node: CloudNode): Expression {
-  const built = node
-    .related('cloudify.nodes.docker.image')
-    .find(({ relationship, config }) => relationship.isContainment && config.has('image_content'));
-  return built ? computed((known = null) => known, tag, built.attribute('image_id')) : tag;
-}
 
 /** The engine allows as much swap as memory, and the provider would read that back as a change. */
 function impliedBy({ memory }: ExpressionMap): ExpressionMap {
