@@ -1,6 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { describeOnGoogle, onGoogle, valuesIn, type Values } from './google.js';
+import { describeOnGoogle, node, nodes, onGoogle, valuesIn, type Values } from './google.js';
 import type { StandIn } from './stand-in.js';
 
 const pem = generateKeyPairSync('rsa', { modulusLength: 2048 })
@@ -107,5 +107,14 @@ describeOnGoogle('auth', () => {
     );
     await project.apply();
     expect(standIn.objects.size).toBe(3);
+  });
+
+  it('is not quoted by the error that says it is broken', async () => {
+    const { project } = await onGoogle(
+      nodes(node('a', 'Network').replace('project:', 'auth: "{typed-key", project:')),
+    );
+    const { stderr } = await project.run('plan');
+    expect(stderr).toContain('auth is neither JSON nor a path.');
+    expect(stderr).not.toContain('typed-key');
   });
 });

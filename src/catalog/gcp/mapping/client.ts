@@ -41,7 +41,7 @@ export function clientOf({ properties }: CloudNode): Fields {
 /** The key's own project wins over the one beside it. Null where the provider is left to find it. */
 export function projectOf(node: CloudNode): Expression {
   const client = clientOf(node);
-  const own = client.has('auth') ? loginOf(client.written('auth')).project : null;
+  const own = client.has('auth') ? loginOf(authOf(node)).project : null;
   const given = client.take('project');
   return own === null || given === null ? (own ?? given) : new Call('coalesce', [own, given]);
 }
@@ -65,11 +65,16 @@ export function settingsOf(node: CloudNode): ExpressionMap {
   if (leftovers.length > 0) throw new TopoplanError(leftovers);
   const settings = {
     ...written,
-    ...(client.has('auth') && { credentials: loginOf(client.written('auth')).credentials }),
+    ...(client.has('auth') && { credentials: loginOf(authOf(node)).credentials }),
     project: projectOf(node),
     add_terraform_attribution_label: false,
   };
   return mapOf(Object.entries(settings).filter(([, value]) => value !== null));
+}
+
+/** Its errors point at the node, since they quote the line that they point at. */
+function authOf(node: CloudNode): Written {
+  return { ...clientOf(node).written('auth'), locate: () => node.instance.locate() };
 }
 
 function loginOf(auth: Written): Login {
