@@ -5,6 +5,7 @@ import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.
 import { Fields } from '../../cloud/fields.js';
 import { peek } from '../../written/preview.js';
 import { withKwargs } from './layers.js';
+import { lowerCased } from './lower-case.js';
 
 /** The provider's schema calls only the password sensitive. */
 const secret = (to: string) => ({ to, convert: concealExpression });
@@ -28,7 +29,11 @@ const negotiated = { ignored: 'The provider chooses the version of each API.' };
 export const clientFields: FieldTable = {
   ...login,
   auth: { fields: login },
-  ...snakeCased('region cloud cert endpoint_type insecure'),
+  ...snakeCased('region cloud cert endpoint_type'),
+  insecure: {
+    to: 'insecure',
+    convert: (it) => (typeof peek(it) === 'boolean' ? it : lowerCased(it)),
+  },
   region_name: 'region',
   interface: 'endpoint_type',
   ca_cert: 'cacert_file',
@@ -41,14 +46,18 @@ export const clientFields: FieldTable = {
   logging: { ignored: "It is about the log of the plugin's own library." },
 };
 
-/** The node's settings. What is left out comes from the `OS_` variables, as it does for the plugin. */
-export function settingsOf({ properties, creation }: CloudNode): ExpressionMap {
+export function clientOf({ properties, creation }: CloudNode): Fields {
   const layers = [properties, creation].flatMap((fields) =>
     ['openstack_config', 'client_config']
       .filter((name) => fields.has(name))
       .map((name) => fields.written(name)),
   );
-  const client = new Fields(withKwargs(layers));
+  return new Fields(withKwargs(layers));
+}
+
+/** The node's settings. What is left out comes from the `OS_` variables, as it does for the plugin. */
+export function settingsOf(node: CloudNode): ExpressionMap {
+  const client = clientOf(node);
   const { insecure = false, ...settings } = translate(client, clientFields);
   const leftovers = client.leftovers(
     'Give the provider\'s own settings under the node\'s "provider".',

@@ -4,6 +4,7 @@ import { words } from '../../declare/properties.js';
 import { declarationsFor } from '../types.js';
 import { clientFields, settingsOf } from './client.js';
 import { dns } from './dns.js';
+import { withOlderFixedIps } from './fixed-ips.js';
 import { flavors } from './flavors.js';
 import { floatingIps } from './floating-ips.js';
 import { identity } from './identity.js';
@@ -80,4 +81,4 @@ export const openstackFamily: CloudFamily = {
   },
 };
 
-export const openstackSupport = [mappingOf(openstackFamily)];
+export const openstackSupport = [withOlderFixedIps(mappingOf(openstackFamily))];

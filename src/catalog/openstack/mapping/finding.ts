@@ -27,6 +27,11 @@ export interface Finder {
   /** The form of an id. Default: a UUID, or one of Keystone's hashes. */
   readonly idForm?: RegExp;
   readonly scope?: ExpressionMap;
+  /**
+   * Whether each plan asks again. Otherwise the first answer stands, as the plugin's does: a look-up
+   * waits for any change to its node's targets, and what reads it may be replaced for that.
+   */
+  readonly isLive?: boolean;
 }
 
 export type Form = 'id' | 'name';
@@ -71,22 +76,29 @@ export function requireForm(
   return given;
 }
 
-/** Looks a name or an id up, by a data source that takes both. */
-export function find(
-  node: CloudNode,
-  { type, id = 'id', idForm, scope }: Finder,
-  given: Expression,
-  part?: string,
-): Handle {
-  const question = { [id]: ifForm('id', given, idForm), name: ifForm('name', given, idForm) };
-  return node.lookUp(type, { ...scope, ...question }, { part });
+/**
+ * These data sources fill in arguments that their schemas do not call computed, so a look-up that
+ * waits for apply has them as null. This makes them as unknown as its id.
+ */
+export function answered(lookUp: Handle): Handle {
+  const pending = new Call('lookup', [{}, lookUp('id')]);
+  return (...path) =>
+    path[0] === 'id' ? lookUp(...path) : new Call('coalesce', [lookUp(...path), pending]);
 }
 
-/** The id for a name or an id. A late text that the data source cannot take both ways is a name. */
+/** Looks a name or an id up. For a data source that takes no id, the text is a name. */
+export function find(node: CloudNode, finder: Finder, given: Expression, part?: string): Handle {
+  const { type, id, idForm, scope, isLive } = finder;
+  const question =
+    id === undefined
+      ? { name: given }
+      : { [id]: ifForm('id', given, idForm), name: ifForm('name', given, idForm) };
+  return answered(node.lookUp(type, { ...scope, ...question }, { part, isPinned: !isLive }));
+}
+
 export function idOf(node: CloudNode, finder: Finder, given: Expression, part: string): Expression {
   if (given === null || ownerOfId(given) || formOf(given, finder.idForm) === 'id') return given;
-  if (finder.id) return find(node, finder, given, part)('id');
-  return node.lookUp(finder.type, { ...finder.scope, name: given }, { part })('id');
+  return find(node, finder, given, part)('id');
 }
 
 export function nameOf(

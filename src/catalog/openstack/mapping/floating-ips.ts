@@ -4,7 +4,7 @@ import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
 import { earlyBoolean } from '../../written/written.js';
-import { nameOf, requireForm } from './finding.js';
+import { answered, nameOf, requireForm } from './finding.js';
 import { networkFinder, neutronFields } from './networks.js';
 import { implied, isExternalTarget, type OpenstackTypes } from './node.js';
 import { regular } from './regular.js';
@@ -15,7 +15,7 @@ const resource = 'openstack_networking_floatingip_v2';
 function findByAddress(node: CloudNode, given: Expression): Handle {
   const message = 'The provider cannot find a floating IP by its id. Give its address there.';
   const address = requireForm(node, 'name', given, message);
-  return node.lookUp(resource, { address }, { isPinned: true });
+  return answered(node.lookUp(resource, { address }, { isPinned: true }));
 }
 
 /**

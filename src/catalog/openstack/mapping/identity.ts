@@ -9,10 +9,11 @@ import { regular } from './regular.js';
 
 export const projectFinder: Finder = { type: 'openstack_identity_project_v3' };
 
+/** These are often nodes of the same blueprint, whose replacement must be followed. */
 const finders = {
-  user: { type: 'openstack_identity_user_v3' },
-  group: { type: 'openstack_identity_group_v3' },
-  role: { type: 'openstack_identity_role_v3' },
+  user: { type: 'openstack_identity_user_v3', isLive: true },
+  group: { type: 'openstack_identity_group_v3', isLive: true },
+  role: { type: 'openstack_identity_role_v3', isLive: true },
 };
 
 /** In Keystone a domain is a project. */

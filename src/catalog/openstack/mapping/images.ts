@@ -3,13 +3,14 @@ import type { Finder } from './finding.js';
 import type { OpenstackTypes } from './node.js';
 import { regular } from './regular.js';
 
-export const imageFinder: Finder = { type: 'openstack_images_image_v2' };
+/** A new image under an old name must not replace the servers and volumes that came from the old one. */
+export const imageFinder: Finder = { type: 'openstack_images_image_v2', isLive: false };
 
 export const images: OpenstackTypes = {
   Image: regular({
     resource: imageFinder.type,
     notes:
-      'One that is not external needs an `image_url`, which the provider downloads and then uploads.',
+      'One that is not external needs an `image_url`, which the provider downloads and then uploads. An external one that is found by name stays the same until `--replace` names it.',
     word: 'image',
     name: 'name',
     finder: imageFinder,

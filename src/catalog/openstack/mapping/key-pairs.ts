@@ -1,3 +1,4 @@
+import { Call, type Expression } from '../../../model/expression.js';
 import { keyType } from '../../../model/utility.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { snakeCased, translate } from '../../cloud/field-table.js';
@@ -12,8 +13,13 @@ const word = 'key_pair';
 /** Nova could make the key, but the provider would then keep its private half as plain text. */
 function generate(node: CloudNode): Handle {
   const inputs = { algorithm: 'RSA', bits: 2048, secrets: {}, if_exists: 'refuse' };
-  // The utility driver finds the key in the runtime properties.
+  // A private key is no id. The utility driver adopts it.
   return node.resource(keyType, inputs, { isUtility: true, importId: () => null });
+}
+
+/** Without Nova's comment, a pair that Cloudify has made would be replaced once it is adopted. */
+function asNovaWrites(publicKey: Expression): Expression {
+  return new Call('concat', [publicKey, ' Generated-by-Nova']);
 }
 
 function make(node: CloudNode): Handle {
@@ -30,7 +36,7 @@ function make(node: CloudNode): Handle {
     resource,
     {
       name: name ?? resourceId(node) ?? defaultName(node, word),
-      public_key: public_key ?? key?.('public_key') ?? null,
+      public_key: public_key ?? (key ? asNovaWrites(key('public_key')) : null),
     },
     { importId: byId, ignoreChanges: keptName(node) },
   );

@@ -1,6 +1,6 @@
 import { snakeCased, type FieldTable } from '../../cloud/field-table.js';
 import type { Finder } from './finding.js';
-import { implied, type OpenstackTypes } from './node.js';
+import { byIdWith, implied, type OpenstackTypes } from './node.js';
 import { regular } from './regular.js';
 import { joinRouters, routeFields, routerInterfaceTable } from './router-links.js';
 
@@ -43,6 +43,7 @@ export const networks: OpenstackTypes = {
       provider_segmentation_id: 'segments.segmentation_id',
     },
     defaults: { admin_state_up: true },
+    importId: byIdWith('segments'),
     attributes: (main) => ({ is_router_external: main('external') }),
   }),
 
@@ -65,6 +66,7 @@ export const networks: OpenstackTypes = {
       host_routes: { to: 'host_routes', fields: routeFields },
     },
     tables: [routerInterfaceTable],
+    importId: byIdWith('host_routes'),
     inputs: (node, inputs) => ({
       ...inputs,
       network_id: inputs['network_id'] ?? implied(node, 'Network'),

@@ -62,6 +62,17 @@ export function linksTo(
 /** Release 3 of the plugin keeps `id`, and earlier ones `external_id`. */
 export const byId: ImportId = ({ property }) => property('id') ?? property('external_id');
 
+/**
+ * For a resource with blocks that an import leaves empty or guesses at, and for want of which it
+ * would be replaced or changed. The blueprint's stand in for them.
+ */
+export function byIdWith(...blocks: readonly string[]): ImportId {
+  return async (adoptee) => ({
+    ...Object.fromEntries(blocks.map((name) => [name, adoptee.inputs[name] ?? null])),
+    id: await byId(adoptee),
+  });
+}
+
 /** For an id that is made of inputs. A name that is no input's stands for an empty part. */
 export function byInputs(...names: readonly string[]): ImportId {
   return ({ inputs }) => names.map((name) => pythonText(inputs[name] ?? '')).join('/');

@@ -8,7 +8,7 @@ import { isExternal } from '../../cloud/ownership.js';
 import { portAddresses } from './addresses.js';
 import { claimedAddress } from './floating-ips.js';
 import { adminState, neutronFields, subnetFinder } from './networks.js';
-import { byInputs, linksTo, related, type Link, type OpenstackTypes } from './node.js';
+import { byIdWith, byInputs, linksTo, related, type Link, type OpenstackTypes } from './node.js';
 import { regular } from './regular.js';
 import { joinRouters } from './router-links.js';
 import { groupLinks, joinGroups } from './port-groups.js';
@@ -121,7 +121,7 @@ export const ports: OpenstackTypes = {
   Port: regular({
     resource,
     notes:
-      'With no security group it has none, as in the plugin, and not the default one. A fixed address with no `subnet_id` takes the one related subnet, or the only one of its network. `fixed_ips` is a list of addresses.',
+      'With no security group it has none, as in the plugin, and not the default one. A fixed address with no `subnet_id` takes the one related subnet, or the only one of its network. `fixed_ips` is a list of addresses, and an item can also be read by `ip_address`, as in earlier releases.',
     word: 'port',
     name: 'name',
     finder: { type: resource, id: 'port_id' },
@@ -152,6 +152,7 @@ export const ports: OpenstackTypes = {
       attachmentTable,
       { type: resource, fields: { fixed_ips: { to: 'fixed_ip', fields: fixedIpFields } } },
     ],
+    importId: byIdWith('fixed_ip'),
     inputs: inputsOf,
     links,
     attributes: (main) => ({

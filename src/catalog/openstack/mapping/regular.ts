@@ -3,8 +3,9 @@ import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import type { CloudType, SchemaTable } from '../../cloud/cloud-type.js';
 import { isExternal } from '../../cloud/ownership.js';
 import { regularTypes, type Regular } from '../../cloud/regular.js';
+import { dependsOn } from '../../declare/names.js';
 import { find, formOf, requireForm, type Finder } from './finding.js';
-import { byId, identityOf } from './node.js';
+import { byId, identityOf, isExternalTarget } from './node.js';
 import { isOlder } from './spellings.js';
 
 export interface OpenstackRegular extends Omit<Regular, 'tested' | 'implied' | 'lookUp'> {
@@ -42,8 +43,11 @@ export function wantedBy(node: CloudNode): { given: Expression; isName: boolean 
 function lookUp(node: CloudNode, { finder, word }: OpenstackRegular): Handle | undefined {
   const { given, isName } = wantedBy(node);
   if (typeof finder === 'function') return finder(node, given);
-  if (finder?.id) return find(node, finder, given);
-  if (finder && isName) return node.lookUp(finder.type, { ...finder.scope, name: given });
+  if (finder && (finder.id || isName)) {
+    // Where nothing that this blueprint makes can hold it up, it may as well be current.
+    const isLive = finder.isLive ?? node.relatedBy(dependsOn).every(isExternalTarget);
+    return find(node, { ...finder, isLive }, given);
+  }
   if (isName)
     requireForm(node, 'id', given, `The provider cannot find a ${word} by name. Give its id.`);
   return undefined;

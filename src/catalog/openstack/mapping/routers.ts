@@ -2,9 +2,8 @@ import type { Expression } from '../../../model/expression.js';
 import { meaningOf } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
-import { computed, snakeCased, unsupported } from '../../cloud/field-table.js';
+import { computed, snakeCased } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
-import { isExternal } from '../../cloud/ownership.js';
 import { isEmpty, peek } from '../../written/preview.js';
 import { idOf, type Finder } from './finding.js';
 import { networkFinder, neutronFields } from './networks.js';
@@ -45,26 +44,18 @@ function gatewayOf(node: CloudNode, id: Expression): Expression {
   return idOf(node, networkFinder, name, 'gateway') ?? id ?? relatedGateway(node);
 }
 
-/** The plugin passes over the `start` of an external router, and so over its routes. */
+/** A route needs the router's interfaces, so blueprints put it on a second, external node for the router. */
 function startRoutes(node: CloudNode, id: Expression): void {
   node.inputsOf('stop');
-  const starts = node.inputsOf('start').filter((inputs) => inputs.has('routes'));
-  if (starts[0] && isExternal(node)) {
-    const hint = `The plugin adds no routes to an external router. Use ${routeTable.type}.`;
-    throw unsupported(starts[0].written('routes'), hint);
-  }
-  addRoutes(
-    node,
-    id,
-    starts.flatMap((inputs) => inputs.items('routes')),
-  );
+  const items = node.inputsOf('start').flatMap((inputs) => inputs.items('routes'));
+  addRoutes(node, id, items);
 }
 
 export const routers: OpenstackTypes = {
   Router: regular({
     resource: finder.type,
     notes:
-      'Each of the `routes` of its `start` is a resource. There is no manager whose external network it could default to.',
+      'Each of the `routes` of its `start` is a resource, also on an external router. There is no manager whose external network it could default to.',
     word: 'router',
     name: 'name',
     finder,

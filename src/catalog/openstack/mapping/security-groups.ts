@@ -1,4 +1,4 @@
-import { Call, type Expression, type ExpressionMap } from '../../../model/expression.js';
+import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate, unsupported, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
@@ -6,6 +6,7 @@ import { isExternal } from '../../cloud/ownership.js';
 import { peek } from '../../written/preview.js';
 import { earlyBoolean, earlyText } from '../../written/written.js';
 import { idOf, type Finder } from './finding.js';
+import { lowerCased } from './lower-case.js';
 import { neutronFields } from './networks.js';
 import { implied, related, type OpenstackTypes } from './node.js';
 import { regular } from './regular.js';
@@ -22,14 +23,7 @@ const ruleFields: FieldTable = {
   ),
   ether_type: 'ethertype',
   project_id: 'tenant_id',
-  // Neutron takes either case, and the provider only the lower.
-  protocol: {
-    to: 'protocol',
-    convert: (value) =>
-      typeof value === 'string'
-        ? value.toLowerCase()
-        : new Call('string_lower', [new Call('concat', [value])]),
-  },
+  protocol: { to: 'protocol', convert: lowerCased },
 };
 
 const ruleDefaults = { ethertype: 'IPv4' };

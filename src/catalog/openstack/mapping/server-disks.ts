@@ -3,7 +3,7 @@ import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
 import { peek } from '../../written/preview.js';
-import { formOf, ifForm, isIdOf } from './finding.js';
+import { find, formOf, ifForm, isIdOf } from './finding.js';
 import { imageFinder } from './images.js';
 import { isExternalTarget, related } from './node.js';
 
@@ -36,10 +36,7 @@ function isBootable(volume: Neighbour, isNeeded: boolean): boolean {
 
 /** A server that was given an image's name would be replaced once that image is renamed or deleted. */
 function imageInputs(node: CloudNode, image: Expression, needsId: boolean): ExpressionMap {
-  if (formOf(image) === 'name') {
-    const found = node.lookUp(imageFinder.type, { name: image }, { isPinned: true });
-    return { image_id: found('id') };
-  }
+  if (formOf(image) === 'name') return { image_id: find(node, imageFinder, image)('id') };
   if (needsId) return { image_id: image };
   return { image_id: ifForm('id', image), image_name: ifForm('name', image) };
 }

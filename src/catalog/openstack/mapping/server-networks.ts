@@ -3,6 +3,8 @@ import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
+import { peek } from '../../written/preview.js';
+import { clientOf } from './client.js';
 import { isIdOf, ownerOfId } from './finding.js';
 import { linksTo, related } from './node.js';
 import { spellingsOf } from './spellings.js';
@@ -52,6 +54,20 @@ export function relatedNics(node: CloudNode): Nic[] {
         ? { block: { port: id }, port: id, target }
         : { block: { uuid: id }, port: null, target };
     });
+}
+
+/** From this version of Nova's API, the plugin asks for no network where a server names none. */
+const withoutNetworkSince = 2.37;
+
+/** The provider leaves it to Nova, which puts the server on the project's only network. */
+export function requireDefaultNetwork(node: CloudNode): void {
+  const client = clientOf(node);
+  const versions = ['compute_api_version', 'compute_default_microversion'].map((key) =>
+    Number(peek(client.peek(key))),
+  );
+  if (!versions.some((it) => it >= withoutNetworkSince)) return;
+  const message = 'The provider cannot make a server that is on no network.';
+  throw node.mistake(message, 'Connect it to a network or a port.', 'unsupported-field');
 }
 
 /** Those that its settings list, and then those of its relationships. */

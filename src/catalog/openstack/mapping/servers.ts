@@ -10,18 +10,20 @@ import { ifForm, requireForm } from './finding.js';
 import { flavorFinder } from './flavors.js';
 import { claimedAddress } from './floating-ips.js';
 import {
+  byIdWith,
   byInputs,
   implied,
   isExternalTarget,
   linksTo,
   related,
+  warnOfNoEffect,
   type OpenstackTypes,
 } from './node.js';
 import { groupLinks, portGroupsTable } from './port-groups.js';
 import { attachmentTable } from './ports.js';
 import { regular } from './regular.js';
 import { chosen, deviceFields, disksOf } from './server-disks.js';
-import { nicFields, nicsOf, relatedNics } from './server-networks.js';
+import { nicFields, nicsOf, relatedNics, requireDefaultNetwork } from './server-networks.js';
 import { secure } from './server-security.js';
 import { isOlder, spellingsOf } from './spellings.js';
 
@@ -34,6 +36,7 @@ const associationTable: SchemaTable = {
 
 function inputsOf(node: CloudNode, inputs: ExpressionMap): ExpressionMap {
   const nics = nicsOf(node);
+  if (nics.length === 0 && !node.config.isPartial) requireDefaultNetwork(node);
   const flavor = chosen(node, 'flavor');
   if (flavor === null) throw node.mistake('This server has no flavor.');
   const group = implied(node, 'ServerGroup');
@@ -123,16 +126,21 @@ function giveAddresses(node: CloudNode, main: Handle, floating: Expression | und
     ipv4_address: v4,
     ipv6_address: v6,
     ipv6: v6,
-    public_ip: floating ?? null,
-    public_ip_address: floating ?? null,
   });
+  // Null would say that it has none.
+  if (floating === undefined && mayHaveOne) return;
+  node.give({ public_ip: floating ?? null, public_ip_address: floating ?? null });
 }
 
 function links(node: CloudNode, id: Expression, main: Handle | undefined): void {
   // These wait for the server to run, as the provider does, and fetch the password.
   for (const inputs of node.inputsOf('configure', 'start', 'stop'))
     inputs.ignore('private_key_path');
-  node.properties.ignore('use_password', 'encode_user_data', 'management_network_name');
+  node.properties.ignore('use_password', 'encode_user_data');
+  if (node.properties.has('management_network_name')) {
+    const hint = 'It adds no interface, as from release 3 of the plugin. Relate the server to it.';
+    warnOfNoEffect(node, node.properties.written('management_network_name'), hint);
+  }
   if (isExternal(node)) extend(node, id);
   if (main) giveAddresses(node, main, [...associate(node, id, main), ...addressesOfPorts(node)][0]);
 }
@@ -174,6 +182,7 @@ export const servers: OpenstackTypes = {
         },
       },
     ],
+    importId: byIdWith('network', 'block_device', 'scheduler_hints'),
     inputs: inputsOf,
     links,
   }),

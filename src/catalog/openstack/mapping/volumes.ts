@@ -10,7 +10,7 @@ const resource = 'openstack_blockstorage_volume_v3';
 
 const attachmentTable: SchemaTable = {
   type: 'openstack_compute_volume_attach_v2',
-  fields: snakeCased('instance_id volume_id device'),
+  fields: snakeCased('instance_id volume_id device multiattach'),
 };
 
 function attach(node: CloudNode, volume_id: Expression): void {
@@ -20,11 +20,13 @@ function attach(node: CloudNode, volume_id: Expression): void {
     (name = null) => (name === 'auto' ? null : name),
     node.properties.take('device_name'),
   );
+  // Nova attaches such a volume only if it is told.
+  const multiattach = node.config.take('multiattach');
   for (const { target, isGiven } of linksTo(node, 'Server', ['attach_volume'], ['detach_volume'])) {
     if (isGiven) continue;
     node.resource(
       attachmentTable.type,
-      { instance_id: target.attribute('id'), volume_id, device },
+      { instance_id: target.attribute('id'), volume_id, device, multiattach },
       {
         part: target.key,
         importId: byInputs('instance_id', 'volume_id'),
