@@ -44,8 +44,9 @@ export function withInputs(operation: string, inputs: string): string {
   return `\n    interfaces: { cloudify.interfaces.lifecycle: { ${operation}: { inputs: { ${inputs} } } } }`;
 }
 
-export const external = (config: string): string =>
-  `use_external_resource: true, resource_config: { ${config} }`;
+export const config = (text: string): string => `resource_config: { ${text} }`;
+
+export const external = (text: string): string => `use_external_resource: true, ${config(text)}`;
 
 /** Takes each output as `node attribute`. */
 export function outputs(values: Record<string, string>): string {
@@ -75,7 +76,7 @@ node_templates:${nodes.join('')}\n`,
   return Object.assign(project, { logins, reads, held });
 }
 
-export const short = (address: string): string =>
+const short = (address: string): string =>
   address.replace(/openstack_(networking_|compute_|identity_|blockstorage_)?|_v\d(?=\.)/g, '');
 
 /** A plan lists each resource that is read beside its attributes. */

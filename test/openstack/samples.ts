@@ -1,6 +1,5 @@
-import { external, ids, node, olderNode, uuid, withInputs } from './cloud.js';
+import { config, external, ids, node, olderNode, uuid, withInputs } from './cloud.js';
 
-const config = (text: string): string => `resource_config: { ${text} }`;
 export const noAgent = 'agent_config: { install_method: none }';
 const route = '{ destination: 10.9.0.0/16, nexthop: 10.0.0.9 }';
 const sharing = 'action: access_as_shared, target_tenant: "*"';

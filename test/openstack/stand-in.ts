@@ -27,6 +27,12 @@ const services = {
 /** The filters that the provider's look-ups send, and that a plain comparison answers. */
 const filters = ['id', 'name', 'network_id', 'device_id', 'floating_ip_address'];
 
+/** The key of one item, where that is not its collection's name without the last letter. */
+const singulars: Record<string, string> = {
+  'os-interface': 'interfaceAttachment',
+  'os-volume_attachments': 'volumeAttachment',
+};
+
 function answer(holdings: Holdings, { pathname, searchParams }: URL): object | undefined {
   const steps = pathname.split('/').filter((step) => step !== 'detail');
   const position = steps.findLastIndex((step) => step in holdings);
@@ -43,7 +49,7 @@ function answer(holdings: Holdings, { pathname, searchParams }: URL): object | u
   const item = items.find((it) => it['id'] === id);
   if (item && aspect !== undefined) return { [aspect]: item[aspect] };
   const isBare = steps[1] === services.image || steps[1] === services.dns;
-  return item && (isBare ? item : { [key.slice(0, -1)]: item });
+  return item && (isBare ? item : { [singulars[name] ?? key.slice(0, -1)]: item });
 }
 
 /** Stands in for OpenStack on loopback. It takes any login and answers reads, and it makes nothing. */
