@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { concealedIn } from '../../../model/credentials.js';
-import { failure } from '../../../model/diagnostic.js';
+import { failure, warning } from '../../../model/diagnostic.js';
 import { sameExpression } from '../../../model/equality.js';
 import { fold } from '../../../model/evaluation.js';
 import { Call, type Expression } from '../../../model/expression.js';
@@ -16,7 +16,12 @@ import { earlyText, propertyOf, type Written } from '../../written/written.js';
 import { azure, generatedName } from './names.js';
 import { byResourceId, type AzureType } from './regular.js';
 import { isNameOf, tiedName } from './scope.js';
-import { parametersText, templateText, withSecureConcealed } from './template.js';
+import {
+  parametersText,
+  templateText,
+  unsteadyParameters,
+  withSecureConcealed,
+} from './template.js';
 
 export const deploymentType = 'cloudify.azure.Deployment';
 const resource = 'azurerm_resource_group_template_deployment';
@@ -79,9 +84,20 @@ function ownGroup(node: CloudNode, name: Expression, isNamed: boolean): Handle {
   );
 }
 
+/** To ignore the difference would have an edit of the template send Azure no secure value. */
+function warnOfRedeploying({ instance, context }: CloudNode, parameters: readonly string[]): void {
+  const isIgnored = instance.lifecycle.ignoreChanges.some(([it]) => it === 'parameters_content');
+  if (parameters.length === 0 || isIgnored) return;
+  const message = `Each apply will deploy this template again, as Azure does not give back ${parameters.join(', ')} as sent.`;
+  const hint =
+    'Give a value where the default is an expression. For a secure parameter, set "lifecycle: {ignore_changes: [parameters_content]}", and apply each later edit with --replace.';
+  context.warn(warning('never-settles', message, { ...instance.locate(), hint }));
+}
+
 async function deploy(node: CloudNode, name: Expression, group: Expression): Promise<Handle> {
   const template = await templateOf(node);
   const params = withSecureConcealed(template, settingOf(node, 'params').value);
+  warnOfRedeploying(node, unsteadyParameters(template, params));
   const used = name ?? generatedName(node.instance);
   const own =
     group !== null && isOthers(node, group)

@@ -44,6 +44,13 @@ function declared(template: ValueMap, section: string): ValueMap {
 const typeOf = (declaration: Value): string =>
   pythonText(valueAt(declaration, ['type']) ?? null).toLowerCase();
 
+const isSecure = (declaration: Value): boolean => typeOf(declaration).startsWith('secure');
+
+function secureNames(template: ValueMap): string[] {
+  const parameters = Object.entries(declared(template, 'parameters'));
+  return parameters.filter(([, it]) => isSecure(it)).map(([name]) => name);
+}
+
 /** Azure gives a template back with its own spelling of types, and any other would stay a change. */
 export function templateText(template: Expression): Expression {
   const retyped = (it: Value): Value => {
@@ -59,22 +66,38 @@ export function templateText(template: Expression): Expression {
   }, template);
 }
 
-/** Azure also gives back the defaults that it has used. One in brackets only Azure can work out. */
+/** The parameters that the template declares and the blueprint leaves out, with their defaults. */
+function defaulted(template: ValueMap, given: Value): (readonly [string, Value])[] {
+  const names = new Set(Object.keys(isMap(given) ? given : {}).map((name) => name.toLowerCase()));
+  return Object.entries(declared(template, 'parameters'))
+    .filter(([name, it]) => !names.has(name.toLowerCase()) && !isSecure(it))
+    .map(([name, it]) => [name, valueAt(it, ['defaultValue']) ?? null] as const)
+    .filter(([, value]) => value !== null);
+}
+
+/** Text in brackets is an expression, which only Azure can work out. */
+const isFormula = (value: Value): boolean => formatJson(value).includes('"[');
+
+/** Azure also gives back the defaults that it has used. */
 export function parametersText(template: Expression, params: Expression): Expression {
   const text = (written: Value, given: Value): Value => {
-    const values = isMap(given) ? given : {};
-    const names = new Set(Object.keys(values).map((name) => name.toLowerCase()));
-    const defaults = Object.entries(declared(parsed(written), 'parameters')).flatMap(
-      ([name, it]) => {
-        const value = valueAt(it, ['defaultValue']) ?? null;
-        const isPlain = value !== null && !formatJson(value).includes('"[');
-        const isUsed = !names.has(name.toLowerCase()) && !typeOf(it).startsWith('secure');
-        return isPlain && isUsed ? [[name, value] as const] : [];
-      },
-    );
-    return formatJson(mapMembers({ ...mapOf(defaults), ...values }, (value) => ({ value })));
+    const defaults = defaulted(parsed(written), given).filter(([, value]) => !isFormula(value));
+    const values = { ...mapOf(defaults), ...(isMap(given) && given) };
+    return formatJson(mapMembers(values, (value) => ({ value })));
   };
   return computed(text, template, params);
+}
+
+/** The parameters that Azure gives back otherwise than they are sent, as far as can be told now. */
+export function unsteadyParameters(template: Expression, params: Expression): string[] {
+  const [written, given] = [peek(template), peek(params)];
+  if (!isMap(written) && !isKnown(written)) return [];
+  const document = parsed(written);
+  const formulas = isMap(given) || given === null ? defaulted(document, given) : [];
+  return [
+    ...secureNames(document),
+    ...formulas.filter(([, value]) => isFormula(value)).map(([name]) => name),
+  ];
 }
 
 /** Conceals the parameters that the template declares secure, or all where that cannot be told. */
@@ -83,9 +106,7 @@ export function withSecureConcealed(template: Expression, params: Expression): E
   const members = opened(params);
   if (members === null) return null;
   if (!isMap(document) && !isKnown(document)) return concealExpression(params);
-  const secure = Object.entries(declared(parsed(document), 'parameters'))
-    .filter(([, it]) => typeOf(it).startsWith('secure'))
-    .map(([name]) => name.toLowerCase());
+  const secure = secureNames(parsed(document)).map((name) => name.toLowerCase());
   if (secure.length === 0) return params;
   if (!isExpressionMap(members)) return concealExpression(params);
   const concealed: ExpressionMap = mapMembers(members, (value, name) =>
