@@ -35,6 +35,18 @@ await build({
   format: 'esm',
 });
 
+// The script and the style of the page that draws a plan. `light-dark()` sets the oldest browsers.
+await build({
+  absWorkingDir: root,
+  entryPoints: ['src/viewer/main.ts', 'src/viewer/style.css'].map((it) => ({ in: it, out: 'viewer' })),
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  format: 'iife',
+  target: ['chrome123', 'firefox126', 'safari17.5'],
+  logLevel: 'warning',
+});
+
 // The command is one function, whose modules still start on demand. `cli/launcher.ts` runs it.
 const command = join(root, 'dist', 'command.js');
 const { metafile } = await build({

@@ -4,7 +4,9 @@ import { denies, type Finding } from '../model/finding.js';
 import { formatJson } from '../model/json.js';
 import { hasChanges, summarize, type Summary } from '../model/plan.js';
 import { findingsText } from '../report/findings-text.js';
-import { planText } from '../report/plan-text.js';
+import { planDrawing } from '../report/plan-picture.js';
+import { planReport, planText } from '../report/plan-text.js';
+import { presentations } from './presentation.js';
 
 export interface PlanResult {
   /** Whether there is anything to apply or, for `drift`, anything that has drifted. */
@@ -19,6 +21,12 @@ export interface PlanResult {
   text(options?: { readonly color?: boolean; readonly showSensitive?: boolean }): string;
   /** Terraform's plan JSON. It is text, because its numbers may be too long for JavaScript's. */
   json(options?: { readonly showSensitive?: boolean }): string;
+  /** A comment for a pull request, of at most 65,000 characters. */
+  markdown(): string;
+  /** A page that draws it, and needs no network. */
+  html(): string;
+  /** The topology, with what becomes of each node. Default: `mermaid`. */
+  graph(format?: 'mermaid' | 'dot'): string;
 }
 
 export function planResult(saved: SavedPlan): PlanResult {
@@ -34,5 +42,12 @@ export function planResult(saved: SavedPlan): PlanResult {
       planText(plan, { color, showSensitive }) +
       (analysis ? `\n${findingsText(analysis, { color })}` : ''),
     json: ({ showSensitive = false } = {}) => formatJson(planJson(saved, showSensitive)),
+    ...presentations({
+      title: [saved.sources?.name, saved.basis.deployment].filter(Boolean).join(' / '),
+      isState: false,
+      analysis,
+      report: (display) => planReport(plan, display),
+      drawing: (display) => planDrawing(plan, saved.configuration.outline ?? [], display),
+    }),
   };
 }

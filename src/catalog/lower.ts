@@ -24,6 +24,7 @@ import { draftMapped } from './mapped-draft.js';
 import { credentialsOf, withCopiesConcealed } from './logins.js';
 import type { MappedTopology } from './mapped-instances.js';
 import { order } from './ordering.js';
+import { outlineOf } from './outline.js';
 import { defaultConnection, draftBody } from './provider-draft.js';
 import { draftScripts } from './script-draft.js';
 import { feedersOf } from './sensitivity.js';
@@ -111,7 +112,10 @@ export function lowerTopology(source: MappedTopology, context: LoweringContext):
     credentials,
     untried: (addresses) => untriedAmong(addresses, mapped),
     feeders: feedersOf(lowering.sensitive, resources),
-    configuration: () => describeConfiguration(topology, desired, context.shapes, targets),
+    configuration: () => ({
+...describeConfiguration(topology, desired, context.shapes, targets),
+outline: outlineOf(topology, desired),
+}),
   };
 }
 

@@ -102,6 +102,17 @@ function formatType({ mode, type }: Pick<ResourceAddress, 'mode' | 'type'>): str
   return mode === 'data' ? `data.${type}` : type;
 }
 
+/** Finds each key in the text of an address, with its brackets. */
+export const instanceKey = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
+
+/** The start of a placed resource's key, which alone has a `+` before any `/`. */
+const clusterInKey = /\["([^"/+]+\+[^"/+]+)["/]/;
+
+/** The id of the cluster that the text of an address names, if it names one. */
+export function clusterIn(address: string): string | undefined {
+  return clusterInKey.exec(address)?.[1];
+}
+
 /** Equal for two addresses that name one resource before and after a change of counts. */
 export function slotOf(address: ResourceAddress, instance = address.instance): string {
   return `${formatType(address)} ${instanceSlotOf(instance)} ${address.part}`;

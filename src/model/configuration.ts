@@ -1,9 +1,11 @@
 import type { ResourceAddress } from './address.js';
+import type { Outline } from './outline.js';
 import type { Path } from './path.js';
 import type { Value } from './value.js';
 
 /** How a plan's values came about, for policies that follow references. Plain data. */
 export type Configuration = {
+  readonly outline?: Outline;
   readonly inputs: readonly {
     readonly name: string;
     readonly value: Value;

@@ -1,4 +1,5 @@
 import type { Diagnostic } from './diagnostic.js';
+import type { Outline } from './outline.js';
 import type { Path } from './path.js';
 import type { Deferral, OutputChange } from './plan.js';
 import type { Survey, SurveyedResource } from './survey.js';
@@ -19,6 +20,8 @@ export interface ForeignDocument {
   /** Holds a `Secret` for all that is sensitive in it, for a `Redactor` to learn. */
   readonly secrets: Value;
   readonly warnings: readonly Diagnostic[];
+  /** Its nodes, and the name of the one that each resource belongs to. */
+  outline(): { readonly nodes: Outline; readonly nodeOf: (resource: ForeignResource) => string };
   /** The same document in the same format. Sensitive values are replaced, unless asked for. */
   json(showSensitive: boolean): string;
 }
@@ -28,6 +31,10 @@ export interface ForeignResource extends SurveyedResource {
   readonly id: Value;
   /** Why it changes, or what is amiss with it, each as a phrase. */
   readonly notes: readonly string[];
+  /** In a Pulumi state. */
+  readonly urn?: string;
+  /** What it comes after besides its sources: addresses, with or without their keys, or URNs. */
+  readonly dependsOn?: readonly string[];
   readonly replacePaths?: readonly Path[];
   readonly createFirst?: boolean;
   readonly isImported?: boolean;

@@ -82,13 +82,19 @@ function arrivalLines(
   return [`${paint('cyan', '-> move')} ${printable(formatAddress(movedFrom))} to ${name}`];
 }
 
-function childLines(child: ChildChange, { paint, open }: Display): string[] {
-  const { address, action, before, after, replacePaths = [] } = child;
+export function childName(child: ChildChange, { open }: Display): string {
+  if (isResource(child)) return printable(formatAddress(child.address));
+  return objectName(open(child.after ?? child.before ?? {}));
+}
+
+/** A heading, and what differs, indented. */
+export function childLines(child: ChildChange, display: Display): string[] {
+  const { paint, open } = display;
+  const { action, before, after, replacePaths = [] } = child;
   if (action === 'no-op') return [];
   const [was, is] = [before && open(before), after && open(after)];
   const [tone, sign, verb] = labelOf(child);
-  const name = isResource(child) ? printable(formatAddress(address)) : objectName(is ?? was ?? {});
-  const heading = `${paint(tone, `${sign} ${verb}`)} ${name}`;
+  const heading = `${paint(tone, `${sign} ${verb}`)} ${childName(child, display)}`;
   if (!is) return [heading];
   const lines = was
     ? differenceLines(was, is, paint, {

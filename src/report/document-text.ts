@@ -1,38 +1,40 @@
 import type { ForeignDocument, ForeignResource } from '../model/document.js';
 import { isKnown, isNull } from '../model/secret.js';
 import { mapChildren, redactedText, Secret, type Value } from '../model/value.js';
-import { blocksText, sectionMaker } from './blocks.js';
 import { becomesSensitive, type Display } from './change-details.js';
 import { labelOf } from './change-label.js';
 import { creationLines, differenceLines } from './difference-text.js';
-import { deferralLines, displayOf, outputChangeLines, type TextOptions } from './plan-text.js';
+import { deferralLines, displayOf, moveLines, outputChangeLines, type TextOptions } from './plan-text.js';
+import { lossOf, reportText, sectionsOf, type ChangeBlock, type Report } from './report.js';
 import { plural, printable } from './style.js';
 import { keyText, prefixed, valueLines } from './value-text.js';
 
 /** Another tool's plan in the look of our own, or its state as a list. */
 export function documentText(document: ForeignDocument, options: TextOptions): string {
-  const blocks = document.survey.format === 'terraform-plan' ? planBlocks : stateBlocks;
-  return blocksText(blocks(document, displayOf(options)));
+  const display = displayOf(options);
+  return reportText(documentReport(document, display), display.paint);
 }
 
-function planBlocks(plan: ForeignDocument, display: Display): string[][] {
-  const section = sectionMaker(display.paint);
-  const changes = plan.resources.filter((it) => it.action !== 'no-op' || it.isImported);
-  const moves = plan.moves.map(({ from, to }) => printable(`${from} -> ${to}`));
-  const drift = plan.drift.flatMap((resource) => driftLines(resource, display));
-  const proposal = [
-    ...section('Moved:', moves),
-    ...changes.map((change) => changeLines(change, display)),
-    ...section('Outputs:', outputChangeLines(plan.outputs, display)),
-    ...section('Deferred to the next plan:', deferralLines(plan.deferred)),
-  ];
-  const outcome = proposal.length > 0 ? `Plan: ${countsOf(plan).join(', ')}.` : 'No changes.';
-  const failed = `Planning failed, so this cannot be applied.${proposal.length > 0 ? ` ${outcome}` : ''}`;
-  return [
-    ...section('Changed since the last apply:', drift),
-    ...proposal,
-    [display.paint('bold', plan.errored ? failed : outcome)],
-  ];
+export function documentReport(document: ForeignDocument, display: Display): Report {
+  return (document.survey.format === 'terraform-plan' ? planReport : stateReport)(document, display);
+}
+
+function planReport(plan: ForeignDocument, display: Display): Report {
+  const changes = plan.resources
+    .filter((it) => it.action !== 'no-op' || it.isImported)
+    .map((change) => changeBlock(change, display));
+  const background = sectionsOf({
+    'Changed since the last apply': plan.drift.flatMap((it) => driftLines(it, display)),
+    Moved: moveLines(plan),
+  });
+  const consequences = sectionsOf({
+    Outputs: outputChangeLines(plan.outputs, display),
+    'Deferred to the next plan': deferralLines(plan.deferred),
+  });
+  const proposes = plan.moves.length + changes.length + consequences.length > 0;
+  const outcome = proposes ? `Plan: ${countsOf(plan).join(', ')}.` : 'No changes.';
+  const failed = `Planning failed, so this cannot be applied.${proposes ? ` ${outcome}` : ''}`;
+  return { background, changes, consequences, verdict: plan.errored ? failed : outcome };
 }
 
 function countsOf({ resources, deferred }: ForeignDocument): string[] {
@@ -47,18 +49,19 @@ function countsOf({ resources, deferred }: ForeignDocument): string[] {
   return [...usual, ...rare.filter(([count]) => count > 0).map((words) => words.join(' '))];
 }
 
-function changeLines(change: ForeignResource, display: Display): string[] {
+function changeBlock(change: ForeignResource, display: Display): ChangeBlock {
   const { paint } = display;
   const [tone, sign, verb] =
     change.action === 'no-op' ? (['cyan', '<-', 'import'] as const) : labelOf(change);
   const subject = paint('bold', printable(change.address)) + bracketed(change.notes);
-  return [
+  const lines = [
     `${paint(tone, `${sign} ${verb}`)} ${subject}`,
     ...detailLines(change, display).map((line) => `    ${line}`),
   ];
+  return { action: change.action, count: 1, lines, losses: lossOf(change.action, [subject]) };
 }
 
-function detailLines(change: ForeignResource, display: Display): string[] {
+export function detailLines(change: ForeignResource, display: Display): string[] {
   const { paint, open } = display;
   const { action, before, after, id, replacePaths = [] } = change;
   if (!after || action === 'no-op' || action === 'forget') {
@@ -79,9 +82,8 @@ function driftLines({ address, before, after }: ForeignResource, display: Displa
   return details.length === 0 ? [] : [printable(address), ...details.map((line) => `  ${line}`)];
 }
 
-function stateBlocks({ resources, outputs }: ForeignDocument, display: Display): string[][] {
+function stateReport({ resources, outputs }: ForeignDocument, display: Display): Report {
   const { paint } = display;
-  const section = sectionMaker(paint);
   const lines = resources.map(({ address, id, notes }) => {
     const idText = isNull(id) ? '' : paint('dim', `  id: ${inline(id, display)}`);
     return printable(address) + bracketed(notes) + idText;
@@ -89,15 +91,16 @@ function stateBlocks({ resources, outputs }: ForeignDocument, display: Display):
   const outputLines = outputs.flatMap(({ name, after }) =>
     prefixed(`${keyText(name)}: `, storedLines(after, display)),
   );
-  return [
-    ...section('Resources:', lines),
-    ...section('Outputs:', outputLines),
-    [paint('bold', `State: ${plural(resources.length, 'resource')}.`)],
-  ];
+  return {
+    background: sectionsOf({ Resources: lines }),
+    changes: [],
+    consequences: sectionsOf({ Outputs: outputLines }),
+    verdict: `State: ${plural(resources.length, 'resource')}.`,
+  };
 }
 
 /** A secret that could not be opened is unknown, but no apply will make it known. */
-function storedLines(value: Value, { open }: Display): string[] {
+export function storedLines(value: Value, { open }: Display): string[] {
   const shown = (part: Value): Value => {
     if (!(part instanceof Secret)) return mapChildren(part, shown);
     return isKnown(part) ? (open({ part }).part ?? null) : new Secret(redactedText);

@@ -1,3 +1,4 @@
+import { clusterIn } from '../model/address.js';
 import type { Event, Outcome, StepAction } from '../model/event.js';
 import { groupBy } from '../model/grouping.js';
 import { diagnosticText } from './diagnostic-text.js';
@@ -66,13 +67,10 @@ function finishedText(event: Event & { kind: 'finished' }, paint: Paint): string
   return `${lines.join('\n')}\n`;
 }
 
-/** The start of a placed resource's key, which alone has a `+` before any `/`. */
-const clusterInKey = /\["([^"/+]+\+[^"/+]+)["/]/;
-
 /** A few addresses are named. Of many, the clusters say more than the first addresses would. */
 function undoneText(addresses: readonly string[]): string {
   if (addresses.length <= 4) return briefList(addresses);
-  const byCluster = groupBy(addresses, (address) => clusterInKey.exec(address)?.[1]);
+  const byCluster = groupBy(addresses, clusterIn);
   const unplaced = byCluster.get(undefined);
   const placed = [...byCluster].flatMap(([cluster, { length }]) =>
     cluster === undefined ? [] : [`${length} on ${cluster}`],

@@ -1,10 +1,12 @@
+import { instanceKey } from '../model/address.js';
 import { denies, type Analysis, type Finding } from '../model/finding.js';
 import { groupBy } from '../model/grouping.js';
+import type { PicturedFinding } from '../model/picture.js';
 import { blocksText } from './blocks.js';
 import { briefList } from './listing.js';
 import { painter, plural, printable, type Paint, type Tone } from './style.js';
 
-const standings: readonly { word: string; tone: Tone; has: (finding: Finding) => boolean }[] = [
+const standings: readonly { word: PicturedFinding['standing']; tone: Tone; has: (finding: Finding) => boolean }[] = [
   { word: 'denied', tone: 'red', has: denies },
   { word: 'advisory', tone: 'yellow', has: (it) => it.level === 'advisory' && !it.waiver },
   { word: 'waived', tone: 'dim', has: (it) => it.waiver !== undefined },
@@ -13,24 +15,48 @@ const standings: readonly { word: string; tone: Tone; has: (finding: Finding) =>
 /** Denials, then advisories, then what is waived, and a last line of totals. */
 export function findingsText(analysis: Analysis, { color }: { readonly color: boolean }): string {
   const paint = painter(color);
-  const { resources, findings, analyzers } = analysis;
-  const blocks = standings.flatMap(({ word, tone, has }) =>
+  const last = [...gapLines(analysis), paint('bold', policyTotals(analysis))];
+  return blocksText([...foldedFindings(analysis, paint), last]);
+}
+
+/** The same without the totals. */
+export function findingBlocks(analysis: Analysis, paint: Paint): string[][] {
+  return [...foldedFindings(analysis, paint), ...gapLines(analysis).map((line) => [line])];
+}
+
+export function picturedFindings(analysis: Analysis, paint: Paint): PicturedFinding[] {
+  const found = standings.flatMap(({ word, tone, has }) =>
+    analysis.findings.filter(has).map((it) => ({
+      address: it.address,
+      standing: word,
+      lines: findingLines(it, [], paint(tone, word), paint),
+    })),
+  );
+  const gaps = gapLines(analysis);
+  return gaps.length > 0 ? [...found, { address: '', standing: 'advisory', lines: gaps }] : found;
+}
+
+export function policyTotals({ resources, findings, analyzers }: Analysis): string {
+  const counts = standings.map(({ word, has }) => `${findings.filter(has).length} ${word}`);
+  const scope = `${plural(resources, 'resource')}, ${plural(analyzers.length, 'analyzer')}`;
+  return `Policy: ${findings.length > 0 ? counts.join(', ') : 'no findings'} (${scope}).`;
+}
+
+function foldedFindings({ findings }: Analysis, paint: Paint): string[][] {
+  return standings.flatMap(({ word, tone, has }) =>
     [...groupBy(findings.filter(has), foldingKey).values()].flatMap(([first, ...others]) =>
       first ? [findingLines(first, others, paint(tone, word), paint)] : [],
     ),
   );
-  const gaps = analyzers
+}
+
+function gapLines({ analyzers }: Analysis): string[] {
+  return analyzers
     .filter(({ unseen }) => unseen > 0)
     .map(
       ({ name, unseen }) => `${printable(name)} could not be shown ${plural(unseen, 'resource')}.`,
     );
-  const counts = standings.map(({ word, has }) => `${findings.filter(has).length} ${word}`);
-  const scope = `${plural(resources, 'resource')}, ${plural(analyzers.length, 'analyzer')}`;
-  const totals = `Policy: ${findings.length > 0 ? counts.join(', ') : 'no findings'} (${scope}).`;
-  return blocksText([...blocks, [...gaps, paint('bold', totals)]]);
 }
-
-const instanceKey = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
 
 function starred(address: string): string {
   return address.replace(instanceKey, '[*]');

@@ -10,11 +10,11 @@ import {
   type Plan,
 } from '../model/plan.js';
 import { reveal } from '../model/secret.js';
-import { blocksText, sectionMaker } from './blocks.js';
 import { becomesSensitive, type Display } from './change-details.js';
 import { changeBlocks, driftLines } from './change-text.js';
 import { differenceLines } from './difference-text.js';
 import { briefList } from './listing.js';
+import { reportText, sectionsOf, type Report } from './report.js';
 import { painter, plural, printable } from './style.js';
 import { keyText } from './value-text.js';
 
@@ -26,28 +26,34 @@ export interface TextOptions {
 /** A plan for a person to read: only what changes, and why. */
 export function planText(plan: Plan, options: TextOptions): string {
   const display = displayOf(options);
-  const section = sectionMaker(display.paint);
-  const drift = section('Changed outside topoplan:', driftLines(plan.drift, display));
+  return reportText(planReport(plan, display), display.paint);
+}
+
+export function planReport(plan: Plan, display: Display): Report {
+  const drift = { 'Changed outside topoplan': driftLines(plan.drift, display) };
   const deferrals = deferralLines(plan.deferred);
-  const blocks =
-    plan.goal === 'inspect'
-      ? [...drift, ...section('Not checked:', deferrals)]
-      : [
-          ...drift,
-          ...section(
-            'Moved:',
-            plan.moves.map(({ from, to }) => printable(`${from} -> ${to}`)),
-          ),
-          ...changeBlocks(
-            plan.changes.filter((it) => isEffective(it) || changesProtection(it)),
-            display,
-          ),
-          ...section('Outputs:', outputLines(plan, display)),
-          ...section('Waves:', plan.waves.map(waveLine)),
-          ...section('Deferred to the next plan:', deferrals),
-          ...section('Never run against their service:', untriedLines(plan)),
-        ];
-  return blocksText([...blocks, [display.paint('bold', verdict(plan))]]);
+  if (plan.goal === 'inspect') {
+    const consequences = sectionsOf({ 'Not checked': deferrals });
+    return { background: sectionsOf(drift), changes: [], consequences, verdict: driftVerdict(plan) };
+  }
+  return {
+    background: sectionsOf({ ...drift, Moved: moveLines(plan) }),
+    changes: changeBlocks(
+      plan.changes.filter((it) => isEffective(it) || changesProtection(it)),
+      display,
+    ),
+    consequences: sectionsOf({
+      Outputs: outputLines(plan, display),
+      Waves: plan.waves.map(waveLine),
+      'Deferred to the next plan': deferrals,
+      'Never run against their service': untriedLines(plan),
+    }),
+    verdict: verdict(plan),
+  };
+}
+
+export function moveLines({ moves }: Pick<Plan, 'moves'>): string[] {
+  return moves.map(({ from, to }) => printable(`${from} -> ${to}`));
 }
 
 export function displayOf({ color, showSensitive }: TextOptions): Display {
@@ -55,7 +61,6 @@ export function displayOf({ color, showSensitive }: TextOptions): Display {
 }
 
 function verdict(plan: Plan): string {
-  if (plan.goal === 'inspect') return driftVerdict(plan);
   if (!hasChanges(plan)) return 'No changes.';
   const left = plan.changes.filter((it) => it.action === 'forget' && isEffective(it));
   const counts = [
@@ -100,7 +105,7 @@ export function outputChangeLines(
     });
 }
 
-export function untriedLines({ untried = [] }: Pick<Plan, 'untried'>): string[] {
+function untriedLines({ untried = [] }: Pick<Plan, 'untried'>): string[] {
   return untried.map(({ type, tested }) => printable(`${type}: ${tested}`));
 }
 

@@ -3,6 +3,7 @@ import { formatJson } from '../../model/json.js';
 import type { Survey, SurveyedProvider } from '../../model/survey.js';
 import type { Value, ValueMap } from '../../model/value.js';
 import { knownPart } from '../terraform-values.js';
+import { outlineOf } from './outline.js';
 import type { Source } from './source.js';
 
 type Parts = Pick<ForeignDocument, 'resources' | 'outputs' | 'secrets' | 'json'> &
@@ -27,7 +28,8 @@ export function assemble({ format, providers, ...parts }: Parts, source: Source)
     providers: providers ?? (() => []),
     json: () => parts.json(true),
   };
-  return { survey, drift: [], moves: [], deferred: [], errored: false, warnings: [], ...parts };
+  const usual = { drift: [], moves: [], deferred: [], errored: false, warnings: [] };
+  return { survey, outline: () => outlineOf(parts.resources), ...usual, ...parts };
 }
 
 /** `secrets` and `json` of a Terraform document, given the whole of it with its secrets concealed. */

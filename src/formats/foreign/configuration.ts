@@ -2,7 +2,7 @@ import type { Path } from '../../model/path.js';
 import type { SurveyedProvider, Written } from '../../model/survey.js';
 import { mapMembers, type Value, type ValueMap } from '../../model/value.js';
 import { prefixOf, splitAddress, splitReference, type Step } from './addresses.js';
-import { at, listAt, mapAt, textAt } from './editing.js';
+import { at, listAt, mapAt, textAt, textsAt } from './editing.js';
 import { expressionsAt, isAllConstant, referencesIn, writtenValue } from './expressions.js';
 import type { Source } from './source.js';
 
@@ -33,6 +33,13 @@ export class Configuration {
       const { modules, resource } = splitAddress(address);
       return { modules, block: this.#block(modules, resource.name), key: resource.key };
     });
+  }
+
+  /** What the resource's block names in `depends_on`. */
+  dependsOn(address: string): string[] {
+    const { modules, resource } = splitAddress(address);
+    const names = textsAt(this.#block(modules, resource.name), 'depends_on');
+    return names.map((name) => prefixOf(modules) + name);
   }
 
   providers(source: Source): SurveyedProvider[] {

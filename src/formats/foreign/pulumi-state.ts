@@ -121,6 +121,8 @@ function resourcesOf(deployment: Value, path: Path, source: Source): ForeignReso
       ...stored(mapAt(entry, 'outputs')),
       id: rest.id || null,
       notes: notesOf(entry),
+      urn,
+      dependsOn: textsAt(entry, 'dependencies'),
       pulumi: { urn, isCustom: custom === true, inputs: mapAt(entry, 'inputs'), rest },
       sourcesOf: ([name]) =>
         name === undefined

@@ -24,6 +24,7 @@ const instanceSchema = v.object({
   /** OpenTofu names the provider here when the provider has instances. */
   provider: v.optional(v.string()),
   attributes: mapSchema,
+  dependencies: v.nullish(v.array(v.string()), []),
 });
 
 const fileSchema = v.object({
@@ -61,6 +62,7 @@ export function readStateFile(json: ValueMap, source: Source): ForeignDocument {
         name,
         provider: /provider\["([^"]+)"\]/.exec(provider)?.[1] ?? '',
         ...storedObject(instance.attributes, instance.status === 'tainted'),
+        dependsOn: instance.dependencies,
         locate: source.locator(['resources', position, 'instances', index], ['attributes']),
       };
     }),

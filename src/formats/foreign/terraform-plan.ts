@@ -50,10 +50,12 @@ export function readTerraformPlan(json: ValueMap, source: Source): ForeignDocume
   const configuration = new Configuration(concealed, changes);
   const read =
     (list: string) =>
-    (entry: ChangeEntry, index: number): ForeignResource =>
-      changedResource(entry, [list, index], source, (after) =>
+    (entry: ChangeEntry, index: number): ForeignResource => ({
+      ...changedResource(entry, [list, index], source, (after) =>
         configuration.written(entry.address, after),
-      );
+      ),
+      dependsOn: configuration.dependsOn(entry.address),
+    });
   const deferred = [
     ...plan.deferred,
     ...plan.deferred_changes.map(({ reason, resource_change: { address } }) => ({

@@ -31,6 +31,7 @@ const moduleSchema = v.object({
         values: v.nullish(mapSchema, {}),
         tainted: v.optional(v.boolean(), false),
         deposed_key: v.optional(v.string()),
+        depends_on: v.nullish(v.array(v.string()), []),
       }),
     ),
     [],
@@ -91,6 +92,7 @@ export function resourcesIn(json: ValueMap, path: Path, source: Source): Foreign
       name,
       provider: entry.provider_name,
       ...storedObject(values, entry.tainted),
+      dependsOn: entry.depends_on,
       locate: source.locator([...path, 'resources', position], ['values']),
     };
   });
