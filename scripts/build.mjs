@@ -38,7 +38,10 @@ await build({
 // The script and the style of the page that draws a plan. `light-dark()` sets the oldest browsers.
 await build({
   absWorkingDir: root,
-  entryPoints: ['src/viewer/main.ts', 'src/viewer/style.css'].map((it) => ({ in: it, out: 'viewer' })),
+  entryPoints: ['src/viewer/main.ts', 'src/viewer/style.css'].map((it) => ({
+    in: it,
+    out: 'viewer',
+  })),
   outdir: 'dist',
   bundle: true,
   minify: true,

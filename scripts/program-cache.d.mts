@@ -6,6 +6,7 @@ export const packages: Readonly<
     | 'kubernetes'
     | 'moto'
     | 'postgres'
+    | 'readers'
     | 'remote'
     | 's3'
     | 'scanners',

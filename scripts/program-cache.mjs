@@ -30,6 +30,17 @@ export const packages = {
   // pyftpdlib needs asynchat, which left Python in 3.12 and is not on conda-forge.
   ftp: ['pyftpdlib=2.2.0', 'pyopenssl=26.4.0', 'python=3.11'],
   remote: ['ansible-core=2.20.3', 'openssh=10.5p1', 'python=3.13'],
+  // What reads or runs the things that topoplan prints and ships.
+  readers: [
+    'actionlint=1.7.12',
+    'cmark-gfm=0.29.0.gfm.8',
+    'fish=4.6.0',
+    'graphviz=14.1.2',
+    'jq=1.8.2',
+    'shellcheck=0.11.0',
+    'tmux=3.6a',
+    'zsh=5.9',
+  ],
   s3: ['minio-server=2025.01.20.14.49.07'],
   scanners: ['checkov=3.2.489', 'conftest=0.68.0', 'trivy=0.70.0'],
 };

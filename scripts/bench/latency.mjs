@@ -9,11 +9,11 @@ const delay = 50;
 const parallelism = 10;
 
 const graphs = [
-  ['flat', 1_000, shapes.flat],
-  ['chain', 60, shapes.chain],
-  ['hub', 600, shapes.hub],
-  ['ten chains', 600, (index) => (index >= 10 ? index - 10 : undefined)],
-  ['binary tree', 600, (index) => (index > 0 ? (index - 1) >> 1 : undefined)],
+  { name: 'flat', count: 1_000, shape: shapes.flat },
+  { name: 'chain', count: 60, shape: shapes.chain },
+  { name: 'hub', count: 600, shape: shapes.hub },
+  { name: 'ten chains', count: 600, shape: (index) => (index >= 10 ? index - 10 : undefined) },
+  { name: 'binary tree', count: 600, shape: (index) => (index > 0 ? (index - 1) >> 1 : undefined) },
 ];
 
 /**
@@ -56,7 +56,7 @@ export async function benchLatency(folder) {
     TOPOPLAN_PLUGIN_DIR: slowPlugins(folder),
   };
   await topoplan(folder, { 'blueprint.yaml': blueprintOfIds(1) }, environment).apply();
-  for (const [name, count, shape] of graphs) {
+  for (const { name, count, shape } of graphs) {
     const files = { 'blueprint.yaml': blueprintOfIds(count, shape) };
     const { seconds } = await topoplan(folder, files, environment).apply();
     const least = leastSeconds(count, shape);

@@ -11,7 +11,9 @@ export function blueprintOfIds(count, sourceOf = shapes.flat) {
   const nodes = Array.from({ length: count }, (_, index) => {
     const source = sourceOf(index);
     const keepers =
-      source === undefined ? '' : `, keepers: { of: { get_attribute: [id-${source}, id] } }`;
+      source === undefined
+        ? ''
+        : `, keepers: { of: { get_attribute: [id-${Number(source)}, id] } }`;
     return `  id-${index}: { type: random_id, properties: { byte_length: 4, prefix: p${index}${keepers} } }\n`;
   });
   return `tosca_definitions_version: cloudify_dsl_1_5

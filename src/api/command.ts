@@ -4,6 +4,7 @@ import type { Run } from '../engine/run.js';
 import { diagnosticsOf, failure, TopoplanError, type Diagnostic } from '../model/diagnostic.js';
 import type { Driver } from '../model/driver.js';
 import type { Event, Occurrence } from '../model/event.js';
+import type { OpenGauge } from '../model/gauge.js';
 import { parseJson } from '../model/json.js';
 import { Redactor } from '../model/redaction.js';
 import type { Workflow } from '../model/script-program.js';
@@ -15,7 +16,11 @@ import { missingPassphrase, passphraseSource, type Environment } from './home.js
 import type { CommonOptions } from './options.js';
 import { kindOf } from './text-file.js';
 
-type Options = CommonOptions & { readonly parallelism?: number };
+type Options = CommonOptions & {
+  readonly parallelism?: number;
+  /** The command line's own. */
+  readonly openGauge?: OpenGauge;
+};
 
 export const secretPrefix = 'TOPOPLAN_SECRET_';
 
@@ -55,6 +60,7 @@ export class Command implements Run {
   readonly clusterParallelism: number;
   readonly stop: AbortSignal;
   readonly abort: AbortSignal;
+  readonly openGauge: OpenGauge | undefined;
   readonly redactor = new Redactor();
   readonly drivers = new Map<string, Driver>();
   /** What else must end with the command. None throws. */
@@ -88,6 +94,7 @@ export class Command implements Run {
     this.stop = AbortSignal.any(signal ? [signal, this.abort] : [this.abort]);
     // Every step in flight listens.
     setMaxListeners(0, this.abort, this.stop);
+    this.openGauge = options.openGauge;
     if (options.emit) this.listeners.add(options.emit);
   }
 

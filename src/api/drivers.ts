@@ -112,6 +112,7 @@ export async function installAll(
     mirror: environment['TOPOPLAN_PROVIDER_MIRROR'] || undefined,
     offline: command.offline,
     signal: command.stop,
+    openGauge: command.openGauge,
     onDownload: (provider, version) => command.emit({ kind: 'download', provider, version }),
   });
 }

@@ -11,6 +11,7 @@ export {
   type DestroyOptions,
 } from './apply.js';
 export { audit, type Audit, type AuditOptions } from './audit.js';
+export { completion, type Shell } from './completion.js';
 export { graph, type GraphOptions } from './graph.js';
 export { heal, planHeal, type HealOptions, type PlanHealOptions } from './heal.js';
 export {

@@ -1,5 +1,5 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { mkdir } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import type { Blueprint } from '../blueprint/parse.js';
 import { compositionKindOf } from '../catalog/composition/kinds.js';
 import { loadSupport } from '../catalog/plugins.js';
@@ -11,15 +11,17 @@ import { askStore, leniently } from './composition/answers.js';
 import { Assembly } from './composition/assembly.js';
 import { readState } from './deployment.js';
 import { installAll, requirementsOf } from './drivers.js';
+import type { ExampleName } from './example-names.js';
+import { writeExample } from './examples.js';
 import { readInputs } from './inputs.js';
-import { manifestName } from './manifest.js';
 import type { CommonOptions } from './options.js';
 import { loadProject, type Project } from './project.js';
 import { findSource, missingBlueprint, parseSource } from './source.js';
-import { starterFiles } from './starter.js';
 import { kindOf } from './text-file.js';
 
 export interface InitOptions extends CommonOptions {
+  /** The starter project to write. Default: `hello`, where there is no project. */
+  readonly example?: ExampleName;
   /** Take the newest allowed version of each provider, in place of the locked one. */
   readonly upgrade?: boolean;
 }
@@ -35,19 +37,17 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   // A folder that cannot be made is reported by the command, as one that is missing.
   await mkdir(resolve(options.directory ?? '.'), { recursive: true }).catch(() => {});
   return withCommand(options, async (command) => {
+    const written = (await wantsStarter(command, options))
+      ? await writeExample(command, options.example)
+      : [];
     const project = await loadProject(command, options);
     const { state } = await readState(command, project, true);
-    const find = (): ReturnType<typeof findSource> =>
-      findSource(
-        command,
-        project.blueprint,
-        project.blueprints,
-        options.upgrade ? 'upgrade' : 'write',
-      );
-    const isNew =
-      project.blueprint === 'blueprint.yaml' && state.resources.length === 0 && !(await find());
-    const written = isNew ? await writeStarter(command) : [];
-    const source = await find();
+    const source = await findSource(
+      command,
+      project.blueprint,
+      project.blueprints,
+      options.upgrade ? 'upgrade' : 'write',
+    );
     if (!source && state.resources.length === 0) throw missingBlueprint(project.blueprint);
 
     const parsed = source && (await parseSource(command, source, project.sensitiveInputs));
@@ -68,6 +68,19 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
       written,
       providers: [...installed.values()].map(({ name, version }) => ({ name, version })),
     };
+  });
+}
+
+async function wantsStarter(command: Command, options: InitOptions): Promise<boolean> {
+  const project = await loadProject(command, options);
+  const isUnused = async (): Promise<boolean> =>
+    project.blueprint === 'blueprint.yaml' &&
+    !(await kindOf(join(command.directory, project.blueprint))) &&
+    (await readState(command, project, true)).state.resources.length === 0;
+  if (await isUnused()) return true;
+  if (options.example === undefined) return false;
+  throw failure('file-exists', 'There is a project here already, so no example is written.', {
+    hint: 'Start in an empty folder.',
   });
 }
 
@@ -101,23 +114,4 @@ async function withComponents(
   const { units, problems, gaps } = await assembly.bind(sensitiveInputs);
   command.check([...problems, ...gaps]);
   return [...new Set(units.map((unit) => unit.blueprint))];
-}
-
-async function writeStarter({ directory }: Command): Promise<string[]> {
-  const hasManifest = (await kindOf(join(directory, manifestName))) !== undefined;
-  const files = new Map(
-    [...starterFiles].filter(([path]) => !hasManifest || path !== manifestName),
-  );
-  for (const path of files.keys()) {
-    if (await kindOf(join(directory, path))) {
-      throw failure('file-exists', `The starter project would overwrite ${path}.`, {
-        hint: 'Start in an empty folder, or write a blueprint.yaml here.',
-      });
-    }
-  }
-  for (const [path, text] of files) {
-    await mkdir(dirname(join(directory, path)), { recursive: true });
-    await writeFile(join(directory, path), text, { flag: 'wx' });
-  }
-  return [...files.keys()];
 }

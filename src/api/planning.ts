@@ -150,7 +150,11 @@ export async function prepare(
  * hold newer credentials, protection or teardown scripts.
  */
 export async function compileProject(
-  { command, project, loaded: { state } }: Pick<Planning, 'command' | 'project'> & { readonly loaded: Pick<Replayed, 'state'> },
+  {
+    command,
+    project,
+    loaded: { state },
+  }: Pick<Planning, 'command' | 'project'> & { readonly loaded: Pick<Replayed, 'state'> },
   goal: Goal,
   options: ChangeOptions,
 ): Promise<Found | undefined> {

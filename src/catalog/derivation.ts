@@ -10,13 +10,13 @@ import {
   type Expression,
   type ExpressionMap,
 } from '../model/expression.js';
-import { appendTo } from '../model/graph.js';
+import { groupBy } from '../model/grouping.js';
 import { kubernetesDriver } from '../model/kubernetes.js';
 import { moduleDriver } from '../model/module/names.js';
 import { providerDriver, type Desired, type Resource } from '../model/resource.js';
 import type { Shape, Shapes } from '../model/shape.js';
 import type { Topology } from '../model/topology.js';
-import { Literal, mapMembers, type Value } from '../model/value.js';
+import { Literal, mapMembers, mapOf, type Value } from '../model/value.js';
 import { spellOut } from './spelling.js';
 
 /** Describes where each input comes from. `targets` gives a resource's relationships' resources. */
@@ -64,11 +64,7 @@ export function describeConfiguration(
       ? withoutValues(map)
       : deriveAll(map, shape);
 
-  const declarations = new Map<string, Resource[]>();
-  for (const resource of desired.resources.values()) {
-    if (resource.address.part === '')
-      appendTo(declarations, formatDeclaration(resource.address), resource);
-  }
+  const declarations = groupBy(desired.resources.values(), (it) => formatDeclaration(it.address));
   const connections = new Map(desired.connections.map((it) => [`${it.driver} ${it.name}`, it]));
   return {
     inputs: topology.inputs.map((input) => ({
@@ -85,8 +81,10 @@ export function describeConfiguration(
         topology.providers.find(({ source }) => providerDriver(source) === driver)?.version ?? null,
       settings: deriveFor(driver, settings, shapes.get(driver)?.settings),
     })),
-    resources: [...declarations.values()].flatMap((instances) =>
-      instances.slice(0, 1).map((first) => {
+    resources: [...declarations.values()].flatMap((all) => {
+      const whole = all.filter(({ address }) => address.part === '');
+      const instances = whole.length > 0 ? whole : all;
+      return instances.slice(0, 1).map((first) => {
         const { address, connection, inputs } = first;
         const dependsOn = new Map(
           targets(first)
@@ -97,16 +95,19 @@ export function describeConfiguration(
           address,
           driver: connection.driver,
           connection: connection.name,
-          inputs: deriveFor(
-            connection.driver,
-            inputs,
-            shapes.get(connection.driver)?.find(address.mode, address.type),
-          ),
+          inputs:
+            whole.length === 0
+              ? withoutValues(allInputsOf(all))
+              : deriveFor(
+                  connection.driver,
+                  inputs,
+                  shapes.get(connection.driver)?.find(address.mode, address.type),
+                ),
           dependsOn: [...dependsOn.values()],
           count: instances.length,
         };
-      }),
-    ),
+      });
+    }),
     outputs: desired.outputs
       .filter(({ kind }) => kind !== 'component')
       .map(({ name, value }, index) => ({
@@ -115,6 +116,15 @@ export function describeConfiguration(
         value: derive(value),
       })),
   };
+}
+
+/** The parts of a node, such as its rules, share one declaration, which so has the references of all. */
+function allInputsOf(parts: readonly Resource[]): ExpressionMap {
+  const byName = groupBy(
+    parts.flatMap(({ inputs }) => Object.entries(inputs)),
+    ([name]) => name,
+  );
+  return mapOf([...byName].map(([name, entries]) => [name, entries.map(([, value]) => value)]));
 }
 
 /** An input that holds functions has no one value, so it is shown with them spelt out. */

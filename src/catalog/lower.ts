@@ -113,9 +113,9 @@ export function lowerTopology(source: MappedTopology, context: LoweringContext):
     untried: (addresses) => untriedAmong(addresses, mapped),
     feeders: feedersOf(lowering.sensitive, resources),
     configuration: () => ({
-...describeConfiguration(topology, desired, context.shapes, targets),
-outline: outlineOf(topology, desired),
-}),
+      ...describeConfiguration(topology, desired, context.shapes, targets),
+      outline: outlineOf(topology, desired),
+    }),
   };
 }
 

@@ -5,7 +5,9 @@ import type { Topology } from '../model/topology.js';
 
 /** A node needs the targets of its relationships, and whatever its resources come after. */
 export function outlineOf({ instances, apps }: Topology, { resources }: Desired): Outline {
-  const names = new Map(instances.map(({ address }) => [formatInstance(address), formatNode(address)]));
+  const names = new Map(
+    instances.map(({ address }) => [formatInstance(address), formatNode(address)]),
+  );
   const declared = instances.map(({ address, type, relationships }): OutlineNode => {
     const container = relationships.find(({ isContainment }) => isContainment);
     const parent = container

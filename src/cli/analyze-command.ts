@@ -11,7 +11,11 @@ export function addAnalyzeCommand(program: Command): void {
     .command('analyze')
     .description('check a saved plan, a Terraform plan or state, or a Pulumi state against policy')
     .argument('<file>')
-    .addOption(new Option('--format <format>').choices(['text', 'json', 'sarif']).default('text'));
+    .addOption(
+      new Option('--format <format>', 'what to print')
+        .choices(['text', 'json', 'sarif'])
+        .default('text'),
+    );
   withAnalyzers(analyze).action((file: string) =>
     invoke<Flags>(analyze, async ({ flags, options, terminal }) => {
       const result = await (await import('../api/analyze.js')).analyze({ ...options, file });

@@ -1,4 +1,4 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import type { ApplyOptions, ApplyResult, PlanOptions, PlanResult } from '../api/index.js';
 import type { Analysis } from '../model/finding.js';
 import { findingsText } from '../report/findings-text.js';
@@ -9,13 +9,18 @@ import {
   withDriftChecks,
   withIgnoreFailure,
   withLockTimeout,
+  withPlanFormat,
   withRefresh,
   withReplace,
   withSelection,
+  type PlanFormat,
 } from './flags.js';
 import { invoke, type Invocation } from './invocation.js';
 
-type PlanFlags = PlanOptions & { readonly detailedExitcode?: boolean; readonly format?: string };
+type PlanFlags = PlanOptions & {
+  readonly detailedExitcode?: boolean;
+  readonly format?: PlanFormat;
+};
 export type ApplyFlags = ApplyOptions & { readonly autoApprove?: boolean };
 
 /** The commands that make, show or carry out a plan. */
@@ -28,7 +33,7 @@ export function addChangeCommands(program: Command): void {
     .option('--destroy', 'plan to delete everything')
     .option('--detailed-exitcode', 'exit 2 if there are changes');
   withLockTimeout(
-    withReplace(withRefresh(withAnalyzers(withSelection(withDriftChecks(plan))))),
+    withReplace(withRefresh(withAnalyzers(withSelection(withDriftChecks(withPlanFormat(plan)))))),
   ).action((blueprint?: string) =>
     invoke<PlanFlags>(plan, async (invocation) => {
       const api = await import('../api/plan.js');
@@ -57,22 +62,22 @@ export function addChangeCommands(program: Command): void {
     .description('compare the world with state, and change neither')
     .argument('[blueprint]', 'a blueprint with newer credentials, if state is not enough')
     .option('--detailed-exitcode', 'exit 2 if anything has drifted');
-  withLockTimeout(withSelection(withDriftChecks(drift))).action((blueprint?: string) =>
-    invoke<PlanFlags>(drift, async (invocation) => {
-      const api = await import('../api/plan.js');
-      const result = await api.drift({ ...invocation.options, blueprint });
-      const code = present(result, invocation);
-      return result.deferred.length > 0 ? exitCodes.deferred : code;
-    }),
+  withLockTimeout(withSelection(withDriftChecks(withPlanFormat(drift)))).action(
+    (blueprint?: string) =>
+      invoke<PlanFlags>(drift, async (invocation) => {
+        const api = await import('../api/plan.js');
+        const result = await api.drift({ ...invocation.options, blueprint });
+        const code = present(result, invocation);
+        return result.deferred.length > 0 ? exitCodes.deferred : code;
+      }),
   );
 
   const show = program
     .command('show')
     .description('show a saved plan, a Terraform plan or state, or a Pulumi state')
-    .argument('<file>')
-    .addOption(new Option('--format <format>').choices(['text', 'json']).default('text'))
+    .argument('<file>', 'a saved plan, or the JSON of another tool')
     .option('--show-sensitive', 'print sensitive values');
-  show.action((file: string) =>
+  withPlanFormat(show).action((file: string) =>
     invoke<PlanFlags>(show, async (invocation) => {
       const api = await import('../api/show.js');
       return present(await api.show({ ...invocation.options, file }), invocation);
@@ -82,12 +87,15 @@ export function addChangeCommands(program: Command): void {
 
 export function present(result: PlanResult, { flags, terminal }: Invocation<PlanFlags>): number {
   const { showSensitive } = flags;
-  const isJson = flags.json === true || flags.format === 'json';
-  terminal.print(
-    isJson
-      ? `${result.json({ showSensitive })}\n`
-      : result.text({ color: terminal.color, showSensitive }),
-  );
+  const texts: Record<PlanFormat, () => string> = {
+    text: () => result.text({ color: terminal.color, showSensitive }),
+    json: () => `${result.json({ showSensitive })}\n`,
+    markdown: () => result.markdown(),
+    html: () => result.html(),
+    mermaid: () => result.graph('mermaid'),
+    dot: () => result.graph('dot'),
+  };
+  terminal.print(texts[flags.format ?? (flags.json ? 'json' : 'text')]());
   return flags.detailedExitcode && result.hasChanges ? exitCodes.changes : exitCodes.success;
 }
 

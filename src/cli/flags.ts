@@ -18,8 +18,11 @@ export function withSelection(command: Command): Command {
 }
 
 export function withInputs(command: Command): Command {
-  const inputs = repeatable('-i, --inputs <inputs>', 'a file, a folder or "a=1;b=2"; later wins');
-  return withPlacement(command).addOption(inputs);
+  return withPlacement(command).addOption(inputsOption());
+}
+
+export function inputsOption(): Option {
+  return repeatable('-i, --inputs <inputs>', 'a file, a folder or "a=1;b=2"; later wins');
 }
 
 export function withScope(command: Command): Command {
@@ -47,6 +50,30 @@ export function withAnalyzers(command: Command): Command {
   return command
     .addOption(repeatable('--analyzer <analyzer>', "one to run besides the manifest's"))
     .option('--analyzer-timeout <time>', 'the time limit of each analyzer: 30s, 5m', parseSeconds);
+}
+
+const planFormats = ['text', 'json', 'markdown', 'html', 'mermaid', 'dot'] as const;
+
+export type PlanFormat = (typeof planFormats)[number];
+
+export function withPlanFormat(command: Command): Command {
+  const option = new Option('--format <format>', 'what to print (default: text)');
+  return command.addOption(option.choices(planFormats)).hook('preAction', () => {
+    const flags = command.optsWithGlobals<{
+      format?: PlanFormat;
+      json?: true;
+      showSensitive?: true;
+    }>();
+    const { format = 'json' } = flags;
+    if (flags.json && format !== 'json') {
+      command.error(`error: --json and --format ${format} ask for different things.`);
+    }
+    if (flags.showSensitive && format !== 'json' && format !== 'text') {
+      command.error(
+        `error: ${format} is made to be passed on, so it never shows sensitive values.`,
+      );
+    }
+  });
 }
 
 export function withRefresh(command: Command): Command {

@@ -45,7 +45,8 @@ export async function invoke<Flags>(
   };
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(name, interrupt);
 
-  const options = { ...flags, emit: terminal.emit, signal: stop.signal, abortSignal: abort.signal };
+  const { emit, openGauge } = terminal;
+  const options = { ...flags, emit, openGauge, signal: stop.signal, abortSignal: abort.signal };
   try {
     process.exitCode = (await work({ flags, options, terminal })) ?? exitCodes.success;
   } catch (thrown) {

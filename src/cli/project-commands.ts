@@ -1,15 +1,20 @@
-import type { Command } from 'commander';
-import type { InitOptions } from '../api/index.js';
+import { Option, type Command } from 'commander';
+import { exampleNames } from '../api/example-names.js';
+import type { GraphOptions, InitOptions } from '../api/index.js';
 import { auditText } from '../report/audit-text.js';
 import { painter, plural, printable } from '../report/style.js';
 import { exitCodes } from './exit-codes.js';
+import { withInputs } from './flags.js';
 import { invoke } from './invocation.js';
 
-/** The commands that work on a project's files, and need no state. */
+/** The commands that work on a project's files. */
 export function addProjectCommands(program: Command): void {
   const init = program
     .command('init')
     .description('write a starter project if there is none; install and lock providers')
+    .addOption(
+      new Option('--example <name>', 'which starter (default: hello)').choices(exampleNames),
+    )
     .option('--upgrade', 'take the newest allowed version of each provider');
   init.action(() =>
     invoke<InitOptions>(init, async ({ flags, options, terminal }) => {
@@ -59,6 +64,21 @@ export function addProjectCommands(program: Command): void {
       terminal.print(
         flags.json ? `${JSON.stringify(result)}\n` : auditText(result, painter(terminal.color)),
       );
+    }),
+  );
+
+  const graph = program
+    .command('graph')
+    .description('print the topology as a diagram')
+    .argument('[blueprint-or-plan]', 'the main file, its folder, or a saved plan')
+    .addOption(
+      new Option('--format <format>', 'its language')
+        .choices(['mermaid', 'dot'])
+        .default('mermaid'),
+    );
+  withInputs(graph).action((blueprint?: string) =>
+    invoke<GraphOptions>(graph, async ({ options, terminal }) => {
+      terminal.print(await (await import('../api/graph.js')).graph({ ...options, blueprint }));
     }),
   );
 }

@@ -1,8 +1,9 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
+import { completion, shells, type Shell } from '../api/completion.js';
 import { typeListText, typeText } from '../report/type-text.js';
 import { invoke } from './invocation.js';
 
-/** The commands that describe the language. They need no project. */
+/** The commands that describe the language and the command. They need no project. */
 export function addReferenceCommands(program: Command): void {
   const types = program
     .command('types')
@@ -24,5 +25,13 @@ export function addReferenceCommands(program: Command): void {
     invoke(schema, async ({ terminal }) => {
       terminal.printJson(await (await import('../api/schema.js')).schema());
     }),
+  );
+
+  const complete = program
+    .command('completion')
+    .description('print the script that has a shell complete commands and flags')
+    .addArgument(new Argument('<shell>').choices(shells));
+  complete.action((shell: Shell) =>
+    invoke(complete, ({ terminal }) => Promise.resolve(terminal.print(completion(shell)))),
   );
 }

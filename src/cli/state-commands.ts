@@ -1,10 +1,10 @@
-import type { Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { formatJson } from '../model/json.js';
 import { outputsText } from '../report/outputs-text.js';
 import { printable } from '../report/style.js';
 import { adoptionText, importText, moveText, storedText } from '../report/surgery-text.js';
 import { exitCodes } from './exit-codes.js';
-import { repeatable, withLockTimeout, withPlacement } from './flags.js';
+import { inputsOption, repeatable, withInputs, withLockTimeout } from './flags.js';
 import { invoke } from './invocation.js';
 import { addTransferCommands } from './transfer-commands.js';
 
@@ -126,12 +126,4 @@ function addAdopt(program: Command): void {
       return flags.detailedExitcode && hasChanges ? exitCodes.changes : exitCodes.success;
     }),
   );
-}
-
-function withInputs(command: Command): Command {
-  return withPlacement(command).addOption(inputsOption());
-}
-
-function inputsOption(): Option {
-  return repeatable('-i, --inputs <inputs>', 'a file, a folder or "a=1;b=2"; later wins');
 }

@@ -1,10 +1,12 @@
 import { failure, type Diagnostic } from '../model/diagnostic.js';
 import type { Event } from '../model/event.js';
+import type { OpenGauge } from '../model/gauge.js';
 import { formatJson } from '../model/json.js';
 import type { Value } from '../model/value.js';
 import { diagnosticText } from '../report/diagnostic-text.js';
 import { eventText } from '../report/event-text.js';
 import { painter, printable } from '../report/style.js';
+import { Progress } from './progress.js';
 
 export interface TerminalFlags {
   readonly color?: boolean;
@@ -18,15 +20,22 @@ export class Terminal {
   readonly #errorColor: boolean;
   readonly #eventsAreData: boolean;
   readonly #shown = new Set<Diagnostic>();
+  readonly #progress: Progress;
   #sequence = 0;
 
   constructor(flags: TerminalFlags, eventsAreData = false) {
     this.color = flags.color !== false && takesColor(process.stdout);
     this.#errorColor = flags.color !== false && takesColor(process.stderr);
     this.#eventsAreData = eventsAreData;
+    // Events on stdout may reach the same window by way of a pipe.
+    const isLive = !eventsAreData && isInteractive(process.stderr) && !process.env['CI'];
+    this.#progress = new Progress(process.stderr, isLive, painter(this.#errorColor));
   }
 
+  readonly openGauge: OpenGauge = (title, items) => this.#progress.open(title, items);
+
   print(text: string): void {
+    this.#progress.erase();
     process.stdout.write(text);
   }
 
@@ -40,16 +49,16 @@ export class Terminal {
   }
 
   tell(text: string): void {
-    process.stderr.write(text);
+    this.#progress.write(text);
   }
 
   readonly emit = (event: Event): void => {
     this.#sequence = event.sequence;
     if (event.kind === 'diagnostic') this.#shown.add(event.diagnostic);
     if (this.#eventsAreData) this.print(`${JSON.stringify(event)}\n`);
-    if (!this.#eventsAreData || event.kind === 'diagnostic') {
-      this.tell(eventText(event, painter(this.#errorColor)));
-    }
+    if (this.#eventsAreData && event.kind !== 'diagnostic') return;
+    if (this.#progress.isLive && event.kind === 'step-started') return;
+    this.tell(eventText(event, painter(this.#errorColor)));
   };
 
   /** Shows those that no event has shown. */
@@ -92,7 +101,11 @@ export class Terminal {
 }
 
 function takesColor(stream: NodeJS.WriteStream): boolean {
-  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const { NO_COLOR, FORCE_COLOR } = process.env;
   if (NO_COLOR) return false;
-  return FORCE_COLOR ? FORCE_COLOR !== '0' : stream.isTTY && TERM !== 'dumb';
+  return FORCE_COLOR ? FORCE_COLOR !== '0' : isInteractive(stream);
+}
+
+function isInteractive(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY && process.env['TERM'] !== 'dumb';
 }

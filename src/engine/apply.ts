@@ -101,6 +101,7 @@ export async function applyPlan(
       step.kind === 'join' ? undefined : laneOf(run, step.change.driver, step.change.address),
     stop: AbortSignal.any([run.stop, journal.signal]),
     visit: (step, idle) => (step.kind === 'join' ? 'done' : execute(step, idle)),
+    progress: { open: run.openGauge, title: 'Applying', label: labelOf },
   });
   problems.push(...budget.problems);
   await rereadEntangled(run, connections, journal, { plan, desired });
@@ -157,6 +158,12 @@ function actionOf({ kind, change }: WorkStep): StepAction | undefined {
   if (kind === 'release') return 'unlink';
   if (action !== 'replace') return action;
   return kind === 'unmake' ? 'delete' : 'create';
+}
+
+function labelOf(step: Step): string | undefined {
+  if (step.kind === 'join') return undefined;
+  const doing = step.kind === 'ready' ? 'await' : actionOf(step);
+  return doing && `${doing} ${formatAddress(step.change.address)}`;
 }
 
 function tally(

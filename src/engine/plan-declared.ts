@@ -7,7 +7,7 @@ import { isEffective, type Change, type Reason } from '../model/plan.js';
 import type { Resource } from '../model/resource.js';
 import { isKnown } from '../model/secret.js';
 import { objectKey, type StoredResource } from '../model/state.js';
-import { unknown, type ValueMap } from '../model/value.js';
+import { unknown } from '../model/value.js';
 import { blankChange } from './change.js';
 import { isOwned } from './claims.js';
 import { requireSamePlace, type Link } from './connections.js';
@@ -146,6 +146,11 @@ export class DeclaredPlanner {
         dependencies.flatMap((name) => desired.resources.get(name) ?? []),
       lane: ({ connection, address }) => laneOf(run, connection.driver, address),
       stop: run.stop,
+      progress: {
+        open: run.openGauge,
+        title: 'Planning',
+        label: (it) => formatAddress(it.address),
+      },
       // A resource that fails reads as unknown, so that its dependents' mistakes are found too.
       visit: async (resource) => {
         await this.#plan(resource).catch((thrown: unknown) =>

@@ -41,6 +41,7 @@ export async function refreshStored(
     needs: (stored) => needs.get(stored) ?? [],
     lane: ({ connection, address }) => laneOf(run, connection.driver, address),
     stop: run.stop,
+    progress: { open: run.openGauge, title: 'Reading', label: (it) => formatAddress(it.address) },
     visit: async (stored) => {
       const resource = desired.resources.get(formatAddress(stored.address));
       const connection = resource?.connection ?? declared.get(connectionKey(stored.connection));

@@ -2,6 +2,7 @@ import { formatAddress, type ResourceAddress } from '../model/address.js';
 import type { Diagnostic, Locate } from '../model/diagnostic.js';
 import type { Driver, Subject } from '../model/driver.js';
 import type { Occurrence } from '../model/event.js';
+import type { OpenGauge } from '../model/gauge.js';
 import type { Redactor } from '../model/redaction.js';
 import type { Lane } from './lanes.js';
 
@@ -23,6 +24,7 @@ export interface Run {
   /** The value behind `get_secret`. Throws a `TopoplanError` if there is none. */
   secret(name: string): string;
   emit(occurrence: Occurrence): void;
+  readonly openGauge?: OpenGauge;
 }
 
 export function driverOf(run: Run, name: string): Driver {

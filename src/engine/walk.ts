@@ -1,4 +1,5 @@
 import type { Outcome } from '../model/event.js';
+import type { OpenGauge } from '../model/gauge.js';
 import { reversed, type Edges } from '../model/graph.js';
 import { Lanes, type Lane } from './lanes.js';
 
@@ -17,6 +18,14 @@ export interface Walk<T> {
   readonly stop: AbortSignal;
   /** A visit that only waits from some point on calls `idle`, and no longer counts. */
   visit(vertex: T, idle: Idle): Outcome | Promise<Outcome>;
+  readonly progress?: Progress<T>;
+}
+
+interface Progress<T> {
+  readonly open: OpenGauge | undefined;
+  readonly title: string;
+  /** A vertex with no label is not counted. */
+  label(vertex: T): string | undefined;
 }
 
 /**
@@ -24,6 +33,26 @@ export interface Walk<T> {
  * the walk starts nothing more, waits for the visits in flight, and throws that.
  */
 export async function walk<T>(options: Walk<T>): Promise<Map<T, Outcome>> {
+  const { vertices, progress } = options;
+  if (!progress?.open) return visitAll(options);
+  const labels = new Map(vertices.map((vertex) => [vertex, progress.label(vertex)]));
+  const gauge = progress.open(progress.title, [...labels.values()].filter(Boolean).length);
+  const tell = (what: 'begin' | 'end') => (vertex: T) => {
+    const label = labels.get(vertex);
+    if (label) gauge[what](label);
+  };
+  try {
+    return await visitAll(options, tell('begin'), tell('end'));
+  } finally {
+    gauge.close();
+  }
+}
+
+async function visitAll<T>(
+  options: Walk<T>,
+  onBegin?: (vertex: T) => void,
+  onEnd?: (vertex: T) => void,
+): Promise<Map<T, Outcome>> {
   const { vertices, needs, follows = () => [], stop } = options;
   const members = new Set(vertices);
   const before = (vertex: T): T[] =>
@@ -59,6 +88,7 @@ export async function walk<T>(options: Walk<T>): Promise<Map<T, Outcome>> {
       return resume;
     };
     running++;
+    onBegin?.(vertex);
     let outcome: Outcome = 'failed';
     try {
       const answer = hindrance(vertex) ?? options.visit(vertex, idle);
@@ -67,6 +97,7 @@ export async function walk<T>(options: Walk<T>): Promise<Map<T, Outcome>> {
       thrown.push(error);
     }
     running--;
+    onEnd?.(vertex);
     outcomes.set(vertex, outcome);
     for (const next of after(vertex)) {
       const left = (waiting.get(next) ?? 0) - 1;

@@ -50,6 +50,6 @@ export function limitExceeded(limit: number, subject: string, locate?: Locate): 
   const count = String(limit).replace(/\B(?=(\d{3})+$)/g, ',');
   return failure('limit-exceeded', `There are more than ${count} ${subject}.`, {
     ...locate?.(),
-    hint: 'docs/blueprints.md lists the limits on the size of a blueprint.',
+    hint: 'docs/limits.md lists the limits on the size of a blueprint.',
   });
 }

@@ -3,6 +3,7 @@ import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failure, messageOf, TopoplanError } from '../model/diagnostic.js';
+import type { Gauge } from '../model/gauge.js';
 
 export interface DownloadOptions {
   readonly signal?: AbortSignal;
@@ -14,6 +15,7 @@ export interface DownloadOptions {
   readonly patience?: number;
   /** The wait before each retry, in milliseconds. */
   readonly retryDelays?: readonly number[];
+  readonly gauge?: Gauge;
 }
 
 type Consume<T> = (body: AsyncIterable<Uint8Array>, url: URL) => Promise<T>;
@@ -81,7 +83,7 @@ export function downloadFailure(url: URL, reason: string, cause?: unknown): Topo
 async function download<T>(
   url: URL,
   limit: number,
-  { signal, patience = 30_000, retryDelays = [250, 1000], ...access }: DownloadOptions,
+  { signal, patience = 30_000, retryDelays = [250, 1000], gauge, ...access }: DownloadOptions,
   consume: Consume<T>,
 ): Promise<T | undefined> {
   for (let retries = 0; ; retries++) {
@@ -94,7 +96,9 @@ async function download<T>(
         AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]),
         access,
       );
-      return response && (await consume(watched(response, limit, timer), new URL(response.url)));
+      return (
+        response && (await consume(watched(response, limit, timer, gauge), new URL(response.url)))
+      );
     } catch (thrown) {
       signal?.throwIfAborted();
       if (thrown instanceof TopoplanError) throw thrown;
@@ -141,13 +145,16 @@ async function* watched(
   response: Response,
   limit: number,
   timer: NodeJS.Timeout,
+  gauge: Gauge | undefined,
 ): AsyncIterable<Uint8Array> {
   if (!response.body) return;
+  const promised = Number(response.headers.get('content-length')) || undefined;
   let size = 0;
   for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
     timer.refresh();
     size += chunk.length;
     if (size > limit) throw downloadFailure(new URL(response.url), 'it is too large');
+    gauge?.measure(size, promised);
     yield chunk;
   }
 }

@@ -4,7 +4,13 @@ import { mapChildren, redactedText, Secret, type Value } from '../model/value.js
 import { becomesSensitive, type Display } from './change-details.js';
 import { labelOf } from './change-label.js';
 import { creationLines, differenceLines } from './difference-text.js';
-import { deferralLines, displayOf, moveLines, outputChangeLines, type TextOptions } from './plan-text.js';
+import {
+  deferralLines,
+  displayOf,
+  moveLines,
+  outputChangeLines,
+  type TextOptions,
+} from './plan-text.js';
 import { lossOf, reportText, sectionsOf, type ChangeBlock, type Report } from './report.js';
 import { plural, printable } from './style.js';
 import { keyText, prefixed, valueLines } from './value-text.js';
@@ -16,7 +22,10 @@ export function documentText(document: ForeignDocument, options: TextOptions): s
 }
 
 export function documentReport(document: ForeignDocument, display: Display): Report {
-  return (document.survey.format === 'terraform-plan' ? planReport : stateReport)(document, display);
+  return (document.survey.format === 'terraform-plan' ? planReport : stateReport)(
+    document,
+    display,
+  );
 }
 
 function planReport(plan: ForeignDocument, display: Display): Report {

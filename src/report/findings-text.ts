@@ -6,7 +6,11 @@ import { blocksText } from './blocks.js';
 import { briefList } from './listing.js';
 import { painter, plural, printable, type Paint, type Tone } from './style.js';
 
-const standings: readonly { word: PicturedFinding['standing']; tone: Tone; has: (finding: Finding) => boolean }[] = [
+const standings: readonly {
+  word: PicturedFinding['standing'];
+  tone: Tone;
+  has: (finding: Finding) => boolean;
+}[] = [
   { word: 'denied', tone: 'red', has: denies },
   { word: 'advisory', tone: 'yellow', has: (it) => it.level === 'advisory' && !it.waiver },
   { word: 'waived', tone: 'dim', has: (it) => it.waiver !== undefined },

@@ -91,20 +91,25 @@ function pictured(change: Change, display: Display): PicturedResource[] {
     address: formatAddress(child.address),
     type: child.address.type,
     fate: fateOf(child.action),
-    lines: childLines(child, display).slice(1).map((line) => line.slice(4)),
+    lines: childLines(child, display)
+      .slice(1)
+      .map((line) => line.slice(4)),
   }));
   return [own, ...inner];
 }
 
 function storedNodes({ prior }: Plan): OutlineNode[] {
-  const names = new Map(prior.map(({ address }) => [formatAddress(address), formatNode(address.instance)]));
+  const names = new Map(
+    prior.map(({ address }) => [formatAddress(address), formatNode(address.instance)]),
+  );
   return prior.flatMap(({ address: { instance, type }, dependencies }) =>
     [instance, ...modulesOf(instance)].map((it) => ({
       name: formatNode(it),
       label: it.node,
       type: it === instance ? type : 'Component',
       ...(it.within && { parent: formatNode(it.within) }),
-      needs: it === instance ? Object.keys(dependencies).flatMap((key) => names.get(key) ?? []) : [],
+      needs:
+        it === instance ? Object.keys(dependencies).flatMap((key) => names.get(key) ?? []) : [],
     })),
   );
 }

@@ -34,7 +34,12 @@ export function planReport(plan: Plan, display: Display): Report {
   const deferrals = deferralLines(plan.deferred);
   if (plan.goal === 'inspect') {
     const consequences = sectionsOf({ 'Not checked': deferrals });
-    return { background: sectionsOf(drift), changes: [], consequences, verdict: driftVerdict(plan) };
+    return {
+      background: sectionsOf(drift),
+      changes: [],
+      consequences,
+      verdict: driftVerdict(plan),
+    };
   }
   return {
     background: sectionsOf({ ...drift, Moved: moveLines(plan) }),

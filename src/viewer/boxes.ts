@@ -1,6 +1,7 @@
 import { groupBy } from '../model/grouping.js';
 import type { Outline, OutlineNode } from '../model/outline.js';
 import { tally, type Fate, type PicturedResource } from '../model/picture.js';
+import { briefType, compareNames } from './names.js';
 
 /** A node, a resource, or many of either folded into one. */
 export interface Box {
@@ -21,8 +22,8 @@ export interface Box {
 /** More boxes than this side by side are folded by what they have in common. */
 const mostLoose = 30;
 const pageSize = 24;
-/** How many boxes the first view may have. */
-const mostShown = 60;
+/** How many boxes the first view may have, and up to how many it opens what does not change. */
+const [mostShown, mostQuiet] = [60, 20];
 
 /** The outermost boxes. With `keepsEmpty`, nodes that have no resources are among them. */
 export function boxesOf(
@@ -42,8 +43,14 @@ export function boxesOf(
 
 function nodeBox(node: OutlineNode, own: readonly PicturedResource[], inner: readonly Box[]): Box {
   const id = `node ${node.name}`;
-  const box = { id, label: node.label, caption: node.type.replace(/^cloudify\.nodes\./, ''), node };
-  const parts = own.length > 1 ? gathered(id, own.map((it, at) => resourceBox(node, it, at))) : [];
+  const box = { id, label: node.label, caption: briefType(node.type), node };
+  const parts =
+    own.length > 1
+      ? gathered(
+          id,
+          own.map((it, at) => resourceBox(node, it, at)),
+        )
+      : [];
   const resource = own.length === 1 ? own[0] : undefined;
   if (inner.length === 0) return { ...box, resource, resources: own, children: parts };
   const itself = parts.length > 0 ? [folded(`${id} itself`, node.label, 'itself', parts)] : [];
@@ -77,26 +84,57 @@ function folded(id: string, label: string, caption: string, children: readonly B
   return { id, label, caption, resources: children.flatMap((it) => it.resources), children };
 }
 
-/** What changes is never folded together with what does not, so a lone deletion stands out. */
+/** From the closest likeness to the loosest. Nodes with the same needs leave the graph's shape as it is. */
+const likenesses: readonly ((box: Box) => string)[] = [
+  ({ caption, node }) => JSON.stringify([caption, node?.app, node?.needs.toSorted()]),
+  ({ caption }) => caption,
+  () => '',
+];
+
+/**
+ * Folds the largest groups, and no more than it must. What changes is never folded together with
+ * what does not, so a lone deletion stands out.
+ */
 function gathered(id: string, boxes: readonly Box[]): Box[] {
-  const foldBy = (members: readonly Box[], labelOf: (box: Box) => string): Box[] =>
-    members.length <= mostLoose
-      ? [...members]
-      : [...groupBy(members, (box) => `${id} ${fateOf(box)} ${labelOf(box)}`)].flatMap(
-          ([key, group]) =>
-            group[0] && group.length > 3
-              ? [folded(key, labelOf(group[0]), '', paged(key, group))]
-              : group,
-        );
-  const byType = foldBy(boxes, ({ caption }) => caption);
-  return byType.length <= mostShown ? byType : foldBy(byType, () => 'several types');
+  let best = [...boxes];
+  for (const likeness of likenesses) {
+    if (best.length <= (likeness === likenesses[0] ? mostLoose : mostShown)) break;
+    const keys = new Map(boxes.map((box) => [box, `${id} ${fateOf(box)} ${likeness(box)}`]));
+    const groups = groupBy(boxes, (box) => keys.get(box) ?? '');
+    let count = boxes.length;
+    const chosen = new Set<string>();
+    // Unlike nodes, a node's resources have no arrows to show.
+    const enough = boxes[0]?.node ? mostLoose : 0;
+    for (const [key, { length }] of [...groups].toSorted((a, b) => b[1].length - a[1].length)) {
+      if (count <= enough || length <= 3) break;
+      chosen.add(key);
+      count -= length - 1;
+    }
+    best = [...groups].flatMap(([key, group]) => (chosen.has(key) ? bundle(key, group) : group));
+  }
+  return best;
+}
+
+/** It is named by how its members' names start, or else by their type. */
+function bundle(id: string, members: readonly Box[]): Box {
+  const start = members
+    .map(({ label }) => label)
+    .reduce((common, label) => {
+      const length = Array.from(common).findIndex((character, at) => label[at] !== character);
+      return length < 0 ? common : common.slice(0, length);
+    });
+  const types = new Set(members.map(({ caption }) => caption));
+  const type = types.size === 1 ? [...types].join() : `${types.size} types`;
+  const children = paged(id, members);
+  return start.length > 2
+    ? folded(id, `${start}…`, type, children)
+    : folded(id, type, '', children);
 }
 
 function paged(id: string, boxes: readonly Box[]): readonly Box[] {
   if (boxes.length <= mostLoose) return boxes;
   const size = pageSize ** (Math.ceil(Math.log(boxes.length) / Math.log(pageSize)) - 1);
-  const byName = new Intl.Collator('en', { numeric: true });
-  const sorted = boxes.toSorted((a, b) => byName.compare(a.label, b.label));
+  const sorted = boxes.toSorted((a, b) => compareNames(a.label, b.label));
   return [...groupBy(sorted.entries(), ([index]) => Math.floor(index / size))].map(
     ([page, entries]) => {
       const members = entries.map(([, box]) => box);
@@ -111,12 +149,14 @@ export function openAtFirst(boxes: readonly Box[]): Set<string> {
   const open = new Set<string>();
   let shown = boxes.length;
   const isQuiet = (box: Box): number => Number((fateOf(box) ?? 'unchanged') === 'unchanged');
-  for (let level = boxes; level.length > 0; ) {
+  for (let level = boxes; level.length > 0;) {
     const opened = level
       .toSorted((a, b) => isQuiet(a) - isQuiet(b))
-      .filter(({ isContainer, children }) => {
+      .filter((box) => {
+        const { isContainer, children } = box;
         const isWanted = isContainer || (shown === 1 && children.length > 0);
-        if (!isWanted || shown + children.length > mostShown) return false;
+        if (!isWanted || shown + children.length > (isQuiet(box) ? mostQuiet : mostShown))
+          return false;
         shown += children.length;
         return true;
       });

@@ -56,7 +56,10 @@ export function placeInColumns(members: readonly Rectangle[], ties: readonly Tie
     for (const column of sweep % 2 === 0 ? columns : columns.toReversed()) {
       const levels = new Map(column.map((it) => [it, level(it)]));
       const wish = (it: Rectangle): number => levels.get(it) ?? 0;
-      stack(column.sort((a, b) => wish(a) - wish(b)), wish);
+      stack(
+        column.sort((a, b) => wish(a) - wish(b)),
+        wish,
+      );
     }
   }
   const all = columns.flat();

@@ -18,7 +18,11 @@ export function button(className: string, onclick: () => void, ...children: read
 }
 
 export function sign(fate: Fate): HTMLElement {
-  return element('span', { className: `sign ${fate}`, title: fate, ariaHidden: 'true' }, fates[fate]);
+  return element(
+    'span',
+    { className: `sign ${fate}`, title: fate, ariaHidden: 'true' },
+    fates[fate],
+  );
 }
 
 /** `± 2  + 14`. */
@@ -51,7 +55,11 @@ export function painted(lines: readonly string[]): HTMLElement {
     const [start = '', ...rest] = line.split('\u001b[');
     const spans = rest.map((part) => {
       const end = part.indexOf('m');
-      return element('span', { className: tones.get(part.slice(0, end)) ?? '' }, part.slice(end + 1));
+      return element(
+        'span',
+        { className: tones.get(part.slice(0, end)) ?? '' },
+        part.slice(end + 1),
+      );
     });
     return element('div', {}, start, ...spans);
   });
@@ -67,11 +75,15 @@ export function longList<T>(items: readonly T[], show: (item: T) => Node): HTMLE
     const page = items.slice(start, start + pageSize).map((it) => element('li', {}, show(it)));
     list.append(...page);
     const left = items.length - start - page.length;
-    const more = button('more', () => {
-      const first = extend(start + pageSize);
-      more.parentElement?.remove();
-      first?.querySelector('button')?.focus();
-    }, `${left} more`);
+    const more = button(
+      'more',
+      () => {
+        const first = extend(start + pageSize);
+        more.parentElement?.remove();
+        first?.querySelector('button')?.focus();
+      },
+      `${left} more`,
+    );
     if (left > 0) list.append(element('li', {}, more));
     return page[0];
   };

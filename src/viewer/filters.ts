@@ -5,7 +5,11 @@ import type { Page } from './subject.js';
 /** The search field, and the legend, each entry of which is a filter. */
 export class Filters {
   readonly element: HTMLElement;
-  readonly search = element('input', { type: 'search', placeholder: 'Search  /', ariaLabel: 'Search' });
+  readonly search = element('input', {
+    type: 'search',
+    placeholder: 'Search  /',
+    ariaLabel: 'Search',
+  });
   readonly #cluster = element('select', { ariaLabel: 'Cluster' });
   readonly #chips = new Map<Fate | 'findings', HTMLElement>();
   readonly #picture: Picture;
@@ -27,10 +31,17 @@ export class Filters {
     if (found > 0) addChip('findings', element('span', { className: 'sign' }, '!'), found);
 
     const clusters = [...new Set(resources.flatMap(({ cluster }) => cluster ?? []))].toSorted();
-    this.#cluster.append(new Option('All clusters', ''), ...clusters.map((it) => new Option(it, it)));
+    this.#cluster.append(
+      new Option('All clusters', ''),
+      ...clusters.map((it) => new Option(it, it)),
+    );
     this.#cluster.hidden = clusters.length === 0;
     for (const field of [this.search, this.#cluster]) field.addEventListener('input', onChange);
-    const legend = element('div', { className: 'legend', role: 'group', ariaLabel: 'Legend' }, ...this.#chips.values());
+    const legend = element(
+      'div',
+      { className: 'legend', role: 'group', ariaLabel: 'Legend' },
+      ...this.#chips.values(),
+    );
     this.element = element('div', { className: 'filters' }, this.search, this.#cluster, legend);
   }
 
@@ -38,7 +49,9 @@ export class Filters {
   get shown(): readonly PicturedResource[] {
     const { resources, nodes } = this.#picture;
     const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const pressed = [...this.#chips].flatMap(([key, chip]) => (chip.ariaPressed === 'true' ? [key] : []));
+    const pressed = [...this.#chips].flatMap(([key, chip]) =>
+      chip.ariaPressed === 'true' ? [key] : [],
+    );
     const fates = pressed.filter((key) => key !== 'findings');
     const { value: cluster } = this.#cluster;
     if (words.length + pressed.length + cluster.length === 0) return resources;

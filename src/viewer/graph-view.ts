@@ -39,7 +39,12 @@ export class GraphView {
       tool('Zoom in', '+', () => this.#zoom(this.#scale * 1.25)),
       tool('Fit', 'Fit', () => this.#zoom(this.#fitting)),
     );
-    this.element = element('section', { className: 'graph', ariaLabel: 'Graph' }, this.#scroller, tools);
+    this.element = element(
+      'section',
+      { className: 'graph', ariaLabel: 'Graph' },
+      this.#scroller,
+      tools,
+    );
   }
 
   show(nodes: Outline, resources: readonly PicturedResource[], isWhole: boolean): void {
@@ -86,7 +91,10 @@ export class GraphView {
     });
     const nothing = frames.length === 0 && element('p', { className: 'faint' }, 'Nothing to show.');
     this.#sheet.replaceChildren(nothing || image, ...frames);
-    Object.assign(this.#sheet.style, { width: `${layout.width || 200}px`, height: `${layout.height}px` });
+    Object.assign(this.#sheet.style, {
+      width: `${layout.width || 200}px`,
+      height: `${layout.height}px`,
+    });
     [this.#size, this.#arrows] = [layout, arrows];
     this.#resetTabStop();
     this.#mark();
@@ -124,7 +132,9 @@ export class GraphView {
     }
     if (!this.#open.delete(box.id)) this.#open.add(box.id);
     this.#draw();
-    this.#cards.get(box)?.focus();
+    const card = this.#cards.get(box);
+    card?.parentElement?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    card?.focus();
   }
 
   #mark(): void {

@@ -41,7 +41,10 @@ export function layOut(
       if (!open.has(box.id)) continue;
       const inner = arrange(box.children, box, room - 2 * padding);
       const { width, height } = extentOf(inner);
-      Object.assign(place, { width: width + 2 * padding, height: height + card.height + 2 * padding });
+      Object.assign(place, {
+        width: width + 2 * padding,
+        height: height + card.height + 2 * padding,
+      });
       shift(inner, padding, card.height + padding);
       contents.set(place, inner);
     }
@@ -58,7 +61,11 @@ export function layOut(
 }
 
 /** Lays out each connected part, and sets the parts side by side as words are, the tallest first. */
-function placeInRows(members: readonly Rectangle[], ties: readonly Tie[], room: number): Rectangle[] {
+function placeInRows(
+  members: readonly Rectangle[],
+  ties: readonly Tie[],
+  room: number,
+): Rectangle[] {
   const neighbours = new Map<Rectangle, Rectangle[]>();
   for (const { from, to } of ties) {
     appendTo(neighbours, from, to);

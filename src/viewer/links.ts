@@ -8,7 +8,10 @@ export interface Link {
 }
 
 /** The needs of all nodes, between the boxes that stand for them now. One that others imply is left out. */
-export function linksOf(trails: ReadonlyMap<Box, readonly Box[]>, open: ReadonlySet<string>): Link[] {
+export function linksOf(
+  trails: ReadonlyMap<Box, readonly Box[]>,
+  open: ReadonlySet<string>,
+): Link[] {
   const shown = new Map<string, Box>();
   for (const [box, trail] of trails) {
     if (box.node) shown.set(box.node.name, trail.find(({ id }) => !open.has(id)) ?? box);
@@ -28,6 +31,8 @@ export function linksOf(trails: ReadonlyMap<Box, readonly Box[]>, open: Readonly
   const onward = (box: Box): Box[] => next(box).filter((it) => knots.get(it) !== knots.get(box));
   return [...needs].flatMap(([from, targets]) => {
     const implied = reachable(onward(from).flatMap(onward), onward);
+    for (const to of targets)
+      for (const outer of trails.get(to)?.slice(0, -1) ?? []) implied.add(outer);
     return [...targets]
       .filter((to) => !implied.has(to))
       .map((to) => ({ from: trails.get(from) ?? [], to: trails.get(to) ?? [] }));

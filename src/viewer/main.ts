@@ -91,7 +91,13 @@ document.body.append(
     element('p', {}, picture.verdict),
     theme,
   ),
-  element('nav', {}, isPlaced && element('div', { className: 'tabs' }, ...tabs), filters.element, status),
+  element(
+    'nav',
+    {},
+    isPlaced && element('div', { className: 'tabs' }, ...tabs),
+    filters.element,
+    status,
+  ),
   element('main', {}, ...views, panel.element),
   element(
     'footer',

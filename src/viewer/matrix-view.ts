@@ -3,6 +3,7 @@ import type { Outline } from '../model/outline.js';
 import { fatesByGravity, tally, type PicturedResource } from '../model/picture.js';
 import { button, counts, countsText, element } from './elements.js';
 import { moveByArrows } from './keyboard.js';
+import { compareNames } from './names.js';
 import type { Page } from './subject.js';
 
 /** With more clusters than this, those that fare alike share a row. */
@@ -29,12 +30,13 @@ export class MatrixView {
     const appOf = ({ node }: PicturedResource): string => appByNode.get(node) ?? node;
     const placed = resources.filter(({ cluster }) => cluster !== undefined);
     const apps = [...new Set(placed.map(appOf))].toSorted();
-    const byName = new Intl.Collator('en', { numeric: true });
     const rows = [...groupBy(placed, ({ cluster = '' }) => cluster)]
-      .toSorted(([a], [b]) => byName.compare(a, b))
+      .toSorted(([a], [b]) => compareNames(a, b))
       .map(([cluster, held]): Row => ({ clusters: [cluster], cells: groupBy(held, appOf) }));
     const likeness = (row: Row): Row | string =>
-      rows.length > mostRows ? apps.map((app) => countsText(row.cells.get(app) ?? [])).join(';') : row;
+      rows.length > mostRows
+        ? apps.map((app) => countsText(row.cells.get(app) ?? [])).join(';')
+        : row;
     const groups = [...groupBy(rows, likeness).values()];
     if (rows.length > mostRows) groups.sort((a, b) => gravityOf(a) - gravityOf(b));
 
@@ -45,7 +47,9 @@ export class MatrixView {
       element('thead', {}, element('tr', {}, ...heads)),
       ...groups.map((group) => this.#body(group, apps)),
     );
-    this.element.replaceChildren(rows.length > 0 ? table : element('p', { className: 'faint' }, 'Nothing to show.'));
+    this.element.replaceChildren(
+      rows.length > 0 ? table : element('p', { className: 'faint' }, 'Nothing to show.'),
+    );
     this.#resetTabStop();
   }
 
@@ -56,13 +60,17 @@ export class MatrixView {
       clusters: group.flatMap(({ clusters }) => clusters),
       cells: new Map(apps.map((app) => [app, group.flatMap(({ cells }) => cells.get(app) ?? [])])),
     };
-    const toggle = button('link', () => {
-      const wasOpen = toggle.ariaExpanded === 'true';
-      toggle.ariaExpanded = String(!wasOpen);
-      while (summary.nextSibling) summary.nextSibling.remove();
-      if (!wasOpen) summary.after(...group.map(single));
-      toggle.focus();
-    }, `${group.length} clusters alike`);
+    const toggle = button(
+      'link',
+      () => {
+        const wasOpen = toggle.ariaExpanded === 'true';
+        toggle.ariaExpanded = String(!wasOpen);
+        while (summary.nextSibling) summary.nextSibling.remove();
+        if (!wasOpen) summary.after(...group.map(single));
+        toggle.focus();
+      },
+      `${whole.clusters[0]} and ${group.length - 1} alike`,
+    );
     toggle.ariaExpanded = 'false';
     const summary = this.#row(whole, apps, toggle);
     return element('tbody', { className: 'alike' }, summary);
@@ -75,7 +83,11 @@ export class MatrixView {
       const [[fate] = []] = tally(resources);
       if (!fate) return element('td', {});
       const title = `${app} on ${where}`;
-      const cell = button(`cell ${fate}`, () => this.#page.pick({ title, resources }), counts(resources));
+      const cell = button(
+        `cell ${fate}`,
+        () => this.#page.pick({ title, resources }),
+        counts(resources),
+      );
       cell.ariaLabel = `${title}, ${countsText(resources)}`;
       return element('td', {}, cell);
     });
@@ -84,6 +96,6 @@ export class MatrixView {
 }
 
 function gravityOf([row]: readonly Row[]): number {
-  const [[fate = 'unchanged'] = []] = tally([...(row?.cells.values() ?? [])].flat());
-  return fatesByGravity.indexOf(fate);
+  const [gravest] = tally([...(row?.cells.values() ?? [])].flat());
+  return fatesByGravity.indexOf(gravest?.[0] ?? 'unchanged');
 }

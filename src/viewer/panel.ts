@@ -1,4 +1,5 @@
 import { reversed } from '../model/graph.js';
+import { groupBy } from '../model/grouping.js';
 import type { OutlineNode } from '../model/outline.js';
 import {
   fatesByGravity,
@@ -6,7 +7,8 @@ import {
   type PicturedFinding,
   type PicturedResource,
 } from '../model/picture.js';
-import { button, element, longList, painted, sign } from './elements.js';
+import { button, counts, countsText, element, longList, painted, sign } from './elements.js';
+import { briefAddress, compareNames } from './names.js';
 import type { Page, Subject } from './subject.js';
 
 export interface Jumps {
@@ -14,6 +16,8 @@ export interface Jumps {
   toNode(node: OutlineNode): void;
   toOverview(): void;
 }
+
+const [mostSingle, mostShared] = [20, 8];
 
 /** Tells of what has been picked or, until something is, of the whole. */
 export class Panel {
@@ -59,6 +63,7 @@ export class Panel {
         node?.type ?? resource?.type,
       ),
       ...(resource?.lines.length ? [painted(resource.lines)] : []),
+      ...(resource ? [] : sharedChanges(resources)),
       ...this.#findings(this.#page.findingsOf(resources)),
       ...this.#resources(resource ? 'Inside it' : 'Resources', others),
       ...this.#neighbours('Needs', owner?.needs ?? []),
@@ -74,12 +79,28 @@ export class Panel {
     if (hadFocus) this.element.focus();
   }
 
+  /** In a long list, a node with several resources has one entry. */
   #resources(title: string, resources: readonly PicturedResource[]): Node[] {
     const gravity = ({ fate }: PicturedResource): number => fatesByGravity.indexOf(fate);
-    return listed(title, resources.toSorted((a, b) => gravity(a) - gravity(b)), (it) => {
-      const entry = button('entry', () => this.#jumps.toResource(it), sign(it.fate), it.address);
-      return Object.assign(entry, { ariaLabel: `${it.address}, ${it.fate}` });
-    });
+    const sorted = resources.toSorted(
+      (a, b) => gravity(a) - gravity(b) || compareNames(a.address, b.address),
+    );
+    const byNode = [...groupBy(sorted, ({ node }) => node).values()];
+    const groups =
+      sorted.length > mostSingle && byNode.length > 1 ? byNode : sorted.map((it) => [it]);
+    return listed(title, groups, (group) => this.#entry(group), sorted.length);
+  }
+
+  #entry(resources: readonly PicturedResource[]): Node {
+    const [first] = resources;
+    if (!first) return element('span', {});
+    const isOne = resources.length === 1;
+    const title = briefAddress(isOne ? first.address : first.node);
+    const node = this.#nodes.get(first.node);
+    const jump = (): void =>
+      isOne ? this.#jumps.toResource(first) : this.show({ title, node, resources });
+    const entry = button('entry', jump, sign(first.fate), title, !isOne && counts(resources));
+    return Object.assign(entry, { ariaLabel: `${title}, ${countsText(resources)}` });
   }
 
   #findings(findings: readonly PicturedFinding[]): Node[] {
@@ -96,10 +117,27 @@ export class Panel {
   }
 }
 
+/** What several resources have in common is shown once. Where few do, each has to be picked. */
+function sharedChanges(resources: readonly PicturedResource[]): Node[] {
+  const told = resources.filter(({ lines }) => lines.length > 0);
+  const groups = [...groupBy(told, ({ fate, lines }) => [fate, ...lines].join('\n')).values()];
+  return (groups.length > mostShared ? [] : groups).flatMap(([first, ...rest]) => {
+    if (!first) return [];
+    const others = rest.length > 0 ? ` and ${rest.length} alike` : '';
+    const title = element('h3', {}, sign(first.fate), ` ${briefAddress(first.address)}${others}`);
+    return [title, painted(first.lines)];
+  });
+}
+
 function heading(title: string): HTMLElement {
   return element('h3', {}, title);
 }
 
-function listed<T>(title: string, items: readonly T[], show: (item: T) => Node): Node[] {
-  return items.length === 0 ? [] : [heading(`${title} (${items.length})`), longList(items, show)];
+function listed<T>(
+  title: string,
+  items: readonly T[],
+  show: (item: T) => Node,
+  count = items.length,
+): Node[] {
+  return items.length === 0 ? [] : [heading(`${title} (${count})`), longList(items, show)];
 }

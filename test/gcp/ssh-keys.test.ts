@@ -62,7 +62,7 @@ describeOnGoogle("an instance's keys", () => {
       reply([exported('key_c1', { user: 'ada', gcp_private_key: pem })]),
     );
 
-    await project.must('adopt', 'export.json', '--id', 'topoplan_key.key=file:key.pem');
+    await project.must('adopt', 'export.json');
     await project.apply();
 
     expect(await project.output('key')).toBe(pem);

@@ -109,17 +109,10 @@ describeWith(['openstack'], 'what Cloudify has made in OpenStack', () => {
     const { stderr } = await project.run('adopt', 'export.json');
     expect(stderr).toContain(`--id '${ruleAddress}=ID'`);
 
-    project.write('key.pem', private_key);
-    const given = [`${ruleAddress}=${rule}`, 'topoplan_key.key=file:key.pem'];
-    const report = await project.must(
-      'adopt',
-      'export.json',
-      ...given.flatMap((it) => ['--id', it]),
-    );
+    const report = await project.must('adopt', 'export.json', '--id', `${ruleAddress}=${rule}`);
     project.held['images'] = [{ id: uuid(99), name: 'debian', status: 'active' }];
 
-    // A key that is read from a file takes on its node's settings at the first apply.
-    expect(await actionsOf(project)).toEqual({ 'topoplan_key.key': 'update' });
+    expect(await actionsOf(project)).toEqual({});
     expect(await project.output('ip')).toBe('203.0.113.5');
     expect((await project.output('key')).trim()).toBe(private_key.trim());
     expect(report + project.storedText()).not.toContain(private_key.split('\n')[3]);
@@ -127,7 +120,6 @@ describeWith(['openstack'], 'what Cloudify has made in OpenStack', () => {
     project.edit('blueprint.yaml', '192.0.2.0/24', '198.51.100.0/24');
     project.edit('blueprint.yaml', 'name: web', 'name: www');
     expect(await actionsOf(project)).toEqual({
-      'topoplan_key.key': 'update',
       'secgroup.firewall': 'update',
       'secgroup_rule.firewall["0"]': 'delete,create',
     });

@@ -20,13 +20,17 @@ export interface FamilyChecks {
   readonly prefix: string;
   /** The owed types that public blueprints use, and that are refused all the same. */
   readonly refusedThoughUsed: readonly string[];
+  /** The variables without which the provider might call out. */
+  readonly confine?: () => Promise<Readonly<Record<string, string>>>;
 }
 
 /** What each family of cloud types must pass. */
 export function describeFamily(family: CloudFamily, checks: FamilyChecks): void {
   describeWith([checks.provider], `the tables of the ${family.service} types`, () => {
     it('name only what the pinned provider has', async () => {
-      const { shapes } = await useProvider(checks.provider);
+      const { shapes } = await useProvider(checks.provider, {
+        environment: await checks.confine?.(),
+      });
       const tables = [...family.types.values()].flatMap((type) =>
         'reason' in type ? [] : [{ type: type.resource, fields: {} }, ...(type.tables ?? [])],
       );

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { packages, prefixOf } from '../../scripts/program-cache.mjs';
 
@@ -7,7 +7,16 @@ export type CloudProvider = 'azurerm' | 'docker' | 'google' | 'openstack';
 export type ProviderName =
   CloudProvider | 'aws' | 'kubernetes' | 'local' | 'null' | 'random' | 'tls';
 export type Program =
-  ProviderName | 'ftp' | 'tofu' | 'moto' | 'postgres' | 'remote' | 's3' | 'scanners';
+  | ProviderName
+  | 'chromium'
+  | 'readers'
+  | 'ftp'
+  | 'tofu'
+  | 'moto'
+  | 'postgres'
+  | 'remote'
+  | 's3'
+  | 'scanners';
 
 /** Providers in the mirror layout, under `registry.terraform.io/hashicorp`. */
 export const pluginDir = join(prefixOf('providers'), 'plugins');
@@ -24,6 +33,14 @@ export const helm = join(prefixOf('kubernetes'), 'bin', 'helm');
 export const scannerDir = join(prefixOf('scanners'), 'bin');
 /** The folder of sshd, ssh, ansible-playbook and Python. */
 export const remoteDir = join(prefixOf('remote'), 'bin');
+/** The folder of tmux, zsh, fish, dot, cmark-gfm, jq and actionlint. */
+export const readerDir = join(prefixOf('readers'), 'bin');
+/** conda-forge has none, so it is the system's. */
+export const chromium =
+  (process.env['PATH'] ?? '')
+    .split(delimiter)
+    .flatMap((folder) => ['chromium', 'google-chrome'].map((name) => join(folder, name)))
+    .find(existsSync) ?? '';
 
 const platform = `${process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
 
@@ -46,6 +63,8 @@ export function providerExecutable(name: ProviderName): string {
 
 /** `kubernetes` stands for the provider, and also for the servers, kubectl and helm. */
 function pathsOf(program: Program): string[] {
+  if (program === 'chromium') return [chromium];
+  if (program === 'readers') return [readerDir];
   if (program === 'ftp') return [ftpPython];
   if (program === 'tofu') return [tofu];
   if (program === 'moto') return [moto];
@@ -68,7 +87,7 @@ export function describeWith(programs: readonly Program[], name: string, suite: 
 }
 
 function demand(missing: readonly Program[]): void {
-  it('has the programs that scripts/programs.mjs installs', () => {
+  it('has the programs that .ci/run installs', () => {
     expect(missing).toEqual([]);
   });
 }

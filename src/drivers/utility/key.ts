@@ -43,6 +43,8 @@ export function keyContent(resolvePath: (path: string) => string): Content {
       if (name) return { names: secretNames(name) };
       const pem =
         textAt(properties, 'private_key_export') ??
+        textAt(properties, 'gcp_private_key') ??
+        textAt(properties, 'private_key') ??
         textAt(mapAt(properties, 'create_response'), 'KeyMaterial');
       return pem ? { material: materialOf(pem) } : undefined;
     },

@@ -1,3 +1,5 @@
+import type { OpenGauge } from '../../../model/gauge.js';
+
 export interface InstallOptions {
   /** The path of `topoplan.lock.json`, which need not exist. */
   readonly lockFile: string;
@@ -11,5 +13,6 @@ export interface InstallOptions {
   readonly upgrade: boolean;
   readonly writeLock: boolean;
   readonly signal?: AbortSignal;
+  readonly openGauge?: OpenGauge;
   onDownload?(name: string, version: string): void;
 }

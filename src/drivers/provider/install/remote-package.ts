@@ -53,7 +53,10 @@ export async function downloadPackage(
   options.onDownload?.(source.name, version.text);
   return withScratch(options.cacheDirectory, async (scratch) => {
     const archive = join(scratch, 'package.zip');
-    const sha256 = await downloadFile(offer.url, archive, options);
+    const gauge = options.openGauge?.(`Downloading ${source.name}`);
+    const sha256 = await downloadFile(offer.url, archive, { ...options, gauge }).finally(() =>
+      gauge?.close(),
+    );
     if (sha256 === undefined) throw downloadFailure(offer.url, 'the server answered 404');
     const zh = `zh:${sha256}`;
     check('zh', zh);

@@ -1,0 +1,2 @@
+# Policy that every plan must pass.
+analyzers: [baseline]
