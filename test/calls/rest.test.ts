@@ -241,4 +241,19 @@ node_templates:
     );
     expect(decoded.match(/.{0,60}(from-an-input|in-the-|issued-token)/gi)).toBeNull();
   });
+
+  it.each(['properties', 'inputs'])(
+    'in the params of %s plan a change only when they change',
+    async (place) => {
+      const api = await serve(({ body }) => ({ body }));
+      const calls = ` [{ path: /, method: POST, payload: { p: '{{ password }}' }, response_translation: [echo] }]`;
+      const project = requesting(api.port, calls, {
+        [place]: { params: { password: 'first-word' } },
+      });
+      await project.apply();
+      expect(await project.actions()).toEqual({});
+      project.edit('blueprint.yaml', 'first-word', 'second-word');
+      expect(await project.actions()).toEqual({ 'topoplan_operation.api': 'delete,create' });
+    },
+  );
 });

@@ -116,6 +116,21 @@ it('leaves nothing to resume after a run that failed, and asks after one that wa
   expect(await ours.must('plan')).toBe('No changes.\n');
 });
 
+it('runs an operation on an instance whose install has stopped, which stays to be resumed', async () => {
+  const ours = project(`
+node_templates:
+  db:
+    type: cloudify.nodes.Root
+    interfaces: { ${lifecycle('create start')}, care: ${bound('repair')} }
+`);
+  ours.write('fail.db.start', '');
+  await refusal(ours, 'apply');
+  ours.takeLines('log');
+  expect(await logOf(ours, 'run', 'repair')).toEqual(['db repair']);
+  ours.remove('fail.db.start');
+  expect(await logOf(ours, 'apply')).toEqual(['db start']);
+});
+
 const scalable = `
 node_templates:
   web:

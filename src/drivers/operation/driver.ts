@@ -18,7 +18,7 @@ import {
 import { checkMachine } from './machine.js';
 import { assignmentOf, errand, type Assignment } from './assignment.js';
 import { objectOf, schemaVersion } from './object.js';
-import { planScripts } from './plan.js';
+import { isErrand, planScripts } from './plan.js';
 import { resumption } from './resumption.js';
 import { Sequence, type Execution } from './sequence.js';
 import { teardown } from './teardown.js';
@@ -87,12 +87,10 @@ export function createOperationDriver(options: OperationOptions): Driver {
       objectOf(inputs, { id: randomUUID(), properties, memo: {} }),
     plan: async (subject, request) => {
       const planned = planScripts(request, subject.warn);
-      await checkMachine(
-        workFor(request.prior, planned.object.inputs),
-        request,
-        execution,
-        subject,
-      );
+      // An errand runs none of the operations that are due.
+      if (isErrand(request.inputs)) return planned;
+      const { inputs } = planned.object;
+      await checkMachine(workFor(request.prior, inputs), inputs, execution, subject);
       return planned;
     },
     apply: (_subject, request, context) => apply(request, context),

@@ -1,5 +1,6 @@
 import { hasErrors, TopoplanError } from '../../model/diagnostic.js';
-import type { PlanRequest, Subject } from '../../model/driver.js';
+import type { Subject } from '../../model/driver.js';
+import type { ValueMap } from '../../model/value.js';
 import type { LocalShell } from './local-shell.js';
 import { membersAt, summaryOf, textAt } from './object.js';
 import { runnerOf } from './runners.js';
@@ -8,7 +9,7 @@ import type { Work } from './work.js';
 /** Reports the programs that the operations due need, and this machine lacks. */
 export async function checkMachine(
   work: Work,
-  { inputs }: PlanRequest,
+  inputs: ValueMap,
   shell: LocalShell,
   subject: Subject,
 ): Promise<void> {

@@ -25,7 +25,7 @@ export class Workspaces {
     const local = localCode(inputs);
     if (local) return local;
     const key = canonicalText(
-      ['source', 'source_path', 'files'].map((name) => inputs[name] ?? null),
+      ['source', 'source_path', 'repository', 'files'].map((name) => inputs[name] ?? null),
     );
     const fetched = this.#fetched.get(key) ?? fetchCode(inputs, this.#options);
     this.#fetched.set(key, fetched);
