@@ -5,6 +5,7 @@ import { readdress } from '../engine/moves.js';
 import {
   formatAddress,
   formatInstance,
+  formatNode,
   keyOf,
   modulesOf,
   outermostNode,
@@ -148,5 +149,25 @@ function decisionsAfter(
       mapOf(Object.entries(places).map(([cluster, why]) => [clusterAfter(app, cluster), why])),
     ]),
   );
-  return { ...withInstancesMoved(deployment, decisions, [...instances.values()]), placements };
+  const moved = [...instances.values()];
+  const counts = countsAfter(decisions.counts, moved, staying);
+  return { ...withInstancesMoved(deployment, decisions, moved), placements, counts };
+}
+
+/** What `scale` has set follows a node whose last instances leave under the keys that they have. */
+function countsAfter(
+  counts: Decisions['counts'],
+  moves: readonly { from: InstanceAddress; to: InstanceAddress }[],
+  staying: readonly ResourceAddress[],
+): Decisions['counts'] {
+  const inUse = new Set(
+    staying.flatMap(({ instance }) => [...modulesOf(instance), instance]).map(formatNode),
+  );
+  const names = new Map(
+    moves
+      .filter(({ from, to }) => keyOf(from) === keyOf(to))
+      .map(({ from, to }) => [formatNode(from), formatNode(to)] as const)
+      .filter(([from, to]) => !inUse.has(from) && !Object.hasOwn(counts, to)),
+  );
+  return mapOf(Object.entries(counts).map(([name, count]) => [names.get(name) ?? name, count]));
 }

@@ -7,6 +7,7 @@ import { suggest } from '../model/suggestion.js';
 import type { ApplyResult, ApprovalOptions } from './apply.js';
 import { compileInstalled, doDayTwo, installed, planDayTwo, type DayTwo } from './day-two.js';
 import type { DayTwoOptions, TeardownOptions } from './options.js';
+import { requireRemovalsApplied } from './pending-removals.js';
 import type { PlanResult } from './plan-result.js';
 import { prepare, type Planning, type Prepared } from './planning.js';
 
@@ -59,6 +60,7 @@ async function prepareScale(planning: Planning, options: PlanScaleOptions): Prom
   const isScaled = (address: ResourceAddress): boolean => scaled.scalesWith(address.instance, node);
   const ledger = installed(planning, desired);
   requireSameClusters(ledger, desired, isScaled);
+  requireRemovalsApplied(ledger, found.compiled, node);
   const behind = leftBehind(ledger, desired, isScaled);
   const focus = (address: ResourceAddress): boolean => {
     if (!isScaled(address)) return behind.has(formatAddress(address));
