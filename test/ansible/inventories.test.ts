@@ -54,14 +54,21 @@ describeWith(['remote'], 'inventories', () => {
     expect(await project.actions('-i', 'in.yaml')).toEqual({});
   });
 
-  it('refuses to go straight to a host whose agent has a jump host', async () => {
+  const gatedAgent = '{user: me, key: id, extra: {fabric_env: {gateway: localhost}}}';
+
+  it.each([
+    ['written out', gatedAgent],
+    ['in a hidden input', '{get_input: agent}'],
+  ])('refuses to go straight to a host whose agent has a jump host, %s', async (_, agent) => {
     const project = ansibleProject(
-      `node_templates:
+      `inputs:
+  agent: {hidden: true, default: ${gatedAgent}}
+node_templates:
   vm:
     type: cloudify.nodes.Compute
     properties:
       ip: 127.0.0.1
-      agent_config: {user: me, key: id, extra: {fabric_env: {gateway: localhost}}}
+      agent_config: ${agent}
   app:
     type: cloudify.nodes.ansible.Executor
     properties: {playbook_path: site.yml}

@@ -33,6 +33,18 @@ function made(host: Sshd, image: string): object {
 const making = { ...files, 'make.sh': 'ctx instance runtime_properties ip 127.0.0.1' };
 
 describeWith(['remote'], 'a host', () => {
+  it('may have its whole login, further options included, in a hidden input', async () => {
+    const host = await newHost();
+    const login = { user: host.user, port: host.port, key: host.key.privateKey };
+    const agent = { ...login, extra: { fabric_env: { connect_timeout: 20 } } };
+    const properties = { ip: host.host, agent_config: { get_input: 'agent' } };
+    const ours = projectOf({ vm: { type: 'cloudify.nodes.Compute', properties }, app }, files, {
+      inputs: { agent: { hidden: true, default: agent } },
+    });
+    await ours.must('apply', '--yes');
+    expect(logOf(host)).toEqual(['create']);
+  });
+
   it('may get its address at apply, and keeps its nodes when its key is rotated', async () => {
     const host = await newHost();
     const ours = projectOf({ vm: made(host, 'a'), app }, making);

@@ -1,32 +1,18 @@
 import { fold } from '../../model/evaluation.js';
 import {
   Call,
-  fromInput,
   isConstant,
   isExpressionMap,
   type Expression,
   type ExpressionMap,
 } from '../../model/expression.js';
-import { conceal, reveal } from '../../model/secret.js';
-import { isMap, mapMembers, mapOf, Secret, unknown, type Value } from '../../model/value.js';
+import { membersOf } from '../../model/members.js';
+import { reveal } from '../../model/secret.js';
+import { mapMembers, mapOf, unknown, type Value } from '../../model/value.js';
 
-/** The members of a map whose keys can be seen now. Each keeps the map's input label and secrecy. */
+/** As `membersOf`, and options that are not given have none. */
 export function visibleMembers(expression: Expression): ExpressionMap | undefined {
-  if (expression === null) return {};
-  if (isExpressionMap(expression)) return expression;
-  if (expression instanceof Secret) {
-    const { value } = reveal(expression);
-    return isMap(value) ? mapMembers(value, (it) => conceal(it)) : undefined;
-  }
-  if (!(expression instanceof Call)) return undefined;
-  const [name, content = null] = expression.args;
-  if (expression.name === 'input' && typeof name === 'string') {
-    const members = visibleMembers(content);
-    return members && mapMembers(members, (it) => fromInput(name, it));
-  }
-  if (expression.name !== 'merge') return undefined;
-  const maps = expression.args.map(visibleMembers);
-  return maps.every((it) => it !== undefined) ? mapOf(maps.flatMap(Object.entries)) : undefined;
+  return membersOf(expression) ?? (knownOf(expression) === null ? {} : undefined);
 }
 
 /** As much as is known now, with secrets revealed. */

@@ -13,6 +13,7 @@ import {
   type ExpressionMap,
 } from '../../model/expression.js';
 import { isUrl, type Files } from '../../model/files.js';
+import { membersOf } from '../../model/members.js';
 import { conceal, isMarked, reveal } from '../../model/secret.js';
 import { isList, isMap, mapMembers, mapOf, member, Secret, unknown } from '../../model/value.js';
 import type { Value } from '../../model/value.js';
@@ -23,17 +24,7 @@ export const rerunFields: Fields = { force_rerun: anything };
 /** The members of a map, if its keys are in sight. Null and empty text count as an empty one. */
 export function membersIn(expression: Expression = null): ExpressionMap | undefined {
   const inner = unlabelled(expression);
-  if (inner === null || inner === '') return {};
-  if (isExpressionMap(inner))
-    return mapMembers(inner, (_, key) => partOf('lookup', expression, [key]));
-  if (inner instanceof Call && inner.name === 'merge') {
-    const maps = inner.args.map((it) => membersIn(it));
-    return maps.includes(undefined)
-      ? undefined
-      : mapOf(maps.flatMap((it) => Object.entries(it ?? {})));
-  }
-  const content = inner instanceof Secret ? reveal(inner).value : null;
-  return isMap(content) ? mapMembers(content, (it) => conceal(it)) : undefined;
+  return inner === null || inner === '' ? {} : membersOf(expression);
 }
 
 /** The items of a list that is in sight. The plugin's own default for one is an empty map. */
