@@ -5,14 +5,15 @@ import type { Placement } from '../model/fleet.js';
 import type { BoundInput, Topology } from '../model/topology.js';
 import { unknown } from '../model/value.js';
 import type { Blueprint } from './blueprint.js';
-import { Resolver, type Names } from './functions/resolver.js';
+import type { DeploymentFacts } from './functions/deployment.js';
+import { Resolver } from './functions/resolver.js';
 import type { InputOptions, InputValue } from './inputs/values.js';
 import { InstanceBuilder, type CountOf, type InstanceId } from './instances.js';
 import { Report } from './report.js';
 import { Resolvers } from './resolvers.js';
 import { assignApps } from './scaling/apps.js';
 
-export interface BindOptions extends InputOptions, Names {
+export interface BindOptions extends InputOptions, DeploymentFacts {
   readonly deployment: string;
   readonly blueprintName: string;
   readonly placement?: Placement;
@@ -68,7 +69,7 @@ function bind(blueprint: Blueprint, options: BindOptions, report: Report): Topol
     instances: [...blueprint.nodes.values()].flatMap((node) => builder.instancesOf(node)),
     apps,
     resourceTags: attributes.bind(resolver.resolve(blueprint.resourceTags, scope), {}),
-    environments: resolver.labelValues(parentLabel),
+    environments: resolver.deployment.labelValues(parentLabel),
     providers: blueprint.providers.map((provider) => ({
       ...provider,
       settings: attributes.bind(resolver.resolve(provider.settings, scope), {}),

@@ -1,7 +1,9 @@
-import { appendTo } from '../model/graph.js';
 import type { InstanceAddress } from '../model/address.js';
+import type { Locate } from '../model/diagnostic.js';
 import { inputsOf, type Expression, type ExpressionMap } from '../model/expression.js';
 import type { App, Cluster } from '../model/fleet.js';
+import { appendTo } from '../model/graph.js';
+import { limitExceeded, limits } from '../model/limits.js';
 import type {
   Instance,
   Lifecycle,
@@ -13,7 +15,6 @@ import type {
 import type { Blueprint, Node, NodeRelationship } from './blueprint.js';
 import { AttributeBinder, type Reader } from './functions/attributes.js';
 import { newScope, type Resolver } from './functions/resolver.js';
-import { limitExceeded, limits } from '../model/limits.js';
 import { readLifecycles } from './nodes/lifecycle.js';
 import type { Report } from './report.js';
 import type { Resolvers } from './resolvers.js';
@@ -58,7 +59,6 @@ export class InstanceBuilder {
     report: Report,
     scaled?: CountOf,
   ) {
-    this.#scaled = scaled;
     const { unplaced } = resolvers;
     this.#providers = blueprint.providers;
     for (const [group, members] of blueprint.groups) {
@@ -68,6 +68,7 @@ export class InstanceBuilder {
     this.#apps = apps;
     this.#report = report;
     this.#instanceId = instanceId;
+    this.#scaled = scaled;
     this.#lifecycleOf = readLifecycles(
       blueprint.nodes,
       (written, node, key) =>
@@ -164,7 +165,7 @@ export class InstanceBuilder {
   /** A count that is unknown, because its input is missing or wrong, is taken to be one. */
   #countOf({ name, parent, counts, node }: Level, resolver: Resolver): number {
     const scope = resolver.scopeOf(node);
-    const valueOf: Parameters<typeof rangeOf>[1] = (written, locate) =>
+    const valueOf = (written: Expression, locate: Locate) =>
       resolver.settle(written, scope, locate);
     const { wanted = 1, least = 0, most = Infinity } = rangeOf(counts, valueOf, this.#report);
     const renamedFrom = node ? this.#lifecycleOf(node).renamedFrom : [];

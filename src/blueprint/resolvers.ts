@@ -1,6 +1,7 @@
 import type { App, Cluster, Placement } from '../model/fleet.js';
 import type { Blueprint } from './blueprint.js';
-import { Resolver, type Names } from './functions/resolver.js';
+import type { DeploymentFacts } from './functions/deployment.js';
+import { Resolver } from './functions/resolver.js';
 import type { GivenInput } from './given-inputs.js';
 import { inputValues, type InputOptions, type InputValue } from './inputs/values.js';
 import type { Report } from './report.js';
@@ -9,12 +10,12 @@ import type { Report } from './report.js';
 export class Resolvers {
   readonly values: ReadonlyMap<string, InputValue>;
   readonly unplaced: Resolver;
-  readonly within: Names['within'];
+  readonly within: DeploymentFacts['within'];
   readonly #placed = new Map<string, Resolver>();
 
   constructor(
     blueprint: Blueprint,
-    options: InputOptions & Names & { readonly placement?: Placement },
+    options: InputOptions & DeploymentFacts & { readonly placement?: Placement },
     apps: ReadonlyMap<string, App>,
     report: Report,
   ) {

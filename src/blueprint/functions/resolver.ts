@@ -1,23 +1,15 @@
-import { declarationPrefix, type InstanceAddress } from '../../model/address.js';
-import { defaultTenant, parentLabel } from '../../model/composition.js';
+import { declarationPrefix } from '../../model/address.js';
 import type { Locate } from '../../model/diagnostic.js';
-import {
-  Call,
-  concealExpression,
-  fromInput,
-  isExpressionList,
-  mapOperands,
-  partOf,
-} from '../../model/expression.js';
+import { Call, concealExpression, fromInput, mapOperands, partOf } from '../../model/expression.js';
 import type { Expression, ExpressionMap } from '../../model/expression.js';
-import { membersOf } from '../../model/members.js';
 import { isKnown, isMarked, reveal } from '../../model/secret.js';
-import { member, unknown, type Value } from '../../model/value.js';
+import { unknown, type Value } from '../../model/value.js';
 import type { Blueprint, Node } from '../blueprint.js';
 import type { InputValue } from '../inputs/values.js';
 import type { Report } from '../report.js';
 import { kindOf, nameKind } from '../syntax/kind.js';
 import { fitsPrimitive } from '../types/primitives.js';
+import { DeploymentFunctions, type DeploymentFacts } from './deployment.js';
 import { Intrinsic, isStep, stepOf } from './intrinsic.js';
 import { attributeFunctions, attributePathsOf, checkArguments } from './references.js';
 import { followProperty, inputNamed, isDeadEnd, nodeNamed, reportDeadEnd } from './references.js';
@@ -33,18 +25,6 @@ export interface Scope {
 
 export function newScope(roles: Roles): Scope {
   return { roles, results: new Map() };
-}
-
-/** What the deployment knows of itself, for `get_sys`, `get_label` and the like. */
-export interface Names {
-  readonly deployment?: string;
-  readonly blueprintName?: string;
-  /** Those that it has besides the blueprint's. */
-  readonly labels?: ReadonlyMap<string, readonly Expression[]>;
-  /** The Component that it is the inside of. */
-  readonly within?: InstanceAddress;
-  /** What that Component gives for `get_secret`, concealed. */
-  readonly secrets?: ExpressionMap;
 }
 
 /** Unwinds a long chain of references, so that its far end is resolved first. */
@@ -70,9 +50,10 @@ type Declarations = Pick<Blueprint, 'nodes' | 'labels' | 'displayName'>;
  */
 export class Resolver {
   readonly statics: StaticValues;
+  readonly deployment: DeploymentFunctions;
   readonly #blueprint: Declarations;
   readonly #inputs: ReadonlyMap<string, InputValue>;
-  readonly #names: Names;
+  readonly #inputPrefix: string;
   readonly #report: Report;
   readonly #ownerOf: (node: string) => Resolver | undefined;
   readonly #scopes = new Map<Node | undefined, Scope>();
@@ -83,16 +64,19 @@ export class Resolver {
   constructor(
     blueprint: Declarations,
     inputs: ReadonlyMap<string, InputValue>,
-    names: Names,
+    facts: DeploymentFacts,
     report: Report,
     ownerOf: (node: string) => Resolver | undefined = () => undefined,
   ) {
-    this.#ownerOf = ownerOf;
     this.statics = new StaticValues(report);
+    this.deployment = new DeploymentFunctions(blueprint, facts, this.statics, (written) =>
+      this.#walk(written, this.scopeOf()),
+    );
     this.#blueprint = blueprint;
     this.#inputs = inputs;
-    this.#names = names;
+    this.#inputPrefix = declarationPrefix(facts);
     this.#report = report;
+    this.#ownerOf = ownerOf;
   }
 
   /** The scope of a node, or else of what belongs to no node. */
@@ -179,28 +163,7 @@ export class Resolver {
     if (name === 'get_input') return this.#input(call, args, scope);
     if (name === 'get_property') return this.#property(call, args, scope);
     if (attributeFunctions.has(name)) return this.#attribute(call, args, scope);
-    if (name === 'get_secret') return this.#secret(call, args.map(stepOf));
-    if (name === 'get_label') return this.#label(call, args) ?? new Call(name, args, locate);
-    if (name === 'get_sys') return this.#system(args) ?? new Call(name, args, locate);
-    if (name === 'get_capability') return new Call(name, args.map(stepOf), locate);
-    if (name === 'get_consumers')
-      return new Call(name, [this.#names.deployment ?? unknown, ...args], locate);
-    if (name !== 'get_environment_capability') return new Call(name, args, locate);
-    const parent =
-      this.#label(call, [parentLabel, 0]) ?? new Call('get_label', [parentLabel], locate);
-    return new Call('get_capability', [parent, ...args.map(stepOf)], locate);
-  }
-
-  #secret({ name, locate }: Intrinsic, args: Expression[]): Expression {
-    const [first = null, ...path] = args;
-    const key = this.statics.of(first);
-    const given = typeof key === 'string' ? member(this.#names.secrets ?? {}, key) : undefined;
-    if (given === undefined) return new Call(name, args, locate);
-    // A manager keeps a secret as text.
-    const text = new Call('concat', [given], locate);
-    if (path.length === 0) return text;
-    const content = membersOf(given) ?? new Call('secret_json', [text, first], locate);
-    return partOf('select', content, path, locate);
+    return this.deployment.apply(call, args) ?? new Call(name, args, locate);
   }
 
   #input(call: Intrinsic, [first = null, ...path]: Expression[], scope: Scope): Expression {
@@ -230,7 +193,7 @@ export class Resolver {
     const { value = null, isSensitive = false } = this.#inputs.get(name) ?? {};
     const resolved = this.#walk(value, scope);
     const labelled = fromInput(
-      declarationPrefix(this.#names) + name,
+      this.#inputPrefix + name,
       isSensitive ? concealExpression(resolved) : resolved,
     );
     if (resolved === value) this.#constantInputs.set(name, labelled);
@@ -269,35 +232,6 @@ export class Resolver {
       paths.push({ key: names.join('.'), path });
     }
     return new Call(call.name, [node.name, ...paths], call.locate);
-  }
-
-  /** The values that the deployment is given for a label, and then those of its blueprint. */
-  labelValues(key: string): Expression[] {
-    const given = this.#names.labels?.get(key) ?? [];
-    const written = this.#blueprint.labels.get(key) ?? [];
-    const declared = isExpressionList(written) ? written : [];
-    const all = [...given, ...declared.map((it) => this.#walk(it, this.scopeOf()))];
-    const meanings = all.map((it) => this.statics.of(it) ?? it);
-    return all.filter((_, index) => meanings.indexOf(meanings[index] ?? null) === index);
-  }
-
-  #label(call: Intrinsic, [key = null, index]: Expression[]): Expression | undefined {
-    const name = this.statics.of(key);
-    const values = typeof name === 'string' ? this.labelValues(name) : [];
-    if (values.length === 0) return undefined;
-    const path = index === undefined ? [] : [typeof index === 'string' ? Number(index) : index];
-    return partOf('select', values, path.map(stepOf), call.locate);
-  }
-
-  #system(args: readonly Expression[]): Expression | undefined {
-    const [entity, property] = args.map((argument) => this.statics.of(argument));
-    const { deployment = unknown, blueprintName = unknown } = this.#names;
-    if (entity === 'tenant' && property === 'name') return defaultTenant;
-    if (entity !== 'deployment') return undefined;
-    if (property === 'id') return deployment;
-    if (property === 'blueprint') return blueprintName;
-    if (property !== 'name') return undefined;
-    return this.#walk(this.#blueprint.displayName ?? deployment, this.scopeOf());
   }
 
   #nodeIn(call: Intrinsic, argument: Expression, { roles }: Scope): Node | undefined {

@@ -1,16 +1,17 @@
 import { posix } from 'node:path';
 
-export function isUrl(path: string): boolean {
+/** A `file:` URL is none, as it stands for a path. */
+export function isRemote(path: string): boolean {
   return /^(?:https?|ftp):\/\//i.test(path);
 }
 
 export function folderOf(path: string): string {
-  return isUrl(path) ? path.slice(0, path.lastIndexOf('/')) : posix.dirname(path);
+  return isRemote(path) ? path.slice(0, path.lastIndexOf('/')) : posix.dirname(path);
 }
 
 /** A path inside a folder or under a URL, even if it starts with a slash. */
 export function inFolder(folder: string, path: string): string {
-  if (!isUrl(folder)) return posix.join(folder, path);
+  if (!isRemote(folder)) return posix.join(folder, path);
   const joined = `${folder}/${path}`;
   return URL.canParse(joined) ? new URL(joined).href : joined;
 }
@@ -22,7 +23,7 @@ export function placesOfImport(
   mainFolder: string,
   version: number,
 ): string[] {
-  if (isUrl(reference)) return [reference];
+  if (isRemote(reference)) return [reference];
   const path = reference.startsWith('file:') ? pathOfFileUrl(reference) : reference;
   if (posix.isAbsolute(path)) return [posix.normalize(path)];
   const versioned = path.replace(/(\.[^./]*)?$/, `_1_${version}$1`);

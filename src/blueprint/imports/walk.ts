@@ -1,18 +1,18 @@
-import { hasErrors, type Locate } from '../../model/diagnostic.js';
+import { error, hasErrors, type Locate } from '../../model/diagnostic.js';
 import type { Files } from '../../model/files.js';
 import type { Library, LibraryEntry } from '../../model/library.js';
+import { limitExceeded, limits } from '../../model/limits.js';
 import { suggest } from '../../model/suggestion.js';
 import type { ProviderImport } from '../../model/topology.js';
 import { isMap, type Value } from '../../model/value.js';
-import { limitExceeded, limits } from '../../model/limits.js';
+import { parseYaml, type ParsedYaml } from '../../model/yaml.js';
 import type { Report } from '../report.js';
 import { Fragment, type Source } from '../syntax/fragment.js';
 import { newestVersion, readVersion, versionName } from '../syntax/version.js';
 import type { DslVersion } from '../syntax/version.js';
-import { parseYaml, type ParsedYaml } from '../../model/yaml.js';
 import { documentOf } from './built-in.js';
 import { importLines, missingNames, missingTypes, refuseImport, type ImportLine } from './lines.js';
-import { folderOf, isUrl, placesOfImport } from './locations.js';
+import { folderOf, isRemote, placesOfImport } from './locations.js';
 import { checkPluginProperties } from './plugin-properties.js';
 import { addProvider, providerPrefix } from './providers.js';
 
@@ -107,7 +107,7 @@ export class ImportWalk {
     const file = this.#display(this.#main);
     const start = () => ({ file, line: 1, column: 1 });
     const parsed = await this.#read(this.#main, start);
-    if (!parsed) this.#report.add([{ ...missingFile, message: `${file} does not exist.`, file }]);
+    if (!parsed) this.#report.add([error('missing-file', `${file} does not exist.`, { file })]);
     if (!parsed || this.#report.hasErrors) return undefined;
 
     const root = new Fragment(parsed.value, parsed);
@@ -128,7 +128,7 @@ export class ImportWalk {
 
     // A local file comes before the built-in one of its name, as it does in Cloudify.
     const entry = this.#options.library.find(reference);
-    const isLocal = !reference.includes(':') && !isUrl(importer.path);
+    const isLocal = !reference.includes(':') && !isRemote(importer.path);
     if (!entry || isLocal) {
       const places = placesOfImport(reference, importer.path, folderOf(this.#main), this.#version);
       for (const path of places) {
@@ -260,8 +260,6 @@ export class ImportWalk {
     return this.#options.display?.(path) ?? path;
   }
 }
-
-const missingFile = { severity: 'error', code: 'missing-file' } as const;
 
 function declaresRoot(file: Value | undefined): boolean {
   return isMap(file) && isMap(file.node_types) && 'cloudify.nodes.Root' in file.node_types;
