@@ -39,6 +39,9 @@ export interface Sealer {
   open(ciphertext: string): string;
 }
 
+/** Leaves each secret marked and readable. */
+export const plainSealer: Sealer = { seal: (text) => text, open: (text) => text };
+
 /** Writes an expression as a Pulumi property value, with each secret encrypted. */
 export function encodeProperty(expression: Expression, sealer: Sealer): Value {
   const encode = (current: Expression): Value => {

@@ -2,7 +2,7 @@ import type { Expression } from '../model/expression.js';
 import { formatJson, parseJson } from '../model/json.js';
 import { conceal, reveal } from '../model/secret.js';
 import type { Value } from '../model/value.js';
-import { decodeProperty, encodeProperty, type Sealer } from './property-values.js';
+import { decodeProperty, encodeProperty, plainSealer, type Sealer } from './property-values.js';
 import { readDocument, writeDocument, type DocumentKind } from './sealed-document.js';
 
 const kind: DocumentKind = {
@@ -13,14 +13,12 @@ const kind: DocumentKind = {
   hint: 'Give the topoplan-unrecorded-*.json file that the failed run named.',
 };
 
-/** Inside the one secret that the body is, secrets are only marked. */
-const marker: Sealer = { seal: (text) => text, open: (text) => text };
-
+/** The body is one secret, inside which other secrets are only marked. */
 export function writeRescueFile(
   content: Expression,
   cipher: Sealer & { readonly salt?: string },
 ): string {
-  return writeDocument(kind, conceal(formatJson(encodeProperty(content, marker))), cipher);
+  return writeDocument(kind, conceal(formatJson(encodeProperty(content, plainSealer))), cipher);
 }
 
 export function readRescueFile(
@@ -29,5 +27,5 @@ export function readRescueFile(
   sealerFor: (salt: string | undefined) => Sealer,
 ): Expression {
   const body = readDocument(kind, text, file, sealerFor) as Value;
-  return decodeProperty(parseJson(reveal(body).value as string), marker);
+  return decodeProperty(parseJson(reveal(body).value as string), plainSealer);
 }

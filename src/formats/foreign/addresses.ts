@@ -1,4 +1,6 @@
-const key = String.raw`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`;
+import { instanceKey } from '../../model/address.js';
+
+const key = instanceKey.source;
 const moduleStep = new RegExp(String.raw`module\.([^.[]+)(${key})?(?:\.|$)`, 'gy');
 const resourceStep = new RegExp(
   String.raw`^((?:data\.|ephemeral\.)?[^.[]+\.[^.[]+)(${key})?(?:\.([^.[]+))?`,

@@ -1,7 +1,7 @@
 import { conceal } from '../../model/secret.js';
 import { mapChildren, type Value } from '../../model/value.js';
 import { at, each, edited, textAt, type Edit } from './editing.js';
-import { concealCredentials } from './secrecy.js';
+import { concealUnmarked } from './secrecy.js';
 
 /** Sensitive attributes, as `.name.name` without indexes. The empty name stands for everything. */
 export type MarkedNames = ReadonlySet<string>;
@@ -30,7 +30,7 @@ export function concealConfiguration(
   const plain: Edit = (expression) => constants(expression, nothing);
   const sensitive: Edit = (expression) => constants(expression, everything);
   // No mask tells which settings of a provider or provisioner are sensitive.
-  const unmasked: Edit = (expressions) => plain(concealCredentials(expressions));
+  const unmasked: Edit = (expressions) => plain(concealUnmarked(expressions));
   const settings = each((holder) => edited(holder, { expressions: unmasked }));
 
   const module = (value: Value, prefix: string): Value =>

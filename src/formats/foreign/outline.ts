@@ -1,9 +1,8 @@
 import type { ForeignDocument, ForeignResource } from '../../model/document.js';
 import { mergeOutline, type OutlineNode } from '../../model/outline.js';
+import { stackType } from '../pulumi-names.js';
 import { declarationOf, prefixOf, splitAddress } from './addresses.js';
 import { textAt } from './editing.js';
-
-const stackType = 'pulumi:pulumi:Stack';
 
 /** The instances of one Terraform block are one node. Each Pulumi resource is one, inside its parent. */
 export function outlineOf(

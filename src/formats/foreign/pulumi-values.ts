@@ -12,6 +12,7 @@ import {
 } from '../../model/value.js';
 import {
   decodeProperty,
+  plainSealer,
   secretSignature,
   specialKey,
   tagKey,
@@ -26,13 +27,11 @@ export type SealerFor = (salt: string) => Sealer | undefined;
 /** The tags in our own state that stand for a plain value, with no secret inside. */
 const scalarTags = new Set(['text', 'literal', 'sensitive-null']);
 
-const noSealer: Sealer = { seal: (text) => text, open: (text) => text };
-
 function isSecret(json: Value): json is ValueMap {
   return isMap(json) && member(json, specialKey) === secretSignature;
 }
 
-export function plainSecret(plaintext: string): ValueMap {
+function plainSecret(plaintext: string): ValueMap {
   return { [specialKey]: secretSignature, plaintext };
 }
 
@@ -53,7 +52,7 @@ export class PulumiValues {
     if (json === unknownSentinel) return unknown;
     if (typeof json !== 'object') return json;
     if (isSecret(json)) return conceal(this.#content(json, path));
-    if (scalarTags.has(textAt(json, tagKey))) return decodeProperty(json, noSealer) as Value;
+    if (scalarTags.has(textAt(json, tagKey))) return decodeProperty(json, plainSealer) as Value;
     return mapChildren(json, (child, step) => this.decode(child, [...path, step]));
   }
 

@@ -22,14 +22,19 @@ export function copyConcealer(secrets: Value): Edit {
   return hide;
 }
 
-const credentialName =
+/**
+ * Whole words of a provider's attribute names. `isCredentialName` would take `bypass` and
+ * `authorization` too, and each copy of a value such as `NONE` would then be concealed.
+ */
+const credentialAttribute =
   /(^|_)(password|passphrase|secret|token|credentials|(secret|private|api|access|client)_key(_pem)?)$/;
 
 /** For where a file does not say what is sensitive: conceals texts under a credential's name. */
-export function concealCredentials(value: Value, name = ''): Value {
-  if (typeof value === 'string' && value !== '' && credentialName.test(name)) return conceal(value);
+export function concealUnmarked(value: Value, name = ''): Value {
+  if (typeof value === 'string' && value !== '' && credentialAttribute.test(name))
+    return conceal(value);
   return mapChildren(value, (child, step) => {
     const isWrapper = typeof step === 'number' || step === 'constant_value';
-    return concealCredentials(child, isWrapper ? name : step);
+    return concealUnmarked(child, isWrapper ? name : step);
   });
 }

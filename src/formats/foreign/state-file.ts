@@ -13,7 +13,7 @@ import {
 import { keyText, objectAddress } from './addresses.js';
 import { assemble, concealedWhole, storedOutputs } from './assembly.js';
 import { at, each, edited, listAt, type Edit } from './editing.js';
-import { concealCredentials, copyConcealer } from './secrecy.js';
+import { concealUnmarked, copyConcealer } from './secrecy.js';
 import { mapSchema, nameSchema, type Source } from './source.js';
 import { storedObject } from './terraform-state.js';
 
@@ -47,7 +47,7 @@ const fileSchema = v.object({
 /** Reads a `terraform.tfstate`, or what `state pull` prints. */
 export function readStateFile(json: ValueMap, source: Source): ForeignDocument {
   requireCurrent(json, source);
-  const marked = concealMarked(json, concealCredentials);
+  const marked = concealMarked(json, concealUnmarked);
   const concealed = concealMarked(marked, copyConcealer(marked));
   const file = source.checked(fileSchema, concealed);
 
