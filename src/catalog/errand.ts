@@ -3,10 +3,10 @@ import { error, TopoplanError, type Diagnostic } from '../model/diagnostic.js';
 import type { Resource } from '../model/resource.js';
 import { errandMember } from '../model/script-program.js';
 import type { Instance } from '../model/topology.js';
-import { lateView } from './attributes.js';
-import type { Lowering } from './draft.js';
-import { hasBody, layoutOf, partsOf, type Layout } from './layout.js';
-import { draftScripts } from './script-draft.js';
+import { lateView } from './lowering/attributes.js';
+import type { Lowering } from './lowering/draft.js';
+import { hasBody, layoutOf, partsOf, type Layout } from './lowering/layout.js';
+import { draftScripts } from './lowering/script-draft.js';
 import type { Scheduled } from './sequences.js';
 
 /** An instance, for the commands that work on what is installed. */
@@ -27,7 +27,7 @@ export interface Member {
 }
 
 /** By the canonical text of the instance. */
-export function membersOf(
+export function describeMembers(
   lowering: Lowering,
   resources: ReadonlyMap<string, Resource>,
 ): Map<string, Member> {

@@ -3,10 +3,10 @@ import { isExpressionMap, type Expression, type ExpressionMap } from '../model/e
 import type { Instance, Operation, Operations, Topology } from '../model/topology.js';
 import { mapMembers, mapOf } from '../model/value.js';
 import type { Binder } from './binder.js';
-import { isEmpty, opened } from './written/preview.js';
-import { literalConcealer } from './sensitivity.js';
-import { operationsOf } from './ssh/agent.js';
+import { operationsOf, withOperations } from './instance-operations.js';
+import { literalConcealer } from './lowering/sensitivity.js';
 import { hostNaming, isHost } from './ssh/credentials.js';
+import { isEmpty, opened } from './written/preview.js';
 
 export interface Separated {
   readonly rest: ExpressionMap;
@@ -36,7 +36,7 @@ export function credentialsOf(instance: Instance): Expression[] {
   const hasLogin = isHost(instance) || instance.logins !== undefined;
   return [
     ...(hasLogin ? concealedIn(instance.properties) : []),
-    ...operationsOf(instance).flatMap(({ task }) => task?.sensitive ?? []),
+    ...operationsOf(instance).flatMap(([, { task }]) => task?.sensitive ?? []),
   ];
 }
 
@@ -52,26 +52,14 @@ export function withCopiesConcealed(
     if (!task) return operation;
     return { ...operation, task: { ...task, inputs: mapMembers(task.inputs, hide) } };
   };
-  // Instances share their operations.
+  const hideIn = (operations: Operations): Operations =>
+    new Map([...operations].map(([name, it]) => [name, withInputsHidden(it)]));
   const done = new Map<Operations, Operations>();
-  const hideIn = (operations: Operations): Operations => {
-    const hidden =
-      done.get(operations) ??
-      new Map([...operations].map(([name, it]) => [name, withInputsHidden(it)]));
-    done.set(operations, hidden);
-    return hidden;
-  };
   return {
     ...topology,
     instances: topology.instances.map((it) => ({
-      ...it,
+      ...withOperations(it, hideIn, done),
       properties: mapMembers(it.properties, hide),
-      operations: hideIn(it.operations),
-      relationships: it.relationships.map((link) => ({
-        ...link,
-        sourceOperations: hideIn(link.sourceOperations),
-        targetOperations: hideIn(link.targetOperations),
-      })),
     })),
     outputs: topology.outputs.map((it) => ({ ...it, value: hide(it.value) })),
   };

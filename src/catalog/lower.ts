@@ -13,24 +13,24 @@ import type { UntriedType } from '../model/plan.js';
 import type { Desired, Output, Resource } from '../model/resource.js';
 import type { Shape, Shapes, ValueType } from '../model/shape.js';
 import type { Topology } from '../model/topology.js';
-import { typeAt } from '../model/value-type.js';
 import { mapMembers } from '../model/value.js';
-import { resolveAttributes, unamendedView, type View } from './attributes.js';
-import { describeConfiguration } from './derivation.js';
-import { attempt, type Lowering } from './draft.js';
-import { membersOf, type Member } from './errand.js';
-import { layOut, layoutOf } from './layout.js';
-import { draftMapped } from './mapped-draft.js';
+import { typeAt } from '../model/value-type.js';
+import { describeMembers, type Member } from './errand.js';
 import { credentialsOf, withCopiesConcealed } from './logins.js';
+import { resolveAttributes, unamendedView, type View } from './lowering/attributes.js';
+import { describeConfiguration } from './lowering/derivation.js';
+import { attempt, type Lowering } from './lowering/draft.js';
+import { findGaps, type SupportContext } from './lowering/gaps.js';
+import { layOut, layoutOf } from './lowering/layout.js';
+import { draftMapped } from './lowering/mapped-draft.js';
+import { orderDrafts } from './lowering/ordering.js';
+import { outlineOf } from './lowering/outline.js';
+import { defaultConnection, draftBody } from './lowering/provider-draft.js';
+import { draftScripts } from './lowering/script-draft.js';
+import { feedersOf } from './lowering/sensitivity.js';
+import { TaskDigests } from './lowering/task-digests.js';
+import { tieTogether } from './lowering/topology-edges.js';
 import type { MappedTopology } from './mapped-instances.js';
-import { order } from './ordering.js';
-import { outlineOf } from './outline.js';
-import { defaultConnection, draftBody } from './provider-draft.js';
-import { draftScripts } from './script-draft.js';
-import { feedersOf } from './sensitivity.js';
-import { findGaps, type SupportContext } from './support.js';
-import { TaskDigests } from './task-digests.js';
-import { tieTogether } from './topology-edges.js';
 
 export interface LoweringContext extends SupportContext {
   readonly deployment: string;
@@ -96,7 +96,7 @@ export function lowerTopology(source: MappedTopology, context: LoweringContext):
     }
   }
   const ties = tieTogether(layouts);
-  const resources = order(lowering, drafts, ties);
+  const resources = orderDrafts(lowering, drafts, ties);
   const outputs = lowerOutputs(lowering, topology);
   if (problems.length > 0) throw new TopoplanError(problems);
 
@@ -108,7 +108,7 @@ export function lowerTopology(source: MappedTopology, context: LoweringContext):
   return {
     desired,
     gaps,
-    members: () => membersOf(lowering, resources),
+    members: () => describeMembers(lowering, resources),
     credentials,
     untried: (addresses) => untriedAmong(addresses, mapped),
     feeders: feedersOf(lowering.sensitive, resources),

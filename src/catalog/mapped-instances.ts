@@ -1,9 +1,10 @@
 import { formatInstance } from '../model/address.js';
 import { TopoplanError, type Diagnostic } from '../model/diagnostic.js';
 import type { Instance, Operations, ProviderRequirement, Topology } from '../model/topology.js';
-import { bindOperations } from './bound-operations.js';
+import { withOperations } from './instance-operations.js';
 import { withLoginsConcealed } from './logins.js';
 import type { Mapped, Mapping, MappingContext } from './mapping.js';
+import { bindOperations } from './mapping/bound-operations.js';
 import type { TaskSupport } from './plugins.js';
 
 export interface MappedTopology {
@@ -53,7 +54,7 @@ export async function mapInstances(
         if (!(thrown instanceof TopoplanError)) throw thrown;
         problems.push(...thrown.diagnostics);
       }
-      return withoutTasks(instance, mapping, stripped);
+      return withOperations(instance, (all) => withoutTasks(all, mapping), stripped);
     }
     return instance;
   };
@@ -65,31 +66,11 @@ export async function mapInstances(
   return { topology: { ...topology, instances }, mapped, providers: [...providers], problems };
 }
 
-/** `known` has the answers so far, as a node's instances share their operations. */
-function withoutTasks(
-  instance: Instance,
-  mapping: Mapping,
-  known: Map<Operations, Operations>,
-): Instance {
-  const remaining = (operations: Operations): Operations => {
-    const found =
-      known.get(operations) ??
-      new Map(
-        [...operations].filter(
-          ([, { implementation: it }]) =>
-            it.kind !== 'plugin' || it.plugin !== mapping.plugin || !mapping.covers(it.task),
-        ),
-      );
-    known.set(operations, found);
-    return found;
-  };
-  return {
-    ...instance,
-    operations: remaining(instance.operations),
-    relationships: instance.relationships.map((relationship) => ({
-      ...relationship,
-      sourceOperations: remaining(relationship.sourceOperations),
-      targetOperations: remaining(relationship.targetOperations),
-    })),
-  };
+function withoutTasks(operations: Operations, mapping: Mapping): Operations {
+  return new Map(
+    [...operations].filter(
+      ([, { implementation: it }]) =>
+        it.kind !== 'plugin' || it.plugin !== mapping.plugin || !mapping.covers(it.task),
+    ),
+  );
 }

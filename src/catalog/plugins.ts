@@ -1,5 +1,5 @@
 import type { Declarations } from '../model/library.js';
-import { baseSupport } from './base/support.js';
+import { passwordMapping } from './base/password-mapping.js';
 import type { Binder } from './binder.js';
 import type { Mapping } from './mapping.js';
 
@@ -96,5 +96,5 @@ export const builtInPlugins: readonly BuiltInPlugin[] = [
 export async function loadSupport(names: readonly string[]): Promise<TaskSupport[]> {
   const imported = builtInPlugins.filter(({ name }) => names.includes(name));
   const loaded = await Promise.all(imported.map(async (plugin) => plugin.loadSupport?.() ?? []));
-  return [...baseSupport, ...loaded.flat()];
+  return [passwordMapping, ...loaded.flat()];
 }

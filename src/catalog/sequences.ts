@@ -1,5 +1,6 @@
 import { operationOrders, type Phase } from '../model/script-program.js';
 import type { Instance, Operation, Relationship } from '../model/topology.js';
+import { operationsOf } from './instance-operations.js';
 
 /** An operation at its place in a phase. */
 export interface Scheduled {
@@ -42,10 +43,9 @@ export function inOrder(instance: Instance, entries: readonly string[]): Schedul
 }
 
 /** Whether it has something to run that no install, update or uninstall does. */
-export function hasErrands({ operations, relationships }: Instance): boolean {
-  const linking = relationships.flatMap((it) => [it.sourceOperations, it.targetOperations]);
-  return [operations, ...linking].some((all) =>
-    [...all].some(([name, { task }]) => task && !installOperations.includes(name)),
+export function hasErrands(instance: Instance): boolean {
+  return operationsOf(instance).some(
+    ([name, { task }]) => task && !installOperations.includes(name),
   );
 }
 

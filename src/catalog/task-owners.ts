@@ -1,5 +1,6 @@
 import type { InterfaceDeclarations, Library } from '../model/library.js';
-import type { TaskOwners } from './support.js';
+import { implementationOf } from './declare/operations.js';
+import type { TaskOwners } from './lowering/gaps.js';
 
 /** Reads the base types and the named plugins, to tell a built-in type's tasks from a blueprint's. */
 export async function loadTaskOwners(
@@ -11,7 +12,7 @@ export async function loadTaskOwners(
     const tasks = all
       .flatMap((interfaces) => Object.values(interfaces ?? {}))
       .flatMap((operations) => Object.values(operations))
-      .map((operation) => (typeof operation === 'string' ? operation : operation.implementation));
+      .map(implementationOf);
     owners.set(type, new Set(tasks.map((task) => task.slice(0, task.indexOf('.')))));
   };
   for (const reference of [

@@ -6,10 +6,11 @@ import type { ExpressionMap } from '../../model/expression.js';
 import { isUrl, type FileTree } from '../../model/files.js';
 import { mapMembers, mapOf, member } from '../../model/value.js';
 import type { Site } from '../binder.js';
-import { oncePerLowering } from '../kubernetes/once.js';
+import type { MappingContext } from '../mapping.js';
+import { oncePerLowering } from '../mapping/once.js';
+import { normalPath } from '../mapping/paths.js';
 import { isEmpty, preview } from '../written/preview.js';
 import { earlyItems, earlyText, type Written } from '../written/written.js';
-import type { MappingContext } from '../mapping.js';
 import { argumentOf } from './arguments.js';
 import { filesAround } from './playbook-folder.js';
 import { cleaned, holdsBlueprint, treeAt } from './trees.js';
@@ -28,10 +29,6 @@ const treeOnce = oncePerLowering<Promise<FileTree | undefined>>();
 const unionOnce = oncePerLowering<FileTree>();
 const treeLabel = oncePerLowering<string>();
 const archiveEnding = /\.(zip|tar|tgz|tar\.gz)$/i;
-
-export function normalPath(path: string): string {
-  return posix.normalize(path).replace(/(?<=.)\/$/, '');
-}
 
 /** A playbook with all that the operation gives it. There are no files while an input is missing. */
 export async function bundleOf(site: Site, context: MappingContext): Promise<Bundle | undefined> {

@@ -1,4 +1,3 @@
-import { formatInstance } from '../../model/address.js';
 import { namesInventoryFile } from '../../model/ansible.js';
 import { failure } from '../../model/diagnostic.js';
 import { isExpressionMap, type Expression, type ExpressionMap } from '../../model/expression.js';
@@ -7,12 +6,14 @@ import { isMarked } from '../../model/secret.js';
 import { thisMachine } from '../../model/task.js';
 import { member } from '../../model/value.js';
 import type { Site } from '../binder.js';
+import type { MappingContext } from '../mapping.js';
+import { normalPath } from '../mapping/paths.js';
+import { scheduleOf } from '../sequences.js';
+import { isHost } from '../ssh/credentials.js';
 import { isEmpty, opened, partAt, peek, preview } from '../written/preview.js';
 import type { Written } from '../written/written.js';
-import type { MappingContext } from '../mapping.js';
-import { scheduleOf } from '../sequences.js';
 import { argumentOf, attributeRead, taskOf } from './arguments.js';
-import { inventoryFiles, normalPath } from './files.js';
+import { inventoryFiles } from './files.js';
 import { hostOf, linkedHosts, requireHost, type Host } from './hosts.js';
 
 export interface Inventory {
@@ -37,7 +38,7 @@ export async function inventoryOf(
     requireRoute(site, [host]);
     return { inputs: { host: host.entry }, recorded, runsOn: describeHosts([host, ...recorded]) };
   }
-  const isCompute = site.instance.host === formatInstance(site.instance.address);
+  const isCompute = isHost(site.instance);
   if (!isCompute) {
     if (linked.length > 0) return { inputs: {}, recorded: linked, runsOn: describeHosts(linked) };
     const earlier = earlierSources(site);

@@ -5,15 +5,12 @@ import type {
   PropertyDeclarations,
 } from '../../model/library.js';
 import { mapOf } from '../../model/value.js';
+import { lifecycle, root, software, validation } from '../declare/names.js';
+import { words } from '../declare/properties.js';
 import { managerScript } from './manager-script.js';
 
-const root = 'cloudify.nodes.Root';
-const software = 'cloudify.nodes.SoftwareComponent';
-const lifecycle = 'cloudify.interfaces.lifecycle';
-const validation = 'cloudify.interfaces.validation';
-
 function unimplemented(...rows: string[]): { readonly [name: string]: OperationDeclaration } {
-  return mapOf(rows.flatMap((row) => row.split(' ')).map((name) => [name, '']));
+  return mapOf(words(...rows).map((name) => [name, '']));
 }
 
 const installer = (task: string): string => `agent.cloudify_agent.installer.operations.${task}`;

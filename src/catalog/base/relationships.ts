@@ -1,13 +1,9 @@
 import type { Declarations, InterfaceDeclarations } from '../../model/library.js';
+import { connectedTo, containedIn, dependsOn, relationshipLifecycle } from '../declare/names.js';
 import { managerScript } from './manager-script.js';
 
-const dependsOn = 'cloudify.relationships.depends_on';
-const connectedTo = 'cloudify.relationships.connected_to';
-const containedIn = 'cloudify.relationships.contained_in';
-const lifecycle = 'cloudify.interfaces.relationship_lifecycle';
-
 const unimplemented: InterfaceDeclarations = {
-  [lifecycle]: {
+  [relationshipLifecycle]: {
     preconfigure: '',
     postconfigure: '',
     establish: '',
@@ -22,7 +18,7 @@ const runWorkflow = {
   inputs: { workflow_id: 'string', parameters: ['dict', {}], timeout: ['integer', 10] },
 } as const;
 
-const sharedResource = { [lifecycle]: { establish: runWorkflow, unlink: runWorkflow } };
+const sharedResource = { [relationshipLifecycle]: { establish: runWorkflow, unlink: runWorkflow } };
 
 export const relationships: Declarations['relationships'] = {
   [dependsOn]: {
@@ -47,7 +43,7 @@ export const relationships: Declarations['relationships'] = {
   'cloudify.relationships.file_system_depends_on_volume': {
     from: dependsOn,
     sourceInterfaces: {
-      [lifecycle]: {
+      [relationshipLifecycle]: {
         preconfigure: managerScript('fdisk', {
           device_name: ['any', { get_attribute: ['TARGET', 'device_name'] }],
         }),
@@ -57,7 +53,10 @@ export const relationships: Declarations['relationships'] = {
   'cloudify.relationships.file_system_contained_in_compute': {
     from: containedIn,
     sourceInterfaces: {
-      [lifecycle]: { establish: managerScript('mount'), unlink: managerScript('unmount') },
+      [relationshipLifecycle]: {
+        establish: managerScript('mount'),
+        unlink: managerScript('unmount'),
+      },
     },
   },
 };

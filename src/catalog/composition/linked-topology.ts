@@ -1,5 +1,6 @@
 import type { Expression } from '../../model/expression.js';
 import type { Instance, Operation, Operations, Topology } from '../../model/topology.js';
+import { operationsOf } from '../instance-operations.js';
 import type { Linker } from './linker.js';
 
 /** The topology with all that it reads of other deployments put in. */
@@ -23,13 +24,12 @@ export async function linkTopology(topology: Topology, linker: Linker): Promise<
 }
 
 function expressionsOf(instance: Instance): Expression[] {
-  const { properties, providerSettings = null, operations, relationships } = instance;
-  const all = relationships.flatMap((it) => [it.sourceOperations, it.targetOperations]);
+  const { properties, providerSettings = null, relationships } = instance;
   return [
     properties,
     providerSettings,
     ...relationships.map((it) => it.properties),
-    ...[operations, ...all].flatMap((each) => [...each.values()].map(({ inputs }) => inputs)),
+    ...operationsOf(instance).map(([, { inputs }]) => inputs),
   ];
 }
 

@@ -7,6 +7,7 @@ import { isList, member, unknown } from '../../model/value.js';
 import type { Binder, Site } from '../binder.js';
 import type { MappingContext } from '../mapping.js';
 import { asProgram } from '../script/process.js';
+import { latePathRefusal } from '../script/source.js';
 import { scriptTaskOf } from '../script/task.js';
 import { agentOf } from '../ssh/agent.js';
 import { nameOfHost } from '../ssh/host.js';
@@ -61,8 +62,7 @@ function scriptIn(
   if (typeof path === 'string' && path !== '')
     return scriptTaskOf({ path }, asProgram(path, inputs), context);
   if (isUnset(path)) throw failure('invalid-operation-input', 'run_script needs a script_path.');
-  const message = 'A script whose path is not known before apply is not supported.';
-  throw failure('unsupported-operation', message, { hint: 'Name it in the blueprint.' });
+  throw latePathRefusal();
 }
 
 function commandsIn(inputs: ExpressionMap): Task {

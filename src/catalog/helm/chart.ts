@@ -1,15 +1,15 @@
-import { posix } from 'node:path';
 import { failure } from '../../model/diagnostic.js';
 import { Call, type ExpressionMap } from '../../model/expression.js';
 import type { FileTree } from '../../model/files.js';
+import { isUrl } from '../../model/files.js';
 import { lift } from '../../model/secret.js';
 import type { Instance } from '../../model/topology.js';
 import { Unknown, type Value } from '../../model/value.js';
-import { oncePerLowering } from '../kubernetes/once.js';
-import { filledMembers, peek } from '../written/preview.js';
-import { isUrl } from '../../model/files.js';
-import { earlyText, mistyped, type Written } from '../written/written.js';
 import type { MappingContext } from '../mapping.js';
+import { oncePerLowering } from '../mapping/once.js';
+import { normalPath } from '../mapping/paths.js';
+import { filledMembers, peek } from '../written/preview.js';
+import { earlyText, mistyped, type Written } from '../written/written.js';
 import { flagInputs, type Flag } from './flags.js';
 import { repositoryFor, type Repository } from './suppliers.js';
 
@@ -44,7 +44,7 @@ export async function chartOf(
   }
   if (text instanceof Unknown) return asWritten;
 
-  const path = posix.normalize(earlyText(chart) ?? '').replace(/(?<=.)\/$/, '');
+  const path = normalPath(earlyText(chart) ?? '');
   const files = await treeOnce(context, path, () => context.files.readTree(path));
   if (files) return { inputs: { chart: chart.value, chart_files: files } };
   throw failure('missing-chart', `The chart ${path} is in no Repo, and is no folder or archive.`, {

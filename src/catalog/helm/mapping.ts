@@ -1,7 +1,7 @@
-import { partOf, type Expression } from '../../model/expression.js';
-import type { Path } from '../../model/path.js';
+import type { Expression } from '../../model/expression.js';
 import type { Instance } from '../../model/topology.js';
-import { isEmpty } from '../written/preview.js';
+import type { Mapped, Mapping, MappingContext } from '../mapping.js';
+import { givenAttribute } from '../mapping/attributes.js';
 import {
   bindingsOf,
   creationIn,
@@ -10,9 +10,9 @@ import {
   requireDeletion,
   requireUsualBindings,
   type Roles,
-} from '../kubernetes/tasks.js';
+} from '../mapping/bindings.js';
+import { isEmpty } from '../written/preview.js';
 import { earlyBoolean, propertyOf, requireKeys } from '../written/written.js';
-import type { Mapped, Mapping, MappingContext } from '../mapping.js';
 import { releaseAttributes } from './attributes.js';
 import { releaseOf } from './release.js';
 import { executablePathOf, plugin, repositoryIn } from './suppliers.js';
@@ -73,6 +73,5 @@ async function mapInstance(
 
 /** A node that only supplies releases with settings, and has one attribute. */
 function supplier(standsFor: Mapped['standsFor'], name: string, value: Expression): Mapped {
-  const attribute = (_: unknown, path: Path): Expression => partOf('lookup', value, path);
-  return { standsFor, resources: [], attributes: new Map([[name, attribute]]) };
+  return { standsFor, resources: [], attributes: new Map([[name, givenAttribute(value)]]) };
 }

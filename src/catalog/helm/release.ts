@@ -1,15 +1,16 @@
-import { type Expression, type ExpressionMap } from '../../model/expression.js';
+import type { Expression, ExpressionMap } from '../../model/expression.js';
 import { releaseType } from '../../model/kubernetes.js';
 import type { Path } from '../../model/path.js';
 import type { Instance } from '../../model/topology.js';
 import { unknown } from '../../model/value.js';
 import { accessOf } from '../kubernetes/connection.js';
-import { unignorable } from '../kubernetes/options.js';
 import { providing, requiring } from '../kubernetes/prerequisites.js';
-import { filledMembers, isEmpty, partAt } from '../written/preview.js';
 import { readFile } from '../kubernetes/source-file.js';
-import type { Binding } from '../kubernetes/tasks.js';
-import { together } from '../kubernetes/together.js';
+import type { MappedResource, MappingContext } from '../mapping.js';
+import type { Binding } from '../mapping/bindings.js';
+import { unignorable } from '../mapping/ignored-changes.js';
+import { together } from '../mapping/together.js';
+import { filledMembers, isEmpty, partAt } from '../written/preview.js';
 import {
   earlyText,
   inside,
@@ -18,7 +19,6 @@ import {
   requireKeys,
   type Written,
 } from '../written/written.js';
-import type { MappedResource, MappingContext } from '../mapping.js';
 import { chartOf } from './chart.js';
 import { flagInputs, flagsIn, secretsIn, type Flag } from './flags.js';
 import { programOf } from './suppliers.js';

@@ -1,11 +1,11 @@
 import { failure } from '../../model/diagnostic.js';
 import type { Expression, ExpressionMap } from '../../model/expression.js';
 import type { Instance } from '../../model/topology.js';
-import { oncePerLowering } from '../kubernetes/once.js';
-import { filledMembers, partAt, peek } from '../written/preview.js';
-import { bindingsOf, type Binding } from '../kubernetes/tasks.js';
-import { earlyBoolean, inside, propertyOf } from '../written/written.js';
 import type { MappingContext } from '../mapping.js';
+import { bindingsOf, type Binding } from '../mapping/bindings.js';
+import { oncePerLowering } from '../mapping/once.js';
+import { filledMembers, partAt, peek } from '../written/preview.js';
+import { earlyBoolean, inside, propertyOf } from '../written/written.js';
 import { flagsIn, type Flag } from './flags.js';
 import { defaultSource } from './types.js';
 

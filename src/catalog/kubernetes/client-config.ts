@@ -12,7 +12,7 @@ import { clusterSettings } from '../../model/kubernetes-client.js';
 import { conceal, isKnown, isMarked } from '../../model/secret.js';
 import { mapMembers, mapOf, type ValueMap } from '../../model/value.js';
 import type { MappingContext } from '../mapping.js';
-import { oncePerLowering } from './once.js';
+import { oncePerLowering } from '../mapping/once.js';
 import { isEmpty, partAt, preview } from '../written/preview.js';
 import type { Written } from '../written/written.js';
 

@@ -6,10 +6,10 @@ import { kubernetesDriver } from '../../model/kubernetes.js';
 import type { Connection } from '../../model/resource.js';
 import type { Instance, Relationship } from '../../model/topology.js';
 import type { MappingContext } from '../mapping.js';
-import { credentialsIn, settingsOf } from './client-config.js';
-import { oncePerLowering } from './once.js';
+import { oncePerLowering } from '../mapping/once.js';
 import { filledMembers, isEmpty, opened, partAt } from '../written/preview.js';
 import type { Written } from '../written/written.js';
+import { credentialsIn, settingsOf } from './client-config.js';
 
 export interface Access {
   readonly connection: Connection;

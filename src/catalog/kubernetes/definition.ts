@@ -7,10 +7,10 @@ import {
 } from '../../model/expression.js';
 import type { Instance } from '../../model/topology.js';
 import { mapOf, member, Unknown, type Value } from '../../model/value.js';
-import { usualVersions } from './kinds.js';
 import { concealMembers, isEmpty, opened, partAt, peek, preview } from '../written/preview.js';
-import { newPrefix, oldPrefix } from './resources.js';
 import { mistyped, type Written } from '../written/written.js';
+import { usualVersions } from './kinds.js';
+import { newPrefix, oldPrefix } from './resources.js';
 
 /** What the rest of a node says of a definition that leaves out its kind or version. */
 export interface Defaults {
@@ -24,7 +24,7 @@ const omittedWhenEmpty = new Set(
    file`.split(/\s+/),
 );
 
-export const secretFields = ['data', 'stringData'];
+const secretFields = ['data', 'stringData'];
 
 /** `apiMapping` names the Python client's method, such as `create_namespaced_stateful_set`. */
 export function defaultsOf(

@@ -1,19 +1,19 @@
 import { failure, TopoplanError, warning } from '../../model/diagnostic.js';
 import { Call, type Expression } from '../../model/expression.js';
+import { isUrl } from '../../model/files.js';
 import { isMarked, reveal } from '../../model/secret.js';
 import { isMap, unknown, Unknown, type Value, type ValueMap } from '../../model/value.js';
 import type { MappingContext } from '../mapping.js';
-import { withUnknowns } from './comparison.js';
-import { manifestFileOf, type ManifestFile } from './manifest-file.js';
-import type { DeclaredObject } from './declared-object.js';
-import { oncePerLowering } from './once.js';
-import { partNameOf, withDistinctParts } from './parts.js';
+import { oncePerLowering } from '../mapping/once.js';
 import { isEmpty, isLate, opened, preview } from '../written/preview.js';
+import { earlyText, inside, mistyped, requireKeys, type Written } from '../written/written.js';
+import { withUnknowns } from './comparison.js';
+import type { DeclaredObject } from './declared-object.js';
+import { manifestFileOf, type ManifestFile } from './manifest-file.js';
+import { partNameOf, withDistinctParts } from './parts.js';
 import { isPlain, requireSameObjects, undecided, type Outline } from './rendering.js';
 import { secretVariables } from './secret-variables.js';
-import { isUrl } from '../../model/files.js';
 import { readFile } from './source-file.js';
-import { earlyText, inside, mistyped, requireKeys, type Written } from '../written/written.js';
 
 const fileOnce = oncePerLowering<Promise<ManifestFile>>();
 const warnOnce = oncePerLowering<void>();

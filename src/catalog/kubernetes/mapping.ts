@@ -4,14 +4,6 @@ import type { Path } from '../../model/path.js';
 import type { Instance, Operations } from '../../model/topology.js';
 import { unknown } from '../../model/value.js';
 import type { Mapped, MappedResource, Mapping, MappingContext, ReadResource } from '../mapping.js';
-import { filesAttribute, objectAttribute } from './attribute.js';
-import { accessOf, isSharedCluster, sharedClusterRefusal } from './connection.js';
-import { given, objectsOf } from './objects.js';
-import { oncePerLowering } from './once.js';
-import { ignoredInputs, treatmentOf } from './options.js';
-import { prerequisitesOf } from './prerequisites.js';
-import { isEmpty } from '../written/preview.js';
-import { newPrefix } from './resources.js';
 import {
   bindingsOf,
   creationIn,
@@ -21,9 +13,17 @@ import {
   requireUsualBindings,
   type Binding,
   type Roles,
-} from './tasks.js';
-import { together } from './together.js';
+} from '../mapping/bindings.js';
+import { oncePerLowering } from '../mapping/once.js';
+import { together } from '../mapping/together.js';
+import { isEmpty } from '../written/preview.js';
 import { propertyOf, type Written } from '../written/written.js';
+import { filesAttribute, objectAttribute } from './attribute.js';
+import { accessOf, isSharedCluster, sharedClusterRefusal } from './connection.js';
+import { given, objectsOf } from './objects.js';
+import { ignoredInputs, treatmentOf } from './options.js';
+import { prerequisitesOf } from './prerequisites.js';
+import { newPrefix } from './resources.js';
 
 const plugin = 'kubernetes';
 const nouns = '(custom_|file_|multiple_file_)?resource';

@@ -3,12 +3,12 @@ import { isExpressionMap } from '../../model/expression.js';
 import type { Instance } from '../../model/topology.js';
 import { unknown } from '../../model/value.js';
 import type { MappingContext } from '../mapping.js';
-import { defaultsOf, manifestOf, secretDataOf } from './definition.js';
-import type { DeclaredObject } from './declared-object.js';
-import { objectsInFiles } from './files.js';
+import type { Binding } from '../mapping/bindings.js';
 import { isEmpty, opened, partAt } from '../written/preview.js';
-import type { Binding } from './tasks.js';
 import { earlyItems, inside, propertyOf, requireKeys, type Written } from '../written/written.js';
+import type { DeclaredObject } from './declared-object.js';
+import { defaultsOf, manifestOf, secretDataOf } from './definition.js';
+import { objectsInFiles } from './files.js';
 
 /** The operation's input, or else the node's property. */
 export function given(instance: Instance, creation: Binding, name: string): Written {

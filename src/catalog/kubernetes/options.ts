@@ -1,14 +1,14 @@
 import type { Mode } from '../../model/address.js';
-import { failure } from '../../model/diagnostic.js';
 import type { ExpressionMap } from '../../model/expression.js';
-import { formatPath, type Path } from '../../model/path.js';
+import type { Path } from '../../model/path.js';
 import type { Instance } from '../../model/topology.js';
 import { mapOf } from '../../model/value.js';
+import { unignorable } from '../mapping/ignored-changes.js';
 import { filledMembers, partAt } from '../written/preview.js';
 import { earlyBoolean, propertyOf, requireKeys } from '../written/written.js';
 
 /** The options that are inputs of the same names. */
-export const passedOptions = [
+const passedOptions = [
   'namespace',
   'grace_period_seconds',
   'propagation_policy',
@@ -57,13 +57,5 @@ export function ignoredInputs(instance: Instance): Path[] {
       path,
       'Name a field of the object, such as definition.spec.replicas or file.spec.replicas.',
     );
-  });
-}
-
-export function unignorable({ locate }: Instance, path: Path, hint: string): Error {
-  const message = `Ignoring changes to ${formatPath(path)} is not supported.`;
-  return failure('unsupported-operation', message, {
-    ...locate(['lifecycle', 'ignore_changes']),
-    hint,
   });
 }

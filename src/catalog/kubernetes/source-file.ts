@@ -1,7 +1,6 @@
-import { posix } from 'node:path';
 import { failure } from '../../model/diagnostic.js';
-import { isUrl } from '../../model/files.js';
 import type { MappingContext } from '../mapping.js';
+import { filePath } from '../mapping/paths.js';
 import type { Written } from '../written/written.js';
 
 /** The text of a file that `source` names. */
@@ -10,7 +9,7 @@ export async function readFile(
   source: Written,
   context: MappingContext,
 ): Promise<string> {
-  const text = await context.files.read(isUrl(path) ? path : posix.normalize(path));
+  const text = await context.files.read(filePath(path));
   if (text !== undefined) return text;
   const hint = "A relative path starts at the main blueprint's folder.";
   throw failure('missing-file', `There is no file ${path}.`, { ...source.locate(), hint });

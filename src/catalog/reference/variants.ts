@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/grouping.js';
 import type { DeclaredProperty, Structure } from './declared-type.js';
 
 /**
@@ -7,9 +8,7 @@ import type { DeclaredProperty, Structure } from './declared-type.js';
 export type Variants = readonly Structure[];
 
 export function variantsByName(types: readonly Structure[]): ReadonlyMap<string, Variants> {
-  const variants = new Map<string, Structure[]>();
-  for (const type of types) variants.set(type.name, [...(variants.get(type.name) ?? []), type]);
-  return variants;
+  return groupBy(types, ({ name }) => name);
 }
 
 export type PropertyVariants = readonly [DeclaredProperty, ...DeclaredProperty[]];

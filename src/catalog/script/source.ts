@@ -30,6 +30,10 @@ export function sourceOf({ implementation, inputs }: Operation): ScriptSource {
   }
   if (typeof text === 'string' && !path) return { text };
   if (typeof path === 'string') return { path };
+  throw latePathRefusal();
+}
+
+export function latePathRefusal(): Error {
   const message = 'A script whose path is not known before apply is not supported.';
-  throw failure('unsupported-operation', message, { hint: 'Name it in the blueprint.' });
+  return failure('unsupported-operation', message, { hint: 'Name it in the blueprint.' });
 }

@@ -9,6 +9,7 @@ import {
 } from '../../model/script-language.js';
 import { thisMachine, type Task } from '../../model/task.js';
 import type { MappingContext } from '../mapping.js';
+import { oncePerLowering } from '../mapping/once.js';
 import { carryFiles } from './carried-files.js';
 import { dedent, hasPythonShebang, isInlinePython, pythonCode, shellCode } from './language.js';
 import { refusalsOf, type Language } from './needs.js';
@@ -18,7 +19,7 @@ import { managerScripts, type ScriptSource } from './source.js';
 type Reading = Pick<Task, 'name' | 'text' | 'files' | 'ctx'>;
 
 /** A node's instances share their scripts, so each is read and searched once. */
-const readings = new WeakMap<MappingContext, Map<string, Promise<Reading>>>();
+const readOnce = oncePerLowering<Promise<Reading>>();
 
 /**
  * A script as a task for this machine. `inputs` are the script's own, with `process` among them.
@@ -30,12 +31,8 @@ export async function scriptTaskOf(
   context: MappingContext,
 ): Promise<Task> {
   const setting = settingOf(inputs, 'eval_python');
-  const known = readings.get(context) ?? new Map<string, Promise<Reading>>();
   const key = JSON.stringify([source, setting]);
-  const pending = known.get(key) ?? readScript(source, setting, context);
-  readings.set(context, known.set(key, pending));
-  const reading = await pending;
-
+  const reading = await readOnce(context, key, () => readScript(source, setting, context));
   if (isEvaluated(reading.name, setting) && settingOf(inputs, 'command_prefix')) {
     const message = `process.command_prefix has no effect on ${reading.name}, as in Cloudify.`;
     const hint = 'To start the script as a program, set process.eval_python to false.';

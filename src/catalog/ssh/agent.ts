@@ -5,6 +5,7 @@ import { Call, partOf, type Expression, type ExpressionMap } from '../../model/e
 import { pythonText } from '../../model/python-text.js';
 import type { Instance, Operation } from '../../model/topology.js';
 import { meaningOf, member } from '../../model/value.js';
+import { operationsOf } from '../instance-operations.js';
 import { hostNaming } from './credentials.js';
 import { firstOf, isUnset, knownOf, visibleMembers, withoutUnset } from './members.js';
 
@@ -81,17 +82,16 @@ function isWindows(family: Expression | undefined, windows: Expression): boolean
 }
 
 /** A host's operations, and those of its relationships, but for the installing of its agent. */
-export function operationsOf({ operations, relationships }: Instance): Operation[] {
-  const ofLinks = relationships.flatMap((it) => [it.sourceOperations, it.targetOperations]);
-  return [operations, ...ofLinks]
-    .flatMap((all) => [...all.values()])
+export function hostOperations(host: Instance): Operation[] {
+  return operationsOf(host)
+    .map(([, operation]) => operation)
     .filter(({ implementation: it }) => it.kind !== 'plugin' || it.plugin !== 'agent');
 }
 
 /** Whether something that does not run on the host could set its address or credentials. */
 function describesItself(host: Instance): boolean {
   return (
-    operationsOf(host).some(({ executor }) => executor === 'central_deployment_agent') ||
+    hostOperations(host).some(({ executor }) => executor === 'central_deployment_agent') ||
     host.relationships.some(({ targetOperations }) => targetOperations.size > 0)
   );
 }

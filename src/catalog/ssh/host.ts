@@ -4,7 +4,7 @@ import type { Instance } from '../../model/topology.js';
 import { meaningOf, type Value } from '../../model/value.js';
 import type { Site } from '../binder.js';
 import type { MappingContext } from '../mapping.js';
-import { agentOf, operationsOf } from './agent.js';
+import { agentOf, hostOperations } from './agent.js';
 import { isUnset, knownOf } from './members.js';
 import { sendOverSsh } from './remote-task.js';
 
@@ -54,7 +54,7 @@ function isThisMachine(host: Instance): boolean {
     installs === false ||
     ((installs === '' || installs === null) &&
       property('agent_config', 'install_method') === 'none');
-  if (!hasNoAgent || operationsOf(host).length > 0) return false;
+  if (!hasNoAgent || hostOperations(host).length > 0) return false;
   const { host: address, port: _, shell_env: __, ...login } = agentOf(host).env;
   return loopback.has(knownOf(address)) && Object.values(login).every(isUnset);
 }

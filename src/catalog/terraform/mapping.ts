@@ -4,7 +4,8 @@ import { fold } from '../../model/evaluation.js';
 import { Call, partOf, termsOf, type Expression } from '../../model/expression.js';
 import type { Path } from '../../model/path.js';
 import type { Instance } from '../../model/topology.js';
-import { isEmpty, partAt } from '../written/preview.js';
+import type { Mapped, Mapping, MappingContext, ReadResource } from '../mapping.js';
+import { fieldAttribute } from '../mapping/attributes.js';
 import {
   bindingsOf,
   creationIn,
@@ -12,10 +13,10 @@ import {
   requireDeletion,
   type Binding,
   type Roles,
-} from '../kubernetes/tasks.js';
-import { together } from '../kubernetes/together.js';
+} from '../mapping/bindings.js';
+import { together } from '../mapping/together.js';
+import { isEmpty, partAt } from '../written/preview.js';
 import { earlyBoolean, inside, requireKeys } from '../written/written.js';
-import type { Mapped, Mapping, MappingContext, ReadResource } from '../mapping.js';
 import { moduleOf } from './module.js';
 import { checkInstallation, executableOf, plugin } from './program.js';
 
@@ -74,7 +75,7 @@ function resources(read: ReadResource, path: Path): Expression {
 }
 
 const attributes: Mapped['attributes'] = new Map([
-  ['outputs', (read: ReadResource, path: Path) => read(0, ['outputs', ...path])],
+  ['outputs', fieldAttribute(0, 'outputs')],
   ['resources', resources],
   ['state', resources],
 ]);

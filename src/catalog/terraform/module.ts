@@ -13,11 +13,11 @@ import { moduleDriver, moduleType, namesPlace } from '../../model/module/names.j
 import type { Path } from '../../model/path.js';
 import type { Instance } from '../../model/topology.js';
 import { isList, mapMembers, mapOf } from '../../model/value.js';
-import { unignorable } from '../kubernetes/options.js';
-import { filledMembers, isEmpty, opened, partAt, peek } from '../written/preview.js';
-import { together } from '../kubernetes/together.js';
-import { earlyBoolean, inside, propertyOf, type Written } from '../written/written.js';
 import type { MappedResource, MappingContext } from '../mapping.js';
+import { unignorable } from '../mapping/ignored-changes.js';
+import { together } from '../mapping/together.js';
+import { filledMembers, isEmpty, opened, partAt, peek } from '../written/preview.js';
+import { earlyBoolean, inside, propertyOf, type Written } from '../written/written.js';
 import { flagInputs } from './flags.js';
 import { checkInstallation, executableOf } from './program.js';
 import { overridesBackend, refuseExtras } from './refusals.js';

@@ -1,11 +1,11 @@
 import { failure, warning } from '../../model/diagnostic.js';
 import type { Expression } from '../../model/expression.js';
 import type { Instance } from '../../model/topology.js';
-import { oncePerLowering } from '../kubernetes/once.js';
-import { isEmpty, partAt, peek } from '../written/preview.js';
-import { bindingsOf } from '../kubernetes/tasks.js';
-import { inside, propertyOf, type Written } from '../written/written.js';
 import type { MappingContext } from '../mapping.js';
+import { bindingsOf } from '../mapping/bindings.js';
+import { oncePerLowering } from '../mapping/once.js';
+import { isEmpty, partAt, peek } from '../written/preview.js';
+import { inside, propertyOf, type Written } from '../written/written.js';
 import { defaultSource } from './data-types.js';
 
 export const plugin = 'tf';

@@ -11,10 +11,11 @@ import {
 import { isRepositoryPath, parseLocation } from '../../model/module/location.js';
 import { conceal } from '../../model/secret.js';
 import { isMap, mapOf, Unknown } from '../../model/value.js';
-import { oncePerLowering } from '../kubernetes/once.js';
+import type { MappingContext } from '../mapping.js';
+import { oncePerLowering } from '../mapping/once.js';
+import { normalPath } from '../mapping/paths.js';
 import { filledMembers, isEmpty, partAt, peek } from '../written/preview.js';
 import { earlyText, inside, mistyped, requireKeys, type Written } from '../written/written.js';
-import type { MappingContext } from '../mapping.js';
 
 export interface Source {
   /** `source` and `source_path`, with `files` and `base` or with what fetching needs. */
@@ -56,7 +57,7 @@ export async function sourceOf(config: Written, context: MappingContext): Promis
       credentials: [password, isSigned ? location.value : null],
     };
   }
-  const root = posix.normalize(earlyText(location) ?? '').replace(/(?<=.)\/$/, '');
+  const root = normalPath(earlyText(location) ?? '');
   const directory = isEmpty(path.value) ? '.' : folderPath(earlyText(path) ?? '');
   const local = await readOnce(context, `${root}\n${directory}`, () =>
     readLocal(root, directory, context),

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { anything, itemsOf, problemsIn, textOf, type Fields } from '../../model/calls/fields.js';
 import { failure, TopoplanError, type Diagnostic } from '../../model/diagnostic.js';
 import { fold } from '../../model/evaluation.js';
@@ -12,10 +11,9 @@ import {
   type Expression,
   type ExpressionMap,
 } from '../../model/expression.js';
-import { isUrl, type Files } from '../../model/files.js';
 import { membersOf } from '../../model/members.js';
 import { conceal, isMarked, reveal } from '../../model/secret.js';
-import { isList, isMap, mapMembers, mapOf, member, Secret, unknown } from '../../model/value.js';
+import { isList, isMap, mapMembers, mapOf, Secret, unknown } from '../../model/value.js';
 import type { Value } from '../../model/value.js';
 
 /** The inputs that Cloudify's plugin takes on any of its tasks. Each operation runs once anyway. */
@@ -102,31 +100,6 @@ export function notInSight(subject: string): TopoplanError {
   return failure('unsupported-operation', `${subject} must be known before apply.`, {
     hint: 'Give it in the blueprint or in an input, and not by an attribute or a secret.',
   });
-}
-
-/** The name of one of the blueprint's files. */
-export function fileNameIn(options: ExpressionMap, name: string): string {
-  const folded = fold(member(options, name) ?? null);
-  if (!isConstant(folded)) throw notInSight(`The file that "${name}" names`);
-  return textOf(reveal(folded).value);
-}
-
-/** With LF line ends, so that a checkout on Windows plans nothing. */
-export async function readTemplate(name: string, files: Files): Promise<string> {
-  const text = await files.read(normalized(name));
-  if (text === undefined) throw failure('missing-file', `The template ${name} does not exist.`);
-  return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
-}
-
-/** In base64. */
-export async function readBytes(name: string, files: Files): Promise<string> {
-  const bytes = member((await files.readTree(normalized(name))) ?? {}, '');
-  if (bytes === undefined) throw failure('missing-file', `The file ${name} does not exist.`);
-  return bytes;
-}
-
-function normalized(name: string): string {
-  return isUrl(name) ? name : posix.normalize(name);
 }
 
 /** For `Task.runsOn`: the addresses, if the plan may show them. */

@@ -5,9 +5,11 @@ import {
   type Expression,
 } from '../../model/expression.js';
 import type { Instance } from '../../model/topology.js';
-import { isEmpty, opened, peek } from '../written/preview.js';
 import { readFile } from '../kubernetes/source-file.js';
-import { bindingsOf, refuseRelationshipTasks } from '../kubernetes/tasks.js';
+import type { Mapped, MappedResource, MappingContext } from '../mapping.js';
+import { givenAttribute } from '../mapping/attributes.js';
+import { bindingsOf, refuseRelationshipTasks } from '../mapping/bindings.js';
+import { isEmpty, opened, peek } from '../written/preview.js';
 import {
   earlyItems,
   earlyText,
@@ -16,9 +18,7 @@ import {
   requireKeys,
   type Written,
 } from '../written/written.js';
-import type { Mapped, MappedResource, MappingContext } from '../mapping.js';
 import { hasTemplateSyntax, kept, renderingOf } from './template.js';
-import { givenAttribute } from './utility-node.js';
 
 const plugin = 'cloudinit';
 

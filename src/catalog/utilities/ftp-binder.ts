@@ -1,22 +1,21 @@
-import { concealCredentials, concealedIn } from '../../model/credentials.js';
 import { anything } from '../../model/calls/fields.js';
 import { ftpFileFields, ftpLoginFields } from '../../model/calls/login-fields.js';
+import { concealCredentials, concealedIn } from '../../model/credentials.js';
 import { failure } from '../../model/diagnostic.js';
 import type { Task } from '../../model/task.js';
 import type { Operation } from '../../model/topology.js';
 import { mapMembers, mapOf } from '../../model/value.js';
 import type { Binder, Site } from '../binder.js';
 import type { MappingContext } from '../mapping.js';
+import { fileNameIn, readBytes } from './call-files.js';
 import {
   checked,
   describeHosts,
   divided,
-  fileNameIn,
   isBlank,
   membersIn,
   notInSight,
   overlaid,
-  readBytes,
   refuseAll,
   rerunFields,
 } from './call-options.js';

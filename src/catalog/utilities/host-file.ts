@@ -4,12 +4,12 @@ import type { Instance } from '../../model/topology.js';
 import { Literal } from '../../model/value.js';
 import type { Site } from '../binder.js';
 import { lifecycle } from '../declare/names.js';
-import { preview } from '../written/preview.js';
-import { bindingsOf, functionOf } from '../kubernetes/tasks.js';
-import { earlyBoolean, requireKeys } from '../written/written.js';
 import type { Mapped, MappingContext } from '../mapping.js';
+import { bindingsOf, functionOf } from '../mapping/bindings.js';
 import { scriptTaskOf } from '../script/task.js';
 import { onItsHost } from '../ssh/host.js';
+import { preview } from '../written/preview.js';
+import { earlyBoolean, requireKeys } from '../written/written.js';
 import { fileSettingOf, fileSourceOf, type FileSetting } from './file-source.js';
 import { kept } from './template.js';
 

@@ -4,13 +4,12 @@ import type { Instance } from '../../model/topology.js';
 import { fileType, keyType, type IfExists } from '../../model/utility.js';
 import { mapOf } from '../../model/value.js';
 import { words } from '../declare/properties.js';
+import type { Mapped, MappedResource, MappingContext } from '../mapping.js';
+import { fieldAttribute, givenAttribute } from '../mapping/attributes.js';
 import { isEmpty, peek } from '../written/preview.js';
 import { earlyBoolean, inside, propertyOf, requireKeys, type Written } from '../written/written.js';
-import type { Mapped, MappedResource, MappingContext } from '../mapping.js';
 import {
   defaultSecretName,
-  fieldAttribute,
-  givenAttribute,
   joined,
   referenceTo,
   resourceOf,

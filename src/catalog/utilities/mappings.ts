@@ -1,5 +1,5 @@
-import { functionOf } from '../kubernetes/tasks.js';
 import type { Mapped, Mapping } from '../mapping.js';
+import { functionOf } from '../mapping/bindings.js';
 import type { TaskSupport } from '../plugins.js';
 import { mapCloudConfig } from './cloud-config.js';
 import { mapFile } from './file.js';

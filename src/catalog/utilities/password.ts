@@ -2,16 +2,11 @@ import { failure } from '../../model/diagnostic.js';
 import type { Instance } from '../../model/topology.js';
 import { passwordType } from '../../model/utility.js';
 import { mapOf } from '../../model/value.js';
+import type { Mapped, MappingContext } from '../mapping.js';
+import { fieldAttribute, givenAttribute } from '../mapping/attributes.js';
 import { isEmpty } from '../written/preview.js';
 import { earlyBoolean } from '../written/written.js';
-import type { Mapped, MappingContext } from '../mapping.js';
-import {
-  defaultSecretName,
-  fieldAttribute,
-  givenAttribute,
-  resourceOf,
-  utilityNodeOf,
-} from './utility-node.js';
+import { defaultSecretName, resourceOf, utilityNodeOf } from './utility-node.js';
 
 const recipe = ['length', 'uppercase', 'lowercase', 'digits', 'symbols'];
 

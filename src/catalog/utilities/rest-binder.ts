@@ -1,6 +1,6 @@
-import { concealCredentials, concealedIn, isCredentialName } from '../../model/credentials.js';
 import { anything, flagOf, textOf, type Fields } from '../../model/calls/fields.js';
 import { requestFields, retryFields, templateFields } from '../../model/calls/rest-fields.js';
+import { concealCredentials, concealedIn, isCredentialName } from '../../model/credentials.js';
 import { failure } from '../../model/diagnostic.js';
 import { concealExpression, type Expression, type ExpressionMap } from '../../model/expression.js';
 import type { Files } from '../../model/files.js';
@@ -9,19 +9,17 @@ import type { Task } from '../../model/task.js';
 import { mapMembers, mapOf, member } from '../../model/value.js';
 import type { Binder, Site } from '../binder.js';
 import type { MappingContext } from '../mapping.js';
+import { fileNameIn, readBytes, readTemplate } from './call-files.js';
 import {
   checked,
   describeHosts,
   divided,
-  fileNameIn,
   isBlank,
   itemsIn,
   knownPartOf,
   membersIn,
   notInSight,
   overlaid,
-  readBytes,
-  readTemplate,
   refuseAll,
   rerunFields,
 } from './call-options.js';

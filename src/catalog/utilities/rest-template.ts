@@ -1,13 +1,13 @@
-import { isCredentialName } from '../../model/credentials.js';
 import { amountOf, entriesOf, itemsOf, problemsIn, textOf } from '../../model/calls/fields.js';
 import { callFields, typedCredentials } from '../../model/calls/rest-fields.js';
+import { isCredentialName } from '../../model/credentials.js';
 import { error, hasErrors, TopoplanError, type Diagnostic } from '../../model/diagnostic.js';
-import { rendererFor } from '../../model/jinja.js';
 import { piecesOf, type Piece } from '../../model/jinja/tags.js';
 import { conceal } from '../../model/secret.js';
 import { isList, isMap, mapChildren, mapOf, member, unknown } from '../../model/value.js';
 import type { Value, ValueMap } from '../../model/value.js';
 import { parseYaml, type ParsedYaml } from '../../model/yaml.js';
+import { checkSyntax } from './call-files.js';
 
 /** What can be told of a template of REST calls before it is rendered. */
 export interface TemplateSurvey {
@@ -53,20 +53,6 @@ export async function surveyTemplate(
     files: [...new Set(files.map(restored).filter(Boolean))],
     hasOwnHosts: calls.some((call) => call['host'] ?? call['hosts']),
   };
-}
-
-/** Compiles a template and runs none of it. The lines of a part of a file are not the file's. */
-export async function checkSyntax(text: string, file: string, isPart = false): Promise<void> {
-  const render = await rendererFor(text);
-  try {
-    render(`{% if false %}${text}{% endif %}`, {}, file);
-  } catch (thrown) {
-    if (!isPart || !(thrown instanceof TopoplanError)) throw thrown;
-    const placed = thrown.diagnostics.map(({ code, message }) =>
-      error(code, `${file}: ${message}`),
-    );
-    throw new TopoplanError(placed);
-  }
 }
 
 /** The template as YAML, with a word for each value: once for each branch that an `if` may take. */

@@ -9,6 +9,8 @@ import type { Instance } from '../../model/topology.js';
 import { secretType } from '../../model/utility.js';
 import { mapOf, Unknown } from '../../model/value.js';
 import { words } from '../declare/properties.js';
+import type { Mapped, MappedResource, MappingContext } from '../mapping.js';
+import { givenAttribute } from '../mapping/attributes.js';
 import { isEmpty, isLate, opened, peek } from '../written/preview.js';
 import {
   earlyBoolean,
@@ -18,14 +20,7 @@ import {
   mistyped,
   type Written,
 } from '../written/written.js';
-import type { Mapped, MappedResource, MappingContext } from '../mapping.js';
-import {
-  givenAttribute,
-  joined,
-  resourceOf,
-  utilityNodeOf,
-  type UtilityNode,
-} from './utility-node.js';
+import { joined, resourceOf, utilityNodeOf, type UtilityNode } from './utility-node.js';
 
 const accepted = words(
   'entries keys variant separator',

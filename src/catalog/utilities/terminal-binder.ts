@@ -1,6 +1,6 @@
-import { concealCredentials, concealedIn } from '../../model/credentials.js';
 import { anything, textOf } from '../../model/calls/fields.js';
 import { terminalCallFields, terminalLoginFields } from '../../model/calls/login-fields.js';
+import { concealCredentials, concealedIn } from '../../model/credentials.js';
 import { error } from '../../model/diagnostic.js';
 import { Call, type Expression, type ExpressionMap } from '../../model/expression.js';
 import type { Files, FileTree } from '../../model/files.js';
@@ -8,21 +8,19 @@ import type { Task } from '../../model/task.js';
 import { mapMembers, mapOf } from '../../model/value.js';
 import type { Binder, Site } from '../binder.js';
 import type { MappingContext } from '../mapping.js';
+import { checkSyntax, fileNameIn, readTemplate } from './call-files.js';
 import {
   checked,
   describeHosts,
   divided,
-  fileNameIn,
   isBlank,
   itemsIn,
   knownPartOf,
   membersIn,
   overlaid,
-  readTemplate,
   refuseAll,
   rerunFields,
 } from './call-options.js';
-import { checkSyntax } from './rest-template.js';
 
 const inputFields = { ...rerunFields, calls: anything, terminal_auth: anything };
 

@@ -3,11 +3,11 @@ import { combine } from '../declare/combination.js';
 import { central } from '../declare/names.js';
 import { workflowsOf } from '../declare/operations.js';
 import { words } from '../declare/properties.js';
-import { deploymentProxy } from './deployment-proxy.js';
-import { files } from './files.js';
-import { remoteCalls } from './remote-calls.js';
-import { secrets } from './secrets.js';
-import { sharedValues } from './shared-values.js';
+import { deploymentProxy } from './types/deployment-proxy.js';
+import { files } from './types/files.js';
+import { remoteCalls } from './types/remote-calls.js';
+import { secrets } from './types/secrets.js';
+import { sharedValues } from './types/shared-values.js';
 
 const plugins = words(
   'cfy_util cfy_files cfy_ftp cloudinit configuration iso keys resources rest secrets terminal',

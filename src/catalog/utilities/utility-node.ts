@@ -1,25 +1,18 @@
 import { formatAddress } from '../../model/address.js';
-import {
-  Call,
-  partOf,
-  Reference,
-  type Expression,
-  type ExpressionMap,
-} from '../../model/expression.js';
-import type { Path } from '../../model/path.js';
+import { Call, Reference, type Expression, type ExpressionMap } from '../../model/expression.js';
 import type { Instance } from '../../model/topology.js';
 import { utilityDriver } from '../../model/utility.js';
 import { member } from '../../model/value.js';
-import { isEmpty } from '../written/preview.js';
+import type { Mapped, MappedResource } from '../mapping.js';
 import {
   bindingsOf,
   creationIn,
   refuseRelationshipTasks,
   requireDeletion,
   requireUsualBindings,
-} from '../kubernetes/tasks.js';
+} from '../mapping/bindings.js';
+import { isEmpty } from '../written/preview.js';
 import { inside, propertyOf, type Written } from '../written/written.js';
-import type { Mapped, MappedResource, ReadResource } from '../mapping.js';
 
 /** A node whose `create` and `delete` tasks resources stand in for. */
 export interface UtilityNode {
@@ -52,7 +45,9 @@ export function utilityNodeOf(
   return { standsFor, task, inputs, setting };
 }
 
-export interface Outline extends Partial<Pick<MappedResource, 'part' | 'sensitive' | 'writes'>> {
+export interface ResourceOutline extends Partial<
+  Pick<MappedResource, 'part' | 'sensitive' | 'writes'>
+> {
   readonly type: string;
   readonly inputs: ExpressionMap;
   /** Where each input is written, for messages and `ignore_changes`. */
@@ -61,7 +56,7 @@ export interface Outline extends Partial<Pick<MappedResource, 'part' | 'sensitiv
 
 const connection = { driver: utilityDriver, name: '', settings: {} };
 
-export function resourceOf(instance: Instance, outline: Outline): MappedResource {
+export function resourceOf(instance: Instance, outline: ResourceOutline): MappedResource {
   const { sources, ...given } = outline;
   const isIgnored = ({ path }: Written): boolean =>
     instance.lifecycle.ignoreChanges.some((ignored) =>
@@ -92,16 +87,6 @@ export function referenceTo(
   const { mode, type, part } = resource;
   const address = formatAddress({ mode, type, part, instance: instance.address });
   return new Reference(address, [field], 'optional');
-}
-
-type Attribute = (read: ReadResource, path: Path) => Expression;
-
-export function givenAttribute(value: Expression): Attribute {
-  return (_read, path) => partOf('lookup', value, path);
-}
-
-export function fieldAttribute(index: number, field: string): Attribute {
-  return (read, path) => read(index, [field, ...path]);
 }
 
 export function joined(...parts: readonly Expression[]): Expression {

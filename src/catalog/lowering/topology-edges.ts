@@ -1,6 +1,6 @@
-import { formatInstance } from '../model/address.js';
-import { dependencyOrder } from '../model/graph.js';
-import { groupBy } from '../model/grouping.js';
+import { formatInstance } from '../../model/address.js';
+import { dependencyOrder } from '../../model/graph.js';
+import { groupBy } from '../../model/grouping.js';
 import {
   bodiesOf,
   hasBody,

@@ -1,10 +1,10 @@
-import { TopoplanError, type Diagnostic } from '../model/diagnostic.js';
-import type { Expression, ExpressionMap } from '../model/expression.js';
-import type { Connection, Resource } from '../model/resource.js';
-import type { Shapes } from '../model/shape.js';
+import { TopoplanError, type Diagnostic } from '../../model/diagnostic.js';
+import type { Expression, ExpressionMap } from '../../model/expression.js';
+import type { Connection, Resource } from '../../model/resource.js';
+import type { Shapes } from '../../model/shape.js';
+import type { MappedResource } from '../mapping.js';
 import type { View } from './attributes.js';
 import type { Layout, Layouts, Part } from './layout.js';
-import type { MappedResource } from './mapping.js';
 import type { TaskDigests } from './task-digests.js';
 
 /** What the parts of one lowering share. */

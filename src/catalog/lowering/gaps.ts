@@ -1,9 +1,10 @@
-import { modulePrefix } from '../model/address.js';
-import { error, warning, type Diagnostic, type Locate } from '../model/diagnostic.js';
-import { Call, termsOf, type Expression } from '../model/expression.js';
-import { pureFunctions } from '../model/functions.js';
-import type { Instance, Operation, Operations, Topology } from '../model/topology.js';
-import { installOperations } from './sequences.js';
+import { modulePrefix } from '../../model/address.js';
+import { error, warning, type Diagnostic, type Locate } from '../../model/diagnostic.js';
+import { Call, termsOf, type Expression } from '../../model/expression.js';
+import { pureFunctions } from '../../model/functions.js';
+import type { Instance, Operation, Operations, Topology } from '../../model/topology.js';
+import { operationsOf } from '../instance-operations.js';
+import { installOperations } from '../sequences.js';
 
 /** For each built-in node and relationship type, the plugins whose tasks its own operations are. */
 export type TaskOwners = ReadonlyMap<string, ReadonlySet<string>>;
@@ -60,10 +61,8 @@ function isWorthAWarning({ code }: Diagnostic): boolean {
 
 /** One instance of each node, and one with a refusal if there is any. */
 function samplesOf({ instances }: Topology): Iterable<Instance> {
-  const isRefused = ({ operations, relationships }: Instance): boolean =>
-    [operations, ...relationships.flatMap((it) => [it.sourceOperations, it.targetOperations])].some(
-      (all) => [...all.values()].some(({ refusal }) => refusal),
-    );
+  const isRefused = (instance: Instance): boolean =>
+    operationsOf(instance).some(([, { refusal }]) => refusal);
   const ranked = [...instances, ...instances.filter(isRefused)];
   return new Map(ranked.map((it) => [modulePrefix(it.address) + it.address.node, it])).values();
 }

@@ -1,5 +1,5 @@
-import { sameExpression } from '../model/equality.js';
-import { appendTo } from '../model/graph.js';
+import { sameExpression } from '../../model/equality.js';
+import { appendTo } from '../../model/graph.js';
 import type { Draft } from './draft.js';
 
 /**

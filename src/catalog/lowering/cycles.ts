@@ -1,5 +1,5 @@
-import { error, type Diagnostic, type Location } from '../model/diagnostic.js';
-import { componentIndex, findCycles, reachable, type Edges } from '../model/graph.js';
+import { error, type Diagnostic, type Location } from '../../model/diagnostic.js';
+import { componentIndex, findCycles, reachable, type Edges } from '../../model/graph.js';
 
 /** What a resource must come after, and what it would like to. All are canonical addresses. */
 export interface Wishes {

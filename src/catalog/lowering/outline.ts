@@ -1,7 +1,7 @@
-import { formatInstance, formatNode, outermostNode } from '../model/address.js';
-import { mergeOutline, type Outline, type OutlineNode } from '../model/outline.js';
-import type { Desired } from '../model/resource.js';
-import type { Topology } from '../model/topology.js';
+import { formatInstance, formatNode, outermostNode } from '../../model/address.js';
+import { mergeOutline, type Outline, type OutlineNode } from '../../model/outline.js';
+import type { Desired } from '../../model/resource.js';
+import type { Topology } from '../../model/topology.js';
 
 /** A node needs the targets of its relationships, and whatever its resources come after. */
 export function outlineOf({ instances, apps }: Topology, { resources }: Desired): Outline {

@@ -2,9 +2,9 @@ import type {
   Declarations,
   NodeTypeDeclaration,
   PropertyDeclarations,
-} from '../../model/library.js';
-import { lifecycle, root } from '../declare/names.js';
-import { tasksOf, type Operations } from '../declare/operations.js';
+} from '../../../model/library.js';
+import { lifecycle, root } from '../../declare/names.js';
+import { tasksOf, type Operations } from '../../declare/operations.js';
 import {
   anyList,
   anyMap,
@@ -13,8 +13,8 @@ import {
   off,
   ownProperties,
   words,
-} from '../declare/properties.js';
-import { spelledTwice } from '../declare/spellings.js';
+} from '../../declare/properties.js';
+import { spelledTwice } from '../../declare/spellings.js';
 
 const ftp = tasksOf('cfy_ftp.cloudify_ftp.tasks');
 

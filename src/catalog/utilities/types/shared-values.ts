@@ -1,7 +1,7 @@
-import type { Declarations } from '../../model/library.js';
-import { dependsOn, lifecycle, maintenance, root } from '../declare/names.js';
-import { onTarget, tasksOf } from '../declare/operations.js';
-import { anyList, anyText, attribute, emptyString, ownProperty } from '../declare/properties.js';
+import type { Declarations } from '../../../model/library.js';
+import { dependsOn, lifecycle, maintenance, root } from '../../declare/names.js';
+import { onTarget, tasksOf } from '../../declare/operations.js';
+import { anyList, anyText, attribute, emptyString, ownProperty } from '../../declare/properties.js';
 
 const configuration = tasksOf('configuration.cloudify_configuration.tasks');
 const lists = tasksOf('resources.cloudify_resources.tasks');

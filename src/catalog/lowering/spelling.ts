@@ -1,4 +1,4 @@
-import { Call, mapOperands, termsOf, type Expression } from '../model/expression.js';
+import { Call, mapOperands, termsOf, type Expression } from '../../model/expression.js';
 
 /**
  * Writes out as plain data each call that rests on one of the named functions, or on any function

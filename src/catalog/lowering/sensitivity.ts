@@ -12,12 +12,12 @@ import {
   referencesOf,
   type Expression,
   type ExpressionMap,
-} from '../model/expression.js';
-import { plainTexts } from '../model/redaction.js';
-import type { Resource } from '../model/resource.js';
-import { conceal, reveal } from '../model/secret.js';
-import type { Shape } from '../model/shape.js';
-import { mapMembers } from '../model/value.js';
+} from '../../model/expression.js';
+import { plainTexts } from '../../model/redaction.js';
+import type { Resource } from '../../model/resource.js';
+import { conceal, reveal } from '../../model/secret.js';
+import type { Shape } from '../../model/shape.js';
+import { mapMembers } from '../../model/value.js';
 
 /** Providers often leave their own credentials unmarked, since Terraform never stores them. */
 const credentialName =

@@ -1,9 +1,9 @@
-import type { DataTypeDeclaration, Declarations } from '../../model/library.js';
-import type { Value } from '../../model/value.js';
-import { lifecycle, root } from '../declare/names.js';
-import { tasksOf } from '../declare/operations.js';
-import { anyList, anyMap, each, on } from '../declare/properties.js';
-import { under } from '../declare/spellings.js';
+import type { DataTypeDeclaration, Declarations } from '../../../model/library.js';
+import type { Value } from '../../../model/value.js';
+import { lifecycle, root } from '../../declare/names.js';
+import { tasksOf } from '../../declare/operations.js';
+import { anyList, anyMap, each, on } from '../../declare/properties.js';
+import { under } from '../../declare/spellings.js';
 
 const dataPrefix = 'cloudify.datatypes.';
 const proxy = 'cloudify.nodes.DeploymentProxy';

@@ -1,8 +1,8 @@
-import type { Locate } from '../model/diagnostic.js';
-import { Call, Reference, type ExpressionMap } from '../model/expression.js';
-import { describeCluster } from '../model/fleet.js';
-import { withoutRenewals } from '../model/renewal.js';
-import type { Connection } from '../model/resource.js';
+import type { Locate } from '../../model/diagnostic.js';
+import { Call, Reference, type ExpressionMap } from '../../model/expression.js';
+import { describeCluster } from '../../model/fleet.js';
+import { withoutRenewals } from '../../model/renewal.js';
+import type { Connection } from '../../model/resource.js';
 import {
   operationDriver,
   runtimeProperties,
@@ -12,10 +12,12 @@ import {
   type ScriptProgram,
   type ScriptStep,
   type ScriptSummaries,
-} from '../model/script-program.js';
-import type { Task } from '../model/task.js';
-import type { Operation } from '../model/topology.js';
-import { mapMembers, mapOf } from '../model/value.js';
+} from '../../model/script-program.js';
+import type { Task } from '../../model/task.js';
+import type { Operation } from '../../model/topology.js';
+import { mapMembers, mapOf } from '../../model/value.js';
+import { withoutCredentials } from '../logins.js';
+import type { Scheduled } from '../sequences.js';
 import {
   allAttributes,
   keptProperty,
@@ -25,11 +27,9 @@ import {
 } from './attributes.js';
 import type { Draft, Lowering } from './draft.js';
 import { hasBody, layoutOf, type Layout, type ScriptPart } from './layout.js';
-import { relatedTo } from './script/related.js';
-import { withoutCredentials } from './logins.js';
+import { relatedTo } from './related.js';
 import { concealLiterals, concealSensitive } from './sensitivity.js';
 import { spellOut } from './spelling.js';
-import type { Scheduled } from './sequences.js';
 
 const localShell: Connection = { driver: operationDriver, name: '', settings: {} };
 

@@ -1,12 +1,12 @@
-import { failure } from '../model/diagnostic.js';
-import { sameExpression } from '../model/equality.js';
-import { fold } from '../model/evaluation.js';
-import { Call, isConstant, type Expression, type ExpressionMap } from '../model/expression.js';
-import { appendTo } from '../model/graph.js';
-import { pythonText } from '../model/python-text.js';
-import { isKnown, reveal } from '../model/secret.js';
+import { failure } from '../../model/diagnostic.js';
+import { sameExpression } from '../../model/equality.js';
+import { fold } from '../../model/evaluation.js';
+import { Call, isConstant, type Expression, type ExpressionMap } from '../../model/expression.js';
+import { appendTo } from '../../model/graph.js';
+import { pythonText } from '../../model/python-text.js';
+import { isKnown, reveal } from '../../model/secret.js';
+import type { WrittenSecret } from '../mapping.js';
 import type { Layouts, MappedPart } from './layout.js';
-import type { WrittenSecret } from './mapping.js';
 
 export interface Writer {
   readonly part: MappedPart;

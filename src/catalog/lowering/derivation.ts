@@ -1,6 +1,6 @@
-import { formatDeclaration, type ResourceAddress } from '../model/address.js';
-import type { Configuration, Derivation, Derivations } from '../model/configuration.js';
-import { fold } from '../model/evaluation.js';
+import { formatDeclaration, type ResourceAddress } from '../../model/address.js';
+import type { Configuration, Derivation, Derivations } from '../../model/configuration.js';
+import { fold } from '../../model/evaluation.js';
 import {
   inputsOf,
   isConstant,
@@ -9,14 +9,14 @@ import {
   referencesOf,
   type Expression,
   type ExpressionMap,
-} from '../model/expression.js';
-import { groupBy } from '../model/grouping.js';
-import { kubernetesDriver } from '../model/kubernetes.js';
-import { moduleDriver } from '../model/module/names.js';
-import { providerDriver, type Desired, type Resource } from '../model/resource.js';
-import type { Shape, Shapes } from '../model/shape.js';
-import type { Topology } from '../model/topology.js';
-import { Literal, mapMembers, mapOf, type Value } from '../model/value.js';
+} from '../../model/expression.js';
+import { groupBy } from '../../model/grouping.js';
+import { kubernetesDriver } from '../../model/kubernetes.js';
+import { moduleDriver } from '../../model/module/names.js';
+import { providerDriver, type Desired, type Resource } from '../../model/resource.js';
+import type { Shape, Shapes } from '../../model/shape.js';
+import type { Topology } from '../../model/topology.js';
+import { Literal, mapMembers, mapOf, type Value } from '../../model/value.js';
 import { spellOut } from './spelling.js';
 
 /** Describes where each input comes from. `targets` gives a resource's relationships' resources. */

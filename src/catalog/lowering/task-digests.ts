@@ -1,6 +1,6 @@
-import { sha256 } from '../model/digest.js';
-import type { FileTree } from '../model/files.js';
-import type { Task } from '../model/task.js';
+import { sha256 } from '../../model/digest.js';
+import type { FileTree } from '../../model/files.js';
+import type { Task } from '../../model/task.js';
 
 /** Digests each text and each tree once, however many instances share it. */
 export class TaskDigests {

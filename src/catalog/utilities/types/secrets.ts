@@ -1,8 +1,8 @@
-import type { Declarations } from '../../model/library.js';
-import { lifecycle, maintenance, root } from '../declare/names.js';
-import { tasksOf } from '../declare/operations.js';
-import { anyList, anyMap, each, off, on } from '../declare/properties.js';
-import { spelledTwice } from '../declare/spellings.js';
+import type { Declarations } from '../../../model/library.js';
+import { lifecycle, maintenance, root } from '../../declare/names.js';
+import { tasksOf } from '../../declare/operations.js';
+import { anyList, anyMap, each, off, on } from '../../declare/properties.js';
+import { spelledTwice } from '../../declare/spellings.js';
 
 const keys = tasksOf('keys.cloudify_ssh_key.operations');
 const store = tasksOf('secrets.cloudify_secrets.tasks');

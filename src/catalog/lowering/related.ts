@@ -1,7 +1,7 @@
 import type { ScriptLink } from '../../model/script-program.js';
 import type { Task } from '../../model/task.js';
-import { layoutOf, type Layout, type Layouts } from '../layout.js';
 import type { Scheduled } from '../sequences.js';
+import { layoutOf, type Layout, type Layouts } from './layout.js';
 
 interface Reader extends Pick<Scheduled, 'via'> {
   readonly task: Task;

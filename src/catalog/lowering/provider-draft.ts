@@ -1,8 +1,8 @@
-import { formatInstance, modulePrefix } from '../model/address.js';
-import type { Locate } from '../model/diagnostic.js';
-import type { ExpressionMap } from '../model/expression.js';
-import { providerDriver, type Connection } from '../model/resource.js';
-import type { ProviderImport } from '../model/topology.js';
+import { formatInstance, modulePrefix } from '../../model/address.js';
+import type { Locate } from '../../model/diagnostic.js';
+import type { ExpressionMap } from '../../model/expression.js';
+import { providerDriver, type Connection } from '../../model/resource.js';
+import type { ProviderImport } from '../../model/topology.js';
 import { resolveAttributes, type View } from './attributes.js';
 import type { Draft, Lowering } from './draft.js';
 import type { Layout } from './layout.js';

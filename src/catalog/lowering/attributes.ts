@@ -1,5 +1,5 @@
-import { failure } from '../model/diagnostic.js';
-import { fold, placed } from '../model/evaluation.js';
+import { failure } from '../../model/diagnostic.js';
+import { fold, placed } from '../../model/evaluation.js';
 import {
   Call,
   isConstant,
@@ -8,13 +8,14 @@ import {
   Reference,
   type Expression,
   type ExpressionMap,
-} from '../model/expression.js';
-import { clusterAttribute, describeCluster } from '../model/fleet.js';
-import { formatPath, type Path } from '../model/path.js';
-import { runtimeProperties } from '../model/script-program.js';
-import { suggest } from '../model/suggestion.js';
-import { typeAt } from '../model/value-type.js';
-import { mapMembers, mapOf, meaningOf, member } from '../model/value.js';
+} from '../../model/expression.js';
+import { clusterAttribute, describeCluster } from '../../model/fleet.js';
+import { formatPath, type Path } from '../../model/path.js';
+import { runtimeProperties } from '../../model/script-program.js';
+import { suggest } from '../../model/suggestion.js';
+import type { Instance } from '../../model/topology.js';
+import { mapMembers, mapOf, meaningOf, member } from '../../model/value.js';
+import { typeAt } from '../../model/value-type.js';
 import { bodiesOf, layoutOf, type Layout, type Layouts, type Part } from './layout.js';
 import { WrittenSecrets, type Writer } from './written-secrets.js';
 
@@ -40,7 +41,7 @@ export const unamendedView: View = { isLate: false, seesAmendments: () => false 
  * resources that can answer it.
  */
 export function resolveAttributes(map: ExpressionMap, layouts: Layouts, view: View): ExpressionMap {
-  const resolver = new Resolver(layouts, view, writtenSecretsOf(layouts));
+  const resolver = new AttributeResolver(layouts, view, writtenSecretsOf(layouts));
   return mapMembers(map, (expression) => resolver.resolve(expression));
 }
 
@@ -49,7 +50,9 @@ const writtenSecrets = new WeakMap<Layouts, WrittenSecrets>();
 export function writtenSecretsOf(layouts: Layouts): WrittenSecrets {
   const found =
     writtenSecrets.get(layouts) ??
-    new WrittenSecrets(layouts, (name) => new Resolver(layouts, unamendedView).resolve(name));
+    new WrittenSecrets(layouts, (name) =>
+      new AttributeResolver(layouts, unamendedView).resolve(name),
+    );
   writtenSecrets.set(layouts, found);
   return found;
 }
@@ -84,7 +87,7 @@ export function keptProperty(layout: Layout, name: string): Reference | undefine
     : undefined;
 }
 
-class Resolver {
+class AttributeResolver {
   readonly #layouts: Layouts;
   readonly #view: View;
   readonly #secrets: WrittenSecrets | undefined;
@@ -92,9 +95,9 @@ class Resolver {
   readonly #trail = new Set<string>();
 
   constructor(layouts: Layouts, view: View, secrets?: WrittenSecrets) {
-    this.#secrets = secrets;
     this.#layouts = layouts;
     this.#view = view;
+    this.#secrets = secrets;
   }
 
   resolve(expression: Expression): Expression {
@@ -105,7 +108,7 @@ class Resolver {
     if (resolved instanceof Call && resolved.name === 'own_attribute') {
       // An attribute without what others' relationships write, so that no reader waits for them.
       const view = { ...this.#view, seesAmendments: () => false };
-      return new Resolver(this.#layouts, view, this.#secrets).#attribute(resolved);
+      return new AttributeResolver(this.#layouts, view, this.#secrets).#attribute(resolved);
     }
     const isAttribute = resolved instanceof Call && resolved.name === 'attribute';
     return isAttribute ? this.#attribute(resolved) : resolved;
@@ -147,17 +150,7 @@ class Resolver {
     const { instance, before, body, mapped, scripts } = layout;
     if (name === 'node_instance_id') return instance.id;
     if (name === 'node_instance_index') return instance.index;
-    if (name === clusterAttribute) {
-      const { cluster } = instance;
-      if (!cluster) return null;
-      const kubeconfig = cluster.kubeconfig ?? cluster.usualKubeconfig ?? null;
-      return partOf(
-        'select',
-        { ...describeCluster(cluster), kubeconfig },
-        steps.slice(1),
-        call.locate,
-      );
-    }
+    if (name === clusterAttribute) return clusterPart(instance, steps.slice(1), call);
     const attribute = mapped?.attributes.get(String(name));
     if (mapped && attribute) {
       let isOutOfReach = false;
@@ -239,6 +232,16 @@ class Resolver {
     this.#trail.delete(key);
     return resolved;
   }
+}
+
+function clusterPart(
+  { cluster }: Instance,
+  steps: readonly Expression[],
+  { locate }: Call,
+): Expression {
+  if (!cluster) return null;
+  const kubeconfig = cluster.kubeconfig ?? cluster.usualKubeconfig ?? null;
+  return partOf('select', { ...describeCluster(cluster), kubeconfig }, steps, locate);
 }
 
 /** The steps that are known now, and those from the first that is not. */

@@ -1,6 +1,6 @@
-import { referencesOf, type Reference } from '../model/expression.js';
-import { appendTo } from '../model/graph.js';
-import type { Resource } from '../model/resource.js';
+import { referencesOf, type Reference } from '../../model/expression.js';
+import { appendTo } from '../../model/graph.js';
+import type { Resource } from '../../model/resource.js';
 import { lateView, type View } from './attributes.js';
 import { dropSoftEdges, reportCycles, type Wishes } from './cycles.js';
 import { attempt, type Draft, type Lowering } from './draft.js';
@@ -13,7 +13,7 @@ import { triggersOf, type Ties } from './topology-edges.js';
  * runs, as does any reader's wish to come after the scripts that write on what it reads,
  * or after the namespace or definition that it needs.
  */
-export function order(
+export function orderDrafts(
   lowering: Lowering,
   drafts: readonly Draft[],
   ties: ReadonlyMap<Layout, Ties>,

@@ -1,7 +1,7 @@
-import type { Declarations } from '../../model/library.js';
-import { lifecycle, root } from '../declare/names.js';
-import { tasksOf } from '../declare/operations.js';
-import { anyList, anyMap, each, off } from '../declare/properties.js';
+import type { Declarations } from '../../../model/library.js';
+import { lifecycle, root } from '../../declare/names.js';
+import { tasksOf } from '../../declare/operations.js';
+import { anyList, anyMap, each, off } from '../../declare/properties.js';
 
 const cloudInit = tasksOf('cloudinit.cloudify_cloudinit.tasks');
 

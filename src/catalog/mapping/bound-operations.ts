@@ -1,8 +1,8 @@
-import { TopoplanError } from '../model/diagnostic.js';
-import type { Instance, Operation, Operations, Relationship } from '../model/topology.js';
-import type { Binder, Site } from './binder.js';
-import type { MappingContext } from './mapping.js';
-import { scriptBinder } from './script/binder.js';
+import { TopoplanError } from '../../model/diagnostic.js';
+import type { Instance, Operation, Operations, Relationship } from '../../model/topology.js';
+import type { Binder, Site } from '../binder.js';
+import type { MappingContext } from '../mapping.js';
+import { scriptBinder } from '../script/binder.js';
 
 /** Gives each operation that a binder covers its task or its refusal, and drops the needless. */
 export async function bindOperations(

@@ -1,17 +1,17 @@
-import { formatAddress, formatInstance, type ResourceAddress } from '../model/address.js';
-import { error, type Diagnostic } from '../model/diagnostic.js';
-import { operationOrders, operationType } from '../model/script-program.js';
-import type { Shape, Shapes } from '../model/shape.js';
-import { suggest } from '../model/suggestion.js';
-import type { Instance } from '../model/topology.js';
-import type { Mapped, MappedResource } from './mapping.js';
+import { formatAddress, formatInstance, type ResourceAddress } from '../../model/address.js';
+import { error, type Diagnostic } from '../../model/diagnostic.js';
+import { operationOrders, operationType } from '../../model/script-program.js';
+import type { Shape, Shapes } from '../../model/shape.js';
+import { suggest } from '../../model/suggestion.js';
+import type { Instance } from '../../model/topology.js';
+import type { Mapped, MappedResource } from '../mapping.js';
 import {
   filterSchedule,
   hasErrands,
   operationsIn,
   scheduleOf,
   type Schedule,
-} from './sequences.js';
+} from '../sequences.js';
 
 /**
  * The resources that one instance becomes, in the order of their creation. Deleting them in
