@@ -82,6 +82,31 @@ outputs:
     ]);
   });
 
+  it('do not show a runtime property that a relationship has deleted', async () => {
+    const config = `blueprint: { external_resource: true }, deployment: { id: linked, external_resource: true }, node_instance: { node: { id: db } }`;
+    const [theirs, ours] = await pair(`  - plugin:cloudify-utilities-plugin
+node_templates:
+  nodes: { type: cloudify.nodes.NodeInstanceProxy, properties: { resource_config: { ${config} } } }
+outputs: { nodes: { value: { get_attribute: [nodes, NodeInstanceProxy] } } }
+`);
+    const linked = `node_templates:
+  db: { type: cloudify.nodes.Root, interfaces: { cloudify.interfaces.lifecycle: { create: db.sh } } }
+  web:
+    type: cloudify.nodes.Root
+    relationships:
+      - type: cloudify.relationships.depends_on
+        target: db
+        source_interfaces: { cloudify.interfaces.relationship_lifecycle: { establish: link.sh } }
+`;
+    theirs.write('linked.yaml', blueprint([], linked));
+    theirs.write('db.sh', 'for key in url ticket; do ctx instance runtime_properties $key x; done');
+    theirs.write('link.sh', 'ctx target instance runtime_properties pop ticket');
+    await theirs.apply('linked.yaml', '-d', 'linked');
+    await ours.apply();
+    const { nodes } = await ours.json<{ nodes: { value: object } }>('output');
+    expect(Object.values(nodes.value)).toEqual([{ url: 'x' }]);
+  });
+
   it('plan a changed capability in its readers, whose saved plans go stale', async () => {
     const [theirs, ours] = await pair(reader('{ get_capability: [net, zone, name] }'));
     await ours.apply();

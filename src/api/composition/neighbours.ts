@@ -1,5 +1,6 @@
 import { InstanceIds } from '../../catalog/instance-ids.js';
 import { modulePrefix } from '../../model/address.js';
+import { amended } from '../../model/amendment.js';
 import {
   publishedName,
   standingAlone,
@@ -11,7 +12,7 @@ import {
 import { diagnosticsOf, failure, TopoplanError } from '../../model/diagnostic.js';
 import { compareText } from '../../model/equality.js';
 import { groupBy } from '../../model/grouping.js';
-import { valueAt, withValueAt, type Path } from '../../model/path.js';
+import { valueAt, type Path } from '../../model/path.js';
 import { operationType, runtimeProperties } from '../../model/script-program.js';
 import { holdsSecret } from '../../model/secret.js';
 import type { State, StoredResource } from '../../model/state.js';
@@ -159,10 +160,7 @@ function instancesIn(
 }
 
 function runtimePropertiesOf({ address, object, amendments }: StoredResource): [string, Value][] {
-  const value = amendments.reduce<Value>(
-    (whole, amendment) => withValueAt(whole, amendment.path, amendment.value),
-    object.value,
-  );
+  const value = amended(object.value, amendments);
   const properties = address.type === operationType ? valueAt(value, [runtimeProperties]) : value;
   return isMap(properties) ? Object.entries(properties) : [];
 }
