@@ -27,11 +27,10 @@ import { recordDecisions } from './composition/consumers.js';
 import { readSettledState, withLock } from './deployment.js';
 import type { AdoptionChoices, BlueprintOptions, LockOptions } from './options.js';
 import { planResult, type PlanResult } from './plan-result.js';
-import { compileProject, prepare, type Planning } from './planning.js';
+import { prepare, type Planning } from './planning.js';
+import { compileProject } from './project-blueprint.js';
 import { loadProject } from './project.js';
-import { readPlanFile } from './saved-plan.js';
-import { missingBlueprint } from './source.js';
-import { decodeText } from './text-file.js';
+import { decodeText, readLargeFile } from './text-file.js';
 
 export interface AdoptOptions extends BlueprintOptions, LockOptions, AdoptionChoices {
   /** The node instances of one deployment, as `cfy` or the manager's REST API gives them. */
@@ -40,7 +39,7 @@ export interface AdoptOptions extends BlueprintOptions, LockOptions, AdoptionCho
   readonly dryRun?: boolean;
 }
 
-export interface Adopted {
+export interface AdoptResult {
   /** Of the resources that are taken over, without look-ups. */
   readonly addresses: readonly string[];
   readonly isStored: boolean;
@@ -52,11 +51,12 @@ export interface Adopted {
  * Takes over a deployment that a Cloudify Manager has made, wholly or not at all. It changes nothing
  * in the world, and runs no script.
  */
-export function adopt(options: AdoptOptions): Promise<Adopted> {
+export function adopt(options: AdoptOptions): Promise<AdoptResult> {
   return withCommand(options, async (command) => {
     const project = await loadProject(command, options);
     const { file } = options;
-    const exported = readInstances(decodeText(await readPlanFile(command, file), file), file);
+    const text = decodeText(await readLargeFile(command.directory, file), file);
+    const exported = readInstances(text, file);
     for (const { runtime_properties: properties } of exported.instances) {
       command.redactor.hide(credentialsIn(properties ?? {}));
     }
@@ -84,7 +84,7 @@ interface Rehearsal {
   readonly saved: SavedPlan;
 }
 
-function resultOf({ state, saved }: Rehearsal, isStored: boolean): Adopted {
+function resultOf({ state, saved }: Rehearsal, isStored: boolean): AdoptResult {
   const managed = state.resources.filter(({ address }) => address.mode === 'managed');
   const addresses = managed.map(({ address }) => formatAddress(address)).toSorted();
   return { addresses, isStored, plan: planResult(saved) };
@@ -109,7 +109,6 @@ async function rehearse(
       ? new TopoplanError([...exported.problems, ...diagnosticsOf(thrown)])
       : thrown;
   });
-  if (!found) throw missingBlueprint(project.blueprint);
   if (found.compilation.placement) {
     throw failure('unsupported-adoption', 'A deployment cannot be adopted onto a fleet.', {
       hint: 'Adopt it into a deployment that has no placement.',

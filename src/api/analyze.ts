@@ -12,11 +12,12 @@ import { PlanSurvey, Surveyor } from '../policy/plan-survey.js';
 import { findingsText } from '../report/findings-text.js';
 import { withCommand, type Command } from './command.js';
 import { openForeign } from './foreign-file.js';
+import { recompile } from './kept-sources.js';
 import type { AnalyzerOptions, CommonOptions } from './options.js';
 import { openGate } from './policing.js';
 import { policyOf } from './policy.js';
 import { loadProject, type Project } from './project.js';
-import { holdsPlan, openPlan, recompile } from './saved-plan.js';
+import { holdsPlan, openPlan } from './saved-plan.js';
 import { version } from './version.js';
 
 export interface AnalyzeOptions extends CommonOptions, AnalyzerOptions {

@@ -17,7 +17,8 @@ import type { OutputValues } from './output-values.js';
 import type { PlanResult } from './plan-result.js';
 import { prepare } from './planning.js';
 import { loadProject } from './project.js';
-import { holdsPlan, openPlan, resume } from './saved-plan.js';
+import { resume } from './resume.js';
+import { holdsPlan, openPlan } from './saved-plan.js';
 
 export interface ApprovalOptions extends LockOptions {
   /** Go ahead without `confirm`. A saved plan needs neither, as it was made to be reviewed. */

@@ -20,7 +20,7 @@ export interface AuditOptions extends CommonOptions {
   readonly folder?: string;
 }
 
-export interface Audit {
+export interface AuditResult {
   readonly blueprints: readonly AuditedBlueprint[];
   /** Each reason with the number of blueprints that it blocks, the largest first. */
   readonly causes: readonly {
@@ -60,7 +60,7 @@ const lacks = new Set([
 ]);
 
 /** Says which blueprints in a tree would run. It downloads nothing and writes nothing there. */
-export function audit(options: AuditOptions = {}): Promise<Audit> {
+export function audit(options: AuditOptions = {}): Promise<AuditResult> {
   return withCommand(options, async (command) => {
     const { folder = '.' } = options;
     const root = resolve(command.directory, folder);
@@ -157,8 +157,8 @@ async function checkFields(command: Command, desired: Desired): Promise<Diagnost
   return problems;
 }
 
-function rank(blueprints: readonly AuditedBlueprint[]): Audit['causes'] {
-  const causes = new Map<string, Audit['causes'][number]>();
+function rank(blueprints: readonly AuditedBlueprint[]): AuditResult['causes'] {
+  const causes = new Map<string, AuditResult['causes'][number]>();
   for (const { reasons } of blueprints) {
     for (const reason of reasons) {
       const { blueprints: count = 0, alone = 0 } = causes.get(reason) ?? {};

@@ -5,12 +5,12 @@ import { diagnosticsOf, failure, TopoplanError, type Diagnostic } from '../model
 import type { Driver } from '../model/driver.js';
 import type { Event, Occurrence } from '../model/event.js';
 import type { OpenGauge } from '../model/gauge.js';
-import { parseJson } from '../model/json.js';
+import { jsonIn } from '../model/json.js';
 import { Redactor } from '../model/redaction.js';
 import type { Workflow } from '../model/script-program.js';
 import { conceal } from '../model/secret.js';
 import type { SecretStore } from '../model/utility.js';
-import { mapOf, member, type Secret, type Value } from '../model/value.js';
+import { mapOf, member, type Secret } from '../model/value.js';
 import type { PassphraseSource } from '../state/cipher.js';
 import { missingPassphrase, passphraseSource, type Environment } from './home.js';
 import type { CommonOptions } from './options.js';
@@ -132,7 +132,8 @@ export class Command implements Run {
     const text = member(this.environment, secretPrefix + name) ?? this.storedSecret(name);
     if (text !== undefined && !this.secretsRead.has(name)) {
       this.secretsRead.set(name, conceal(text));
-      this.redactor.learn(conceal([text, membersOf(text)]));
+      // A script that is given a secret in JSON tends to take it apart.
+      this.redactor.learn(conceal([text, jsonIn(text) ?? null]));
     }
     return text;
   }
@@ -192,14 +193,5 @@ export class Command implements Run {
   #send(occurrence: Occurrence): void {
     const event = { sequence: ++this.#sequence, ...occurrence };
     for (const listener of this.listeners) listener(event);
-  }
-}
-
-/** A script that is given a secret in JSON tends to take it apart. */
-function membersOf(text: string): Value {
-  try {
-    return parseJson(text);
-  } catch {
-    return null;
   }
 }

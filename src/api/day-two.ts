@@ -13,7 +13,8 @@ import { withCommand } from './command.js';
 import { readSettledState, withLock, type Locked } from './deployment.js';
 import type { DayTwoOptions } from './options.js';
 import { planResult, type PlanResult } from './plan-result.js';
-import { compileProject, type Found, type Planning, type Prepared } from './planning.js';
+import type { Planning, Prepared } from './planning.js';
+import { compileProject, type Found } from './project-blueprint.js';
 import { loadProject } from './project.js';
 
 /** A command that works on a part of what is installed. */
@@ -55,9 +56,7 @@ export async function compileInstalled(planning: Planning, options: DayTwoOption
     const message = `The deployment "${planning.project.deployment}" has not been applied.`;
     throw failure('not-applied', message, { hint: 'Apply first.' });
   }
-  const found = await compileProject(planning, 'converge', options);
-  if (!found) throw new Error('A blueprint that was needed was not compiled.');
-  return found;
+  return compileProject(planning, 'converge', options);
 }
 
 /** What state holds, at the addresses that the blueprint has for it now. */

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type {
   InstalledProvider,
   InstallRequirement,
@@ -13,8 +13,9 @@ import type { ProviderRequirement } from '../model/topology.js';
 import { utilityDriver } from '../model/utility.js';
 import type { Command } from './command.js';
 import { homeFolders } from './home.js';
+import type { Project } from './project.js';
 
-export interface DriverNeeds {
+interface DriverNeeds {
   readonly providers: readonly ProviderRequirement[];
   /** Its resources' drivers are needed too, though the blueprint may no longer name them. */
   readonly state: State;
@@ -73,6 +74,16 @@ export async function loadDrivers(
     shapes.set(source, driver.shapes);
   }
   return shapes;
+}
+
+/** For a command that works from state alone. */
+export async function loadStateDrivers(
+  command: Command,
+  project: Project,
+  state: State,
+): Promise<void> {
+  const blueprintDirectory = resolve(command.directory, dirname(project.blueprint));
+  await loadDrivers(command, { providers: [], state, blueprintDirectory, writeLock: false });
 }
 
 export function requirementsOf(

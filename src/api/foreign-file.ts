@@ -4,11 +4,11 @@ import { TopoplanError } from '../model/diagnostic.js';
 import type { ForeignDocument } from '../model/document.js';
 import { Cipher } from '../state/cipher.js';
 import type { Command } from './command.js';
-import { readPlanFile } from './saved-plan.js';
+import { readLargeFile } from './text-file.js';
 
 /** Reads a plan or state of Terraform's, OpenTofu's or Pulumi's. */
 export async function openForeign(command: Command, file: string): Promise<ForeignDocument> {
-  const text = (await readPlanFile(command, file)).toString();
+  const text = (await readLargeFile(command.directory, file)).toString();
   const document = readForeign(text, file, { sealerFor: (salt) => sealerFor(command, salt) });
   command.redactor.learn(document.secrets);
   command.report(document.warnings);

@@ -3,7 +3,7 @@ import { diagramOf } from '../report/diagram.js';
 import { withCommand } from './command.js';
 import type { BlueprintOptions, PlacementOptions } from './options.js';
 import { planResult } from './plan-result.js';
-import { compileProject } from './planning.js';
+import { compileProject } from './project-blueprint.js';
 import { loadProject } from './project.js';
 import { holdsPlan, openPlan } from './saved-plan.js';
 

@@ -16,7 +16,8 @@ import {
 } from './day-two.js';
 import type { DayTwoOptions, TeardownOptions } from './options.js';
 import type { PlanResult } from './plan-result.js';
-import { prepare, type Found, type Planning, type Prepared } from './planning.js';
+import { prepare, type Planning, type Prepared } from './planning.js';
+import type { Found } from './project-blueprint.js';
 
 export interface PlanHealOptions extends DayTwoOptions {
   /** A node, or one instance by its id or as `web[1]`. Default: the whole deployment. */

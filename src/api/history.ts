@@ -10,7 +10,7 @@ export type Revision = Run;
 
 export type ListedRevision = Omit<Run, 'errors' | 'logs' | 'cut'>;
 
-export interface RevisionOptions extends CommonOptions {
+export interface HistoryShowOptions extends CommonOptions {
   readonly revision: number;
 }
 
@@ -32,7 +32,7 @@ export function history(options: CommonOptions = {}): Promise<ListedRevision[]> 
 }
 
 /** Needs no passphrase. */
-export function historyShow(options: RevisionOptions): Promise<Revision> {
+export function historyShow(options: HistoryShowOptions): Promise<Revision> {
   return withCommand(options, async (command) => {
     requireRevision(options.revision);
     const archive = await openHistory(command, await loadProject(command, options));

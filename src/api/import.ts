@@ -12,18 +12,18 @@ import { appendSound } from '../state/surgery.js';
 import { withCommand } from './command.js';
 import { withLock } from './deployment.js';
 import type { BlueprintOptions, LockOptions, PlacementOptions } from './options.js';
-import { compileProject, type Planning } from './planning.js';
+import type { Planning } from './planning.js';
+import { compileProject } from './project-blueprint.js';
 import { loadProject } from './project.js';
-import { missingBlueprint } from './source.js';
 
-export interface ImportOptions extends BlueprintOptions, PlacementOptions, LockOptions {
+export interface ImportResourceOptions extends BlueprintOptions, PlacementOptions, LockOptions {
   /** Of a resource in the blueprint. */
   readonly address: string;
   /** What its provider, or Kubernetes, imports it by. */
   readonly id: string;
 }
 
-export type Imported = {
+export type ImportResourceResult = {
   readonly address: string;
   /** What the next plan would do with it, or null if that cannot be told now. */
   readonly next: Action | null;
@@ -32,14 +32,13 @@ export type Imported = {
 };
 
 /** Takes an object that exists into state. It changes nothing in the world. */
-export function importResource(options: ImportOptions): Promise<Imported> {
+export function importResource(options: ImportResourceOptions): Promise<ImportResourceResult> {
   return withCommand(options, async (command) => {
     const project = await loadProject(command, options);
     return withLock(command, project, { ...options, purpose: 'import' }, async (loaded) => {
       const connections = new Connections(command);
       const planning = { command, connections, project, loaded };
       const found = await compileProject(planning, 'converge', options);
-      if (!found) throw missingBlueprint(project.blueprint);
       const { desired } = found.compiled;
       const resource = resourceToImport(desired, options.address);
       const address = formatAddress(resource.address);

@@ -1,5 +1,4 @@
 import { withInstancesMoved } from '../catalog/instance-ids.js';
-import { Connections } from '../engine/connections.js';
 import { movesBetween, requireVacant, type Move } from '../engine/destinations.js';
 import { readdress } from '../engine/moves.js';
 import {
@@ -19,7 +18,8 @@ import { appendSound } from '../state/surgery.js';
 import { withCommand } from './command.js';
 import { withLock } from './deployment.js';
 import type { BlueprintOptions, LockOptions, PlacementOptions } from './options.js';
-import { compileProject, type Planning } from './planning.js';
+import type { Planning } from './planning.js';
+import { compileProject } from './project-blueprint.js';
 import { loadProject } from './project.js';
 
 /** The blueprint is read only for a move to another key. */
@@ -37,7 +37,7 @@ export function stateMove(options: StateMoveOptions): Promise<{ from: string; to
       const { state } = loaded;
       const records = [...state.resources, ...state.pending.map(({ resource }) => resource)];
       const known = records.map(({ address }) => address);
-      const planning = { command, project, loaded, connections: new Connections(command) };
+      const planning = { command, project, loaded };
       const asked = movesBetween(options.from, options.to, known);
       const moves = await asDeclared(planning, options, asked);
       requireVacant(moves, known);
@@ -54,7 +54,7 @@ export function stateMove(options: StateMoveOptions): Promise<{ from: string; to
 
 /** A key leaves out the levels whose count is one, and only the blueprint knows those. */
 async function asDeclared(
-  planning: Planning,
+  planning: Omit<Planning, 'connections'>,
   options: StateMoveOptions,
   moves: readonly Move[],
 ): Promise<readonly Move[]> {

@@ -1,6 +1,6 @@
 import type { Event } from '../model/event.js';
 
-/** What every command takes. Each option has a flag of the same meaning. */
+/** What every command takes. */
 export interface CommonOptions {
   /** The project's folder, from which relative paths start. Default: the working directory. */
   readonly directory?: string;

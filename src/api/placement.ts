@@ -1,6 +1,10 @@
+import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, normalize, relative, resolve } from 'node:path';
+import { outermostNode } from '../model/address.js';
 import { error, failure, warning, type Diagnostic } from '../model/diagnostic.js';
 import type { Placement, Placements } from '../model/fleet.js';
+import type { Desired } from '../model/resource.js';
+import type { State } from '../model/state.js';
 import type { SourceFile } from '../placement/documents.js';
 import type { Resolution } from '../placement/resolution.js';
 import type { Command } from './command.js';
@@ -10,7 +14,7 @@ import type { Project } from './project.js';
 import { readText } from './text-file.js';
 
 /** The files of each kind. Undefined where neither an option nor the manifest names any. */
-export type PlacementFiles = Pick<Project, 'fleet' | 'placement'>;
+type PlacementFiles = Pick<Project, 'fleet' | 'placement'>;
 
 export function placementFiles(project: Project, options: PlacementOptions): PlacementFiles {
   const [fleet, placement] = [options.fleet, options.placement].map((given) =>
@@ -89,4 +93,30 @@ function pathFrom({ directory, environment }: Command, file: string, path: strin
   const home = environment['HOME'];
   if (home && path.startsWith('~/')) return join(home, path.slice(2));
   return isAbsolute(path) ? path : relative(directory, resolve(directory, dirname(file), path));
+}
+
+/** Tells each cluster where kubectl's own files are, for a node that reads its kubeconfig. */
+export function withUsualKubeconfig({ environment }: Command, placement: Placement): Placement {
+  const { KUBECONFIG, HOME } = environment;
+  const usualKubeconfig = KUBECONFIG || join(HOME || homedir(), '.kube/config');
+  const apps = placement.apps.map((app) => ({
+    ...app,
+    clusters: app.clusters.map((cluster) => ({ ...cluster, usualKubeconfig })),
+  }));
+  return { ...placement, apps };
+}
+
+/** A forgotten flag must not take every app off its clusters and put it on the current one. */
+export function requireUnplaced({ resources }: State, desired: Desired): void {
+  const declared = new Set(
+    [...desired.resources.values()].map((it) => outermostNode(it.address.instance)),
+  );
+  const placed = resources
+    .map(({ address }) => address.instance)
+    .find((it) => it.cluster !== undefined && declared.has(outermostNode(it)));
+  if (!placed) return;
+  const message = `"${outermostNode(placed)}" is placed on ${placed.cluster}, and this run names no intents.`;
+  throw failure('missing-placement', message, {
+    hint: `Pass --fleet and --placement. To place nothing any more, write "placement: []" in ${manifestName}.`,
+  });
 }

@@ -17,15 +17,16 @@ export interface PlanOptions extends ChangeOptions, LockOptions {
   readonly out?: string;
 }
 
+export interface DriftOptions
+  extends SelectionOptions, LockOptions, Pick<ChangeOptions, 'checkDrift'> {}
+
 /** Shows what `apply` would change. It never writes state, and runs no script but those of `checkDrift`. */
 export function plan(options: PlanOptions = {}): Promise<PlanResult> {
   return look(options.destroy ? 'destroy' : 'converge', options);
 }
 
 /** Compares the world with state, and changes neither. */
-export function drift(
-  options: SelectionOptions & LockOptions & Pick<ChangeOptions, 'checkDrift'> = {},
-): Promise<PlanResult> {
+export function drift(options: DriftOptions = {}): Promise<PlanResult> {
   return look('inspect', { ...options, refresh: true, out: undefined });
 }
 

@@ -6,8 +6,8 @@ import { TopoplanError } from '../model/diagnostic.js';
 import type { Journal } from '../model/store.js';
 import { withCommand, type Command } from './command.js';
 import { withLock } from './deployment.js';
+import { loadStateDrivers } from './drivers.js';
 import type { CommonOptions, LockOptions } from './options.js';
-import { loadStateDrivers } from './planning.js';
 import { loadProject } from './project.js';
 import { restore } from './restore.js';
 
@@ -28,14 +28,14 @@ export interface RecoverOptions extends CommonOptions, LockOptions {
   readonly ask?: (interruption: Interruption) => Promise<Verdict | undefined>;
 }
 
-export type Recovered = {
+export type RecoverResult = {
   readonly restored: readonly Restored[];
   /** The addresses or names that were given a verdict. */
   readonly settled: readonly string[];
 };
 
 /** Records what became of interrupted operations. Given no verdict, it throws for those that need one. */
-export function recover(options: RecoverOptions = {}): Promise<Recovered> {
+export function recover(options: RecoverOptions = {}): Promise<RecoverResult> {
   const { adopt = [], notCreated = [], rerun = [], markDone = [], restore: file, ask } = options;
   const verdicts: Verdict[] = [
     ...adopt.map(({ address, id }) => ({ kind: 'adopt', address, id }) as const),

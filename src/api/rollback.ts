@@ -9,12 +9,14 @@ import { compile } from './compile.js';
 import { askStore } from './composition/answers.js';
 import { readSettledState, withLock } from './deployment.js';
 import { keysOf, missingRevision, readRecord, requireRevision } from './history-records.js';
+import { compilationOf } from './kept-sources.js';
 import type { ChangeOptions, LockOptions } from './options.js';
-import { withUsualKubeconfig } from './placed.js';
+import { withUsualKubeconfig } from './placement.js';
 import { planResult, type PlanResult } from './plan-result.js';
-import { prepare, type Found, type Planning, type Prepared } from './planning.js';
+import { prepare, type Planning, type Prepared } from './planning.js';
+import type { Found } from './project-blueprint.js';
 import { loadProject } from './project.js';
-import { compilationOf, savePlan } from './saved-plan.js';
+import { savePlan } from './saved-plan.js';
 import { parseSource } from './source.js';
 import { storeOf } from './stores.js';
 

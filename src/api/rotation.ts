@@ -23,7 +23,7 @@ export interface SecretsRotateOptions extends CommonOptions, LockOptions {
 }
 
 /** What has been sealed anew. */
-export type Rotated = {
+export type SecretsRotateResult = {
   readonly deployments: readonly string[];
   /** How many shared secrets, and how many records of history. */
   readonly secrets: number;
@@ -33,7 +33,7 @@ export type Rotated = {
 const purpose = 'secrets rotate';
 
 /** Seals everything in the store under a new passphrase. If it is cut short, call it again. */
-export function secretsRotate(options: SecretsRotateOptions = {}): Promise<Rotated> {
+export function secretsRotate(options: SecretsRotateOptions = {}): Promise<SecretsRotateResult> {
   return withCommand(options, async (command) => {
     const project = await loadProject(command, options);
     if ((await (await storeOf(command, project)).deployments()).length === 0) {
@@ -85,7 +85,7 @@ class Rotation {
     this.#cipher = new Cipher(next);
   }
 
-  async run(secrets: Lease, leases: ReadonlyMap<string, Lease>): Promise<Rotated> {
+  async run(secrets: Lease, leases: ReadonlyMap<string, Lease>): Promise<SecretsRotateResult> {
     const stored = readSharedSecrets((await secrets.load()).snapshot);
     const shared = await about(sharedSecrets, async () => this.#resealShared(stored));
     const deployments: [string, Lease][] = [];

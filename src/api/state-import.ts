@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { diagnosticsOf, failure, messageOf, warning } from '../model/diagnostic.js';
 import { emptyState, type State } from '../model/state.js';
 import type { Lease, StoredText } from '../model/store.js';
@@ -18,7 +18,7 @@ import { loadProject, type Project } from './project.js';
 import { admitKey, openStoreKey } from './store-key.js';
 import { readSecrets } from './stored-secrets.js';
 import { storeOf } from './stores.js';
-import { decodeText, readBytes } from './text-file.js';
+import { decodeText, readLargeFile } from './text-file.js';
 
 export interface StateImportOptions extends CommonOptions, LockOptions {
   /** The file that holds an export, or the export itself. */
@@ -46,18 +46,17 @@ interface Importing {
 
 const purpose = 'state import';
 
-/** A string holds no more. */
-const largestExport = 500 * 1024 ** 2;
-
 /** Stores what `stateExport` gave as a new revision. */
 export function stateImport(options: StateImportOptions): Promise<StateImportResult> {
   return withCommand(options, async (command) => {
     const project = await loadProject(command, options);
     const { from, force = false } = options;
-    const arrival =
+    const name = 'file' in from ? from.file : 'The input';
+    const text =
       'file' in from
-        ? openArrival(command, project, await readFile(command, from.file), from.file)
-        : openArrival(command, project, from.text.replace(/^\uFEFF/, ''), 'The input');
+        ? decodeText(await readLargeFile(command.directory, name), name)
+        : from.text.replace(/^\uFEFF/, '');
+    const arrival = openArrival(command, project, text, name);
     const { revision, resources, pending } = await withLease(
       command,
       project,
@@ -72,12 +71,6 @@ export function stateImport(options: StateImportOptions): Promise<StateImportRes
       secrets: arrival.secretNames,
     };
   });
-}
-
-async function readFile({ directory }: Command, file: string): Promise<string> {
-  const bytes = await readBytes(resolve(directory, file), file, largestExport);
-  if (!bytes) throw failure('missing-file', `There is no file ${file}.`);
-  return decodeText(bytes, file);
 }
 
 async function replaceState(importing: Importing, force: boolean): Promise<State> {

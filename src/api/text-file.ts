@@ -1,4 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { unlessAbsent } from '../model/absence.js';
 import { failure } from '../model/diagnostic.js';
 
@@ -6,6 +7,9 @@ const decoder = new TextDecoder('utf-8', { fatal: true });
 
 /** Far above any blueprint, script or inputs file. */
 const largestFile = 32 * 1024 ** 2;
+
+/** A string holds no more. */
+const longestString = 500 * 1024 ** 2;
 
 export async function kindOf(path: string): Promise<'file' | 'folder' | undefined> {
   const status = await unlessAbsent(stat(path));
@@ -16,6 +20,13 @@ export async function kindOf(path: string): Promise<'file' | 'folder' | undefine
 export async function readText(path: string, shown: string): Promise<string | undefined> {
   const bytes = await readBytes(path, shown, largestFile);
   return bytes && decodeText(bytes, shown);
+}
+
+/** A plan, a state or an export, which must exist. */
+export async function readLargeFile(directory: string, file: string): Promise<Buffer> {
+  const bytes = await readBytes(resolve(directory, file), file, longestString);
+  if (!bytes) throw failure('missing-file', `There is no file ${file}.`);
+  return bytes;
 }
 
 export async function readBytes(

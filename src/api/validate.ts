@@ -12,7 +12,7 @@ export interface ValidateOptions extends CommonOptions {
   readonly files?: readonly string[];
 }
 
-export interface Validation {
+export interface ValidatedBlueprint {
   /** As it was given. */
   readonly file: string;
   readonly valid: boolean;
@@ -29,10 +29,10 @@ export interface Validation {
 }
 
 /** Checks the language only: no inputs, credentials or state. An invalid blueprint is a result. */
-export function validate(options: ValidateOptions = {}): Promise<Validation[]> {
+export function validate(options: ValidateOptions = {}): Promise<ValidatedBlueprint[]> {
   return withCommand(options, async (command) => {
     const project = await loadProject(command, options);
-    const results: Validation[] = [];
+    const results: ValidatedBlueprint[] = [];
     for (const file of options.files?.length ? options.files : [project.blueprint]) {
       const parse = async (): ReturnType<typeof parseSource> => {
         // The lock file is the project's, so another blueprint's imports are not pinned in it.
@@ -60,7 +60,7 @@ export function validate(options: ValidateOptions = {}): Promise<Validation[]> {
   });
 }
 
-function nodesOf({ nodes, instanceCounts }: Blueprint): Validation['nodes'] {
+function nodesOf({ nodes, instanceCounts }: Blueprint): ValidatedBlueprint['nodes'] {
   return mapMembers(mapOf(nodes), ({ name, type, relationships }) => ({
     type,
     instances: instanceCounts.get(name) ?? null,

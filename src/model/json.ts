@@ -34,6 +34,15 @@ export function parseJson(text: string): Value {
   return exact.length === 0 ? rounded : restore(JSON.parse(marked) as Value);
 }
 
+/** Undefined for anything but the text of JSON. */
+export function jsonIn(text: Value): Value | undefined {
+  try {
+    return typeof text === 'string' ? parseJson(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /**
  * `JSON.stringify` that writes exact numbers whole. A literal gives its meaning, an unknown gives
  * null and a secret is redacted.

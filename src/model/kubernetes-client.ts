@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { error, failure, TopoplanError, type Diagnostic } from './diagnostic.js';
-import { parseJson } from './json.js';
+import { jsonIn } from './json.js';
 import type { ClusterSettings } from './kubernetes.js';
 import { formatPath, valueAt, withValueAt, type Path } from './path.js';
 import { conceal, isMarked, lift, reveal } from './secret.js';
@@ -118,14 +118,6 @@ function replaced(config: Value, path: Path, section: Value): Value {
   if (step === undefined) return section;
   if (!isMap(config)) return conceal(withValueAt(reveal(config).value, path, section));
   return { ...config, [step]: replaced(valueAt(config, [step]) ?? null, rest, section) };
-}
-
-function jsonIn(text: string): Value {
-  try {
-    return parseJson(text);
-  } catch {
-    return null;
-  }
 }
 
 const gaps = [

@@ -1,6 +1,6 @@
 import { failure } from './diagnostic.js';
 import type { PureFunction } from './expression.js';
-import { parseJson } from './json.js';
+import { jsonIn } from './json.js';
 import { valueAt } from './path.js';
 import { pythonJson } from './python-json.js';
 import { pythonText } from './python-text.js';
@@ -22,14 +22,6 @@ export function secretJson(text: Value, name: Value): Value {
   const value = jsonIn(text);
   if (value !== undefined) return value;
   throw failure('invalid-secret', `Secret "${pythonText(name)}" has no keys: it is not JSON.`);
-}
-
-function jsonIn(text: Value): Value | undefined {
-  try {
-    return typeof text === 'string' ? parseJson(text) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** `cloud_config(settings, header, inBase64)`. */

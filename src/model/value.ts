@@ -93,12 +93,12 @@ export function isMap(value: unknown): value is ValueMap {
 /** Builds a map in which `__proto__` is an ordinary key. */
 export function mapOf<T>(entries: Iterable<readonly [string, T]>): { readonly [key: string]: T } {
   const map: Record<string, T> = {};
-  for (const entry of entries) define(map, entry[0], entry[1]);
+  for (const entry of entries) defineMember(map, entry[0], entry[1]);
   return map;
 }
 
 /** Several times as fast as `Object.fromEntries`, and every value passes through here. */
-function define<T>(map: Record<string, T>, key: string, value: T): void {
+export function defineMember<T>(map: Record<string, T>, key: string, value: T): void {
   if (key !== '__proto__') map[key] = value;
   else
     Object.defineProperty(map, key, {
@@ -119,7 +119,7 @@ export function mapMembers<T, R>(
   change: (value: T, key: string) => R,
 ): { readonly [key: string]: R } {
   const changed: Record<string, R> = {};
-  for (const key of Object.keys(map)) define(changed, key, change(map[key] as T, key));
+  for (const key of Object.keys(map)) defineMember(changed, key, change(map[key] as T, key));
   return changed;
 }
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import type { Audit } from '../../src/api/audit.js';
+import type { AuditResult } from '../../src/api/audit.js';
 import { describeWith } from '../support/programs.js';
 import { blueprint, Project } from '../support/project.js';
 
@@ -39,11 +39,13 @@ it('does not hold against a blueprint the day-two tasks that a built-in type bri
     '  - plugin:cloudify-helm-plugin\n',
   );
   const ours = new Project({ 'blueprint.yaml': repo });
-  expect((await ours.json<Audit>('audit', '.')).blueprints).toMatchObject([{ status: 'ready' }]);
+  expect((await ours.json<AuditResult>('audit', '.')).blueprints).toMatchObject([
+    { status: 'ready' },
+  ]);
 });
 
 it('sorts the blueprints of a tree, and ranks what blocks them', async () => {
-  const { blueprints, causes } = await new Project(tree).json<Audit>('audit', '.');
+  const { blueprints, causes } = await new Project(tree).json<AuditResult>('audit', '.');
   expect(
     blueprints.map(({ file, status, reasons }) =>
       [file, status, ...(status === 'invalid' ? [] : reasons)].join(' | '),
@@ -75,7 +77,7 @@ it('sorts the blueprints of a tree, and ranks what blocks them', async () => {
 
 it('gives the reasons for which plan refuses', async () => {
   const ours = new Project(tree);
-  const { blueprints } = await ours.json<Audit>('audit', 'lacking');
+  const { blueprints } = await ours.json<AuditResult>('audit', 'lacking');
   for (const { file, reasons } of blueprints.filter((it) => it.file !== 'day-two.yaml')) {
     const { code, stderr } = await ours.run('plan', `lacking/${file}`);
     expect([code, reasons.filter((reason) => !stderr.includes(reason))]).toEqual([1, []]);
@@ -97,7 +99,7 @@ describeWith(['random'], "an audit of a provider's nodes", () => {
       'right.yaml': using('random', 'byte_length: { get_input: n }, prefix: { get_secret: unset }'),
       'wrong.yaml': using('random', 'byte_length: 1, size: 1'),
     });
-    const { blueprints } = await ours.json<Audit>('audit');
+    const { blueprints } = await ours.json<AuditResult>('audit');
     expect(blueprints.map(({ status }) => status)).toEqual(['unsupported', 'ready', 'invalid']);
     expect(ours.has('topoplan.lock.json')).toBe(false);
   });
@@ -115,6 +117,6 @@ node_templates: {}
 workflows: { ${workflow} }
 `,
   });
-  const { blueprints } = await ours.json<Audit>('audit');
+  const { blueprints } = await ours.json<AuditResult>('audit');
   expect([(await ours.run('plan')).code, blueprints[0]?.status]).toEqual([code, status]);
 });

@@ -39,7 +39,7 @@ export function stateResources(maps: readonly Value[]): Value {
 }
 
 /** The keys of a map, which may be secret as a whole. */
-export function keysOf(map: Value): string[] {
+function keysOf(map: Value): string[] {
   const plain = reveal(map).value;
   return isMap(plain) ? Object.keys(plain) : [];
 }

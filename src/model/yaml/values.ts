@@ -1,6 +1,14 @@
 import { EVENT_ID, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
 import { failure, warning, type Diagnostic, type TopoplanError } from '../diagnostic.js';
-import { isList, isMap, Literal, type Value, type ValueMap } from '../value.js';
+import {
+  defineMember,
+  isList,
+  isMap,
+  Literal,
+  mapOf,
+  type Value,
+  type ValueMap,
+} from '../value.js';
 import { limitExceeded, limits, weightOfText } from '../limits.js';
 import {
   anchorOf,
@@ -143,9 +151,10 @@ export class ValueBuilder {
         const message = `The key "${key}" is given again, so its earlier value is lost.`;
         this.#warn(event, 'duplicate-key', message, 'Remove or rename one of the two.');
       }
-      put(map, key, value);
+      defineMember(map, key, value);
     }
-    const result = merged.length === 0 ? map : join([...merged, map]);
+    const result =
+      merged.length === 0 ? map : mapOf([...merged, map].flatMap((it) => Object.entries(it)));
     if (typedKeys.length > 0) this.typedKeys.set(result, typedKeys);
     return result;
   }
@@ -177,17 +186,4 @@ export class ValueBuilder {
     const tagStart = event.type === EVENT_ID.ALIAS ? -1 : event.tagStart;
     return this.#file.locationAt(offset >= 0 ? offset : Math.max(tagStart, event.anchorStart));
   }
-}
-
-function join(maps: readonly ValueMap[]): ValueMap {
-  const joined: Record<string, Value> = {};
-  for (const map of maps) {
-    for (const [key, value] of Object.entries(map)) put(joined, key, value);
-  }
-  return joined;
-}
-
-function put(map: Record<string, Value>, key: string, value: Value): void {
-  if (key !== '__proto__') map[key] = value;
-  else Object.defineProperty(map, key, { value, enumerable: true, configurable: true });
 }

@@ -16,7 +16,7 @@ export async function startScanner(
 ): Promise<Analyzer> {
   const executable = await findOnPath(name, environment, directory);
   if (executable === undefined) {
-    throw failure('analyzer-missing', `There is no ${name} on PATH.`, {
+    throw failure('missing-analyzer', `There is no ${name} on PATH.`, {
       hint: `Install ${name}, or take it off the list of analyzers.`,
     });
   }
