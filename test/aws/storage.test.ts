@@ -1,8 +1,6 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
+import { serve } from '../support/loopback.js';
 import { describeOnAws, region, roundTrip, runsAllExamples } from './account.js';
 
 const inBucket = 'relationships: [{ type: cloudify.relationships.depends_on, target: bucket }]';
@@ -95,10 +93,9 @@ describeOnAws('S3, DynamoDB and KMS', (account) => {
 
   // The example fetches a file from the web, for which a server on loopback stands in.
   it.runIf(runsAllExamples)('applies s3-feature-demo', { timeout: 400_000 }, async () => {
-    const server = createServer((_, response) => response.end(Buffer.from([0, 255, 128])));
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void server.close());
-    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/dummy.pdf`;
+    const port = await serve((_, response) => response.end(Buffer.from([0, 255, 128])));
+
+    const url = `http://127.0.0.1:${port}/dummy.pdf`;
     const manifest = account.example('s3-feature-demo/blueprint.yaml').read('topoplan.yaml');
     const text = readFileSync((JSON.parse(manifest) as { blueprint: string }).blueprint, 'utf8');
     const ours = account.project({

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { nodes } from '../support/cloud-nodes.js';
 import { exported, reply } from '../support/cloudify-export.js';
 import {
   describeOnAzure,
@@ -8,7 +9,6 @@ import {
   machine,
   network,
   node,
-  nodes,
   onAzure,
 } from './azure.js';
 import { idOf, type Body } from './stand-in.js';

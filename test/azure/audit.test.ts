@@ -1,18 +1,9 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { nodes } from '../support/cloud-nodes.js';
 import { Project } from '../support/project.js';
 import { hasShared, sayIfAbsent, sharedFolder } from '../support/shared.js';
-import {
-  card,
-  describeOnAzure,
-  group,
-  grouped,
-  head,
-  machine,
-  network,
-  node,
-  nodes,
-} from './azure.js';
+import { card, describeOnAzure, group, grouped, head, machine, network, node } from './azure.js';
 
 interface Audited {
   readonly file: string;

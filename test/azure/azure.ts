@@ -1,9 +1,8 @@
 import { generateKeyPairSync } from 'node:crypto';
+import { plannedValues, type Values } from '../support/cloud-nodes.js';
 import { describeWith } from '../support/programs.js';
 import { Project, type PlanJson } from '../support/project.js';
 import { StandIn, subscription, tenant } from './stand-in.js';
-
-export type Values = Record<string, unknown>;
 
 export function describeOnAzure(name: string, suite: () => void): void {
   describeWith(['azurerm'], name, suite);
@@ -57,10 +56,6 @@ export function node(name: string, type: string, properties = '', ...links: stri
 export function grouped(name: string, type: string, properties = '', ...links: string[]): string {
   const located = `location: westeurope, ${properties}`;
   return node(name, type, located, 'contained_in_resource_group group', ...links);
-}
-
-export function nodes(...lines: string[]): string {
-  return `node_templates:\n${lines.join('')}`;
 }
 
 export const group = node('group', 'ResourceGroup', 'name: shop, location: westeurope');
@@ -119,10 +114,8 @@ export function newPublicKey(): string {
 }
 
 /** What each resource is to be, by its address without `azurerm_`. */
-export function valuesIn({ resource_changes }: PlanJson): Record<string, Values | null> {
-  return Object.fromEntries(
-    resource_changes.map(({ address, change }) => [address.replace('azurerm_', ''), change.after]),
-  );
+export function valuesIn(plan: PlanJson): Record<string, Values | null> {
+  return plannedValues(plan, 'azurerm_');
 }
 
 /** The attributes of other resources that one of a resource's arguments reads. */

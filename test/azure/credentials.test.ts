@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { account, describeOnAzure, existingGroup, node, nodes, onAzure } from './azure.js';
+import { nodes } from '../support/cloud-nodes.js';
+import { account, describeOnAzure, existingGroup, node, onAzure } from './azure.js';
 import { idOf, subscription, tenant } from './stand-in.js';
 
 const json = JSON.stringify;

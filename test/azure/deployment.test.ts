@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
+import { nodes } from '../support/cloud-nodes.js';
 import { exported, reply } from '../support/cloudify-export.js';
-import { describeOnAzure, existingGroup, node, nodes, onAzure } from './azure.js';
+import { describeOnAzure, existingGroup, node, onAzure } from './azure.js';
 import { idOf } from './stand-in.js';
 
 const template = JSON.stringify({

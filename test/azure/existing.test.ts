@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { nodes } from '../support/cloud-nodes.js';
 import {
   card,
   describeOnAzure,
@@ -6,7 +7,6 @@ import {
   grouped,
   machine,
   node,
-  nodes,
   onAzure,
   valuesIn,
 } from './azure.js';

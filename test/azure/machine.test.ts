@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { nodes } from '../support/cloud-nodes.js';
 import {
   describeOnAzure,
   existingGroup,
@@ -8,7 +9,6 @@ import {
   machine,
   network,
   newPublicKey,
-  nodes,
   onAzure,
   password,
   readBy,

@@ -1,11 +1,9 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { createServer } from 'node:https';
-import { createServer as createPlainServer, type AddressInfo, type Server } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
 import { createAuthority } from '../support/clusters/certificates.mjs';
+import { listen, refusingProxy } from '../support/loopback.js';
 
 export type Body = Record<string, unknown>;
 
@@ -16,12 +14,6 @@ export const tenant = '00000000-0000-0000-0000-00000000000b';
 export function idOf(path?: string): string {
   const group = `/subscriptions/${subscription}/resourceGroups/shop`;
   return path === undefined ? group : `${group}/providers/Microsoft.${path}`;
-}
-
-async function listen(server: Server): Promise<string> {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return `127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
 /** The provider sends an empty map for a block that it has not been given, and expects none back. */
@@ -67,17 +59,11 @@ export class StandIn {
         response.end(JSON.stringify(body ?? { error: { code: 'NotFound', message: 'None.' } }));
       });
     });
-    const proxy = createPlainServer((socket) =>
-      socket
-        .on('error', () => {})
-        .resume()
-        .end('HTTP/1.1 403 Forbidden\r\n\r\n'),
-    );
-    standIn.host = await listen(server);
+    standIn.host = `127.0.0.1:${await listen(server)}`;
     standIn.environment = {
       GO_AZURE_SDK_SKIP_POLLING_DELAY: 'true',
       SSL_CERT_FILE: caFile,
-      HTTPS_PROXY: `http://${await listen(proxy)}`,
+      HTTPS_PROXY: await refusingProxy(),
     };
     return standIn;
   }

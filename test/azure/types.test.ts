@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { azureFamily } from '../../src/catalog/azure/mapping/family.js';
-import { describeOnAzure, nodes, onAzure, password, readBy, valuesIn } from './azure.js';
+import { nodes } from '../support/cloud-nodes.js';
+import { describeOnAzure, onAzure, password, readBy, valuesIn } from './azure.js';
 import { everyNode, principalSecret, templateKey } from './every-type.js';
 
 const body = nodes(...everyNode);

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
-import { serve } from './setting.js';
+import { serve } from '../support/loopback.js';
 
 interface Creation {
   readonly Image: string;
@@ -11,6 +11,10 @@ interface Creation {
 type Answer = readonly [status: number, body?: object | Buffer];
 
 const absent: Answer = [404, { message: 'No such container or image' }];
+
+function imageId(tag: string): string {
+  return `sha256:${Buffer.from(tag).toString('hex').padEnd(64, '0')}`;
+}
 
 /**
  * As much of Docker's HTTP interface as shows what the provider sends. It keeps what it is given and
@@ -57,10 +61,7 @@ export class StandInEngine {
   }
 
   #image(name: string, verb: string | undefined, query: URLSearchParams): Answer {
-    const described = (tag: string): object => ({
-      Id: `sha256:${Buffer.from(tag).toString('hex').padEnd(64, '0')}`,
-      RepoTags: [tag],
-    });
+    const described = (tag: string): object => ({ Id: imageId(tag), RepoTags: [tag] });
     if (name === 'json') return [200, [...this.images].map(described)];
     if (name === 'create') {
       this.images.add(`${query.get('fromImage')?.split('/').at(-1)}:${query.get('tag')}`);
@@ -88,6 +89,7 @@ export class StandInEngine {
     if (verb !== 'json') return [204];
     const { name, HostConfig, ...Config } = found;
     const State = { Running: false, ExitCode: 3 };
-    return [200, { Id: id, Name: `/${name}`, State, Config, HostConfig, NetworkSettings: {} }];
+    const identity = { Id: id, Name: `/${name}`, Image: imageId(Config.Image) };
+    return [200, { ...identity, State, Config, HostConfig, NetworkSettings: {} }];
   }
 }

@@ -1,9 +1,11 @@
-import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { create } from 'tar';
 import { describe, expect, it } from 'vitest';
+import { serve } from '../support/loopback.js';
 import { zipOf } from '../support/zip.js';
-import { blueprintOf, filesNode, outputsOf, projectOf, serve } from './setting.js';
+import { blueprintOf, filesNode, outputsOf, projectOf } from './setting.js';
+
+import * as fs from 'node:fs';
 
 const modeOf = (...path: string[]): string => (fs.statSync(join(...path)).mode & 0o777).toString(8);
 const namesIn = (folder: string): string[] =>

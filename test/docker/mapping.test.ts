@@ -1,41 +1,20 @@
 import { describe, expect, it } from 'vitest';
-import { bindBlueprint } from '../../src/blueprint/bind.js';
 import { commandWords } from '../../src/catalog/docker/mapping/command-words.js';
 import { dockerSupport } from '../../src/catalog/docker/mapping/family.js';
-import { builtInLibrary } from '../../src/catalog/library.js';
-import { mapInstances } from '../../src/catalog/mapped-instances.js';
 import type { MappedResource } from '../../src/catalog/mapping.js';
-import { formatInstance } from '../../src/model/address.js';
-import { diagnosticsOf, TopoplanError } from '../../src/model/diagnostic.js';
+import { diagnosticsOf } from '../../src/model/diagnostic.js';
+import { mappedResources } from '../support/cloud-nodes.js';
 import { workedOut } from '../support/mapped-nodes.js';
-import { memoryFiles } from '../support/memory-files.js';
-import { parseText } from '../support/test-blueprint.js';
 
 const client_config = { docker_host: 'engine.invalid', docker_rest_port: '2375' };
 
-/** What one node becomes. No provider runs. */
-async function resourcesOf(
+function resourcesOf(
   type: string,
   properties: object,
   rest: object = {},
 ): Promise<readonly MappedResource[]> {
   const node = { type: `cloudify.nodes.docker.${type}`, properties, ...rest };
-  const text = `imports: [cloudify/types/types.yaml, plugin:cloudify-docker-plugin]\nnode_templates: ${JSON.stringify({ node })}`;
-  const { blueprint, diagnostics } = await parseText(text, {}, { library: builtInLibrary });
-  const names = { deployment: 'prod', blueprintName: 'shop', instanceId: formatInstance };
-  const options = { given: [], sensitive: new Set<string>(), missingInputs: 'error' } as const;
-  const topology = blueprint && bindBlueprint(blueprint, { ...options, ...names }).topology;
-  if (!topology) throw new TopoplanError(diagnostics);
-  const { mapped, problems } = await mapInstances(topology, dockerSupport, {
-    deployment: 'prod',
-    origin: { tenant: 'default_tenant', deployment: 'prod' },
-    stored: () => [],
-    files: memoryFiles({}),
-    projectPath: (path) => path,
-    warn: () => {},
-  });
-  if (problems.length > 0) throw new TopoplanError(problems);
-  return [...mapped.values()].flatMap((it) => it.resources);
+  return mappedResources('docker', dockerSupport, `node_templates: ${JSON.stringify({ node })}`);
 }
 
 function container(container_args: object): object {
@@ -85,6 +64,8 @@ describe('a Docker node', () => {
       container({ host_config: { binds: ['a:/b'] } }),
     ],
     ['auto_remove is not supported', 'container', container({ auto_remove: true })],
+    ['entrypoint is not supported', 'container', container({ entrypoint: '' })],
+    ['entrypoint is not supported', 'container', container({ entrypoint: [] })],
     ['must be of one length', 'container', container({ volumes: ['/a'] })],
     ['no mode but ro', 'container', container({ host_config: { volumes: ['/a:/b:shared'] } })],
     ['whole number of mebibytes', 'container', container({ mem_limit: '1500k' })],

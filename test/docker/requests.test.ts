@@ -54,6 +54,51 @@ describeWith(['docker'], 'what the provider asks of a stand-in engine', () => {
     expect(await project.actions()).toMatchObject({ 'docker_container.job': 'delete,create' });
   });
 
+  it('is asked of the engine that each instance of a scaled node names', async () => {
+    const engines = [await StandInEngine.start(), await StandInEngine.start()];
+    const ports = engines.map(({ port }) => port);
+    const lifecycle = {
+      create: {
+        implementation: 'port.sh',
+        inputs: { index: { get_attribute: ['SELF', 'node_instance_index'] } },
+      },
+    };
+    const project = projectOf(
+      {
+        host: {
+          type: 'cloudify.nodes.Root',
+          capabilities: { scalable: { properties: { default_instances: 2 } } },
+          interfaces: { 'cloudify.interfaces.lifecycle': lifecycle },
+        },
+        web: {
+          type: 'cloudify.nodes.docker.container',
+          provider: { disable_docker_daemon_check: true },
+          properties: {
+            client_config: {
+              docker_host: '127.0.0.1',
+              docker_rest_port: { get_attribute: ['host', 'port'] },
+            },
+            resource_config: { image_tag: 'nginx:1', container_args: { detach: true } },
+          },
+          relationships: [{ type: 'cloudify.relationships.contained_in', target: 'host' }],
+        },
+      },
+      {
+        'port.sh': `#!/bin/sh\nctx instance runtime-properties port "$((index % 2 ? ${ports.join(' : ')}))"\n`,
+      },
+    );
+    await project.apply();
+    expect(engines.map(({ containers }) => containers.size)).toEqual([1, 1]);
+    expect(await project.actions()).toEqual({});
+    project.edit('blueprint.yaml', '"default_instances":2', '"default_instances":1');
+    await project.apply();
+    expect(engines.map(({ containers }) => containers.size).toSorted((a, b) => a - b)).toEqual([
+      0, 1,
+    ]);
+    await project.must('destroy', '--yes');
+    expect(engines.map(({ containers }) => containers.size)).toEqual([0, 0]);
+  });
+
   it('gives a service time to stop, and keeps the image that it pulled', async () => {
     const engine = await StandInEngine.start();
     const container_args = { user: 'www', detach: true, environment: { A: 'b' } };

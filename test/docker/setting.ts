@@ -1,17 +1,6 @@
-import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
-import { createServer, type RequestListener } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { onTestFinished } from 'vitest';
+import { serve } from '../support/loopback.js';
 import { Project, type PlanJson, type ResourceChange } from '../support/project.js';
-
-/** A server on loopback for the current test. Gives its port. */
-export async function serve(listener: RequestListener): Promise<number> {
-  const server = createServer(listener).listen(0, '127.0.0.1');
-  onTestFinished(() => server.close().closeAllConnections());
-  await once(server, 'listening');
-  return (server.address() as AddressInfo).port;
-}
 
 /** The port of an engine that has no answers, as a first plan asks it nothing. */
 export function silentEngine(): Promise<number> {

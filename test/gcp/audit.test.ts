@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { words } from '../../src/catalog/declare/properties.js';
+import { nodes } from '../support/cloud-nodes.js';
 import { Project } from '../support/project.js';
 import { hasShared, sayIfAbsent, sharedFolder } from '../support/shared.js';
-import { describeOnGoogle, node, nodes } from './google.js';
+import { describeOnGoogle, node } from './google.js';
 import { StandIn } from './stand-in.js';
 
 interface Audited {

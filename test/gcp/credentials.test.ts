@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { describeOnGoogle, node, nodes, onGoogle, valuesIn, type Values } from './google.js';
+import { nodes, plannedValues, type Values } from '../support/cloud-nodes.js';
+import { describeOnGoogle, node, onGoogle } from './google.js';
 import type { StandIn } from './stand-in.js';
 
 const pem = generateKeyPairSync('rsa', { modulusLength: 2048 })
@@ -74,7 +75,9 @@ describeOnGoogle('auth', () => {
     const { code, stdout, stderr } = await project.run('apply', '--yes');
 
     expect({ code, stderr }).toMatchObject({ code: 0 });
-    expect(valuesIn(plan)['google_compute_network.map']).toMatchObject({ project: 'map-project' });
+    expect(plannedValues(plan)['google_compute_network.map']).toMatchObject({
+      project: 'map-project',
+    });
     expect(
       [...standIn.objects.keys()]
         .map((it) => it.replace(/^projects.|global.networks./g, ''))

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
+import { nodes, plannedValues } from '../support/cloud-nodes.js';
 import { exported, reply } from '../support/cloudify-export.js';
-import { describeOnGoogle, node, nodes, onGoogle, valuesIn } from './google.js';
+import { describeOnGoogle, node, onGoogle } from './google.js';
 import { selfLinkOf } from './stand-in.js';
 
 const external = 'use_external_resource: true';
@@ -64,7 +65,7 @@ describeOnGoogle('what exists', () => {
 
     const changed = plan.resource_changes.filter(({ change }) => change.actions.includes('create'));
     expect(changed.map(({ address }) => address)).toEqual(['google_compute_instance.vm']);
-    expect(valuesIn(plan)['google_compute_instance.vm']).toMatchObject({
+    expect(plannedValues(plan)['google_compute_instance.vm']).toMatchObject({
       boot_disk: [{ initialize_params: [{ image }] }],
       metadata: { sshKeys: 'ada:ssh-ed25519 AAAA ada', 'startup-script': 'echo up\n' },
       network_interface: [{ network, access_config: [{ nat_ip: '192.0.2.7' }] }],

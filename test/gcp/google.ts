@@ -1,12 +1,11 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { nodes, plannedValues, type Values } from '../support/cloud-nodes.js';
 import { describeWith } from '../support/programs.js';
-import { Project, type PlanJson } from '../support/project.js';
+import { Project } from '../support/project.js';
 import { loadProvider } from '../support/provider-host.js';
 import { apiRoot, StandIn } from './stand-in.js';
-
-export type Values = Record<string, unknown>;
 
 let endpointNames: Promise<string[]> | undefined;
 
@@ -67,16 +66,7 @@ export function node(name: string, type: string, properties = '', ...links: stri
 `;
 }
 
-export function nodes(...lines: string[]): string {
-  return `node_templates:\n${lines.join('')}`;
-}
-
-/** What each resource is to be, by its address. */
-export function valuesIn({ resource_changes }: PlanJson): Record<string, Values | null> {
-  return Object.fromEntries(resource_changes.map(({ address, change }) => [address, change.after]));
-}
-
 export async function planned(...lines: string[]): Promise<Record<string, Values | null>> {
   const { project } = await onGoogle(nodes(...lines));
-  return valuesIn(await project.plan());
+  return plannedValues(await project.plan());
 }

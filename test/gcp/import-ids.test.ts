@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
+import { nodes } from '../support/cloud-nodes.js';
 import { exported, reply } from '../support/cloudify-export.js';
-import { describeOnGoogle, node, nodes, onGoogle } from './google.js';
+import { describeOnGoogle, node, onGoogle } from './google.js';
 import { selfLinkOf } from './stand-in.js';
 
 const shop = 'projects/shop';

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
+import { nodes, plannedValues } from '../support/cloud-nodes.js';
 import type { PlanJson } from '../support/project.js';
-import { describeOnGoogle, node, nodes, onGoogle, planned, valuesIn } from './google.js';
+import { describeOnGoogle, node, onGoogle, planned } from './google.js';
 
 const image = 'image_id: debian-cloud/debian-12';
 const scope = (name: string): string => `https://www.googleapis.com/auth/${name}`;
@@ -43,7 +44,7 @@ describeOnGoogle('a virtual machine', () => {
     );
     const plan = await project.plan();
 
-    expect(valuesIn(plan)).toEqual({
+    expect(plannedValues(plan)).toEqual({
       'google_compute_network.network': expect.objectContaining({
         name: 'shop-net',
         auto_create_subnetworks: false,
@@ -70,7 +71,7 @@ describeOnGoogle('a virtual machine', () => {
       }),
       'google_compute_instance.vm': expect.anything(),
     });
-    expect(valuesIn(plan)['google_compute_instance.vm']).toMatchObject({
+    expect(plannedValues(plan)['google_compute_instance.vm']).toMatchObject({
       name: 'web-1',
       zone: 'us-east1-b',
       machine_type: 'n1-standard-1',

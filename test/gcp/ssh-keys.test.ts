@@ -1,8 +1,9 @@
-import { generateKeyPairSync } from 'node:crypto';
 import { chmodSync } from 'node:fs';
+import { generateKeyPairSync } from 'node:crypto';
 import { expect, it } from 'vitest';
+import { nodes } from '../support/cloud-nodes.js';
 import { exported, reply } from '../support/cloudify-export.js';
-import { describeOnGoogle, node, nodes, onGoogle } from './google.js';
+import { describeOnGoogle, node, onGoogle } from './google.js';
 
 const script = '{ implementation: key.sh, executor: central_deployment_agent }';
 const zone = 'projects/shop/zones/us-east1-b';

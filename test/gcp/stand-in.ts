@@ -1,8 +1,6 @@
-import { once } from 'node:events';
-import { createServer, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import { refusingProxy, serve } from '../support/loopback.js';
 
 export type Body = Record<string, unknown>;
 
@@ -22,31 +20,26 @@ export class StandIn {
   readonly logins: URLSearchParams[] = [];
   /** The paths that have been read. */
   readonly reads = new Set<string>();
-  /** How often it has been asked, as a proxy, for a way out. */
+  /** How often its proxy has been asked for a way out. */
   refusals = 0;
   host = '';
+  environment: Record<string, string> = {};
 
   static async start(): Promise<StandIn> {
     const standIn = new StandIn();
-    const server = createServer((request, response) => {
+    const port = await serve((request, response) => {
       void standIn.#answer(request).then((body) => {
         response.writeHead(body ? 200 : 404, { 'content-type': 'application/json' });
         response.end(JSON.stringify(body ?? { error: { code: 404, message: 'Not found' } }));
       });
     });
-    server.on('connect', (_, socket) => {
-      standIn.refusals += 1;
-      socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n');
-    });
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => server.close().closeAllConnections());
-    standIn.host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+    standIn.host = `127.0.0.1:${port}`;
+    // The provider calls one outside address whatever its endpoints are.
+    standIn.environment = {
+      HTTPS_PROXY: await refusingProxy(() => (standIn.refusals += 1)),
+      GCE_METADATA_HOST: standIn.host,
+    };
     return standIn;
-  }
-
-  /** The provider calls one outside address whatever its endpoints are, so it always gets these. */
-  get environment(): Record<string, string> {
-    return { HTTPS_PROXY: `http://${this.host}`, GCE_METADATA_HOST: this.host };
   }
 
   put(path: string, body: Body = {}): void {

@@ -1,7 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { onTestFinished } from 'vitest';
+import { text } from 'node:stream/consumers';
+import { serve } from '../support/loopback.js';
 
 /** What exists, by the API's name for each collection, such as `networks` or `security-groups`. */
 export type Holdings = Record<string, readonly Record<string, unknown>[]>;
@@ -56,15 +54,13 @@ function answer(holdings: Holdings, { pathname, searchParams }: URL): object | u
 export async function startStandIn(holdings: Holdings): Promise<StandIn> {
   const logins: string[] = [];
   const reads: string[] = [];
-  const server = createServer((request, response) => {
+  const port = await serve((request, response) => {
     const url = new URL(request.url ?? '', `http://${request.headers.host}`);
     const send = (status: number, body: object): void => {
       response.writeHead(status, { 'content-type': 'application/json', 'x-subject-token': 't' });
       response.end(JSON.stringify(body));
     };
-    let body = '';
-    request.on('data', (chunk: Buffer) => (body += chunk.toString()));
-    request.on('end', () => {
+    void text(request).then((body) => {
       if (url.pathname.endsWith('/auth/tokens')) {
         logins.push(body);
         const catalog = Object.entries(services).map(([type, path]) => ({
@@ -78,11 +74,6 @@ export async function startStandIn(holdings: Holdings): Promise<StandIn> {
       return send(found ? 200 : 404, found ?? {});
     });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.closeAllConnections();
-    server.close();
-  });
-  const { port } = server.address() as AddressInfo;
+
   return { authUrl: `http://127.0.0.1:${port}/identity/v3`, logins, reads };
 }

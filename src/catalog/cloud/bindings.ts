@@ -63,6 +63,11 @@ export class Bindings {
     return found;
   }
 
+  /** Claims these tasks wherever they are bound. Their inputs must still be read. */
+  accept(tasks: readonly string[]): void {
+    for (const binding of this.all) if (tasks.includes(binding.task)) this.#claimed.add(binding);
+  }
+
   /** An error for each task that has not been claimed, and each input that has not been read. */
   leftovers(hint: string): Diagnostic[] {
     return this.all.flatMap((binding) => {

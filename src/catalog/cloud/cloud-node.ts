@@ -34,7 +34,7 @@ export interface ResourceOptions {
   readonly sensitive?: readonly Expression[];
 }
 
-export interface LookUpOptions extends Partial<ResourceOptions> {
+interface LookUpOptions extends Partial<ResourceOptions> {
   /** Whether the first answer stands until the question changes, or `--replace` names it. */
   readonly isPinned?: boolean;
 }

@@ -37,6 +37,8 @@ export interface CloudType {
   /** The tasks that its resources stand in for. Default: `create` and `delete`; null for none. */
   readonly creation?: string;
   readonly deletion?: string | null;
+  /** Tasks of the node or its relationships, between spaces, that leave it nothing more to do. */
+  readonly idleTasks?: string;
   /** Each table that it uses, so that a test can hold it against the provider's schema. */
   readonly tables?: readonly SchemaTable[];
   /** Whether the tests run it for real, apply it to an imitation of its service, or only plan it. */

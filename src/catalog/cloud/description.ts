@@ -1,13 +1,14 @@
 import type { UntriedType } from '../../model/plan.js';
 import type { CloudReference } from '../../model/type-reference.js';
 import type { CloudFamily, CloudType } from './cloud-type.js';
+import { nearestType } from './family-types.js';
 
 /** What the type reference says of a node type, or undefined if it is none of the family's. */
 export function describeType(
   family: CloudFamily,
   hierarchy: readonly string[],
 ): CloudReference | undefined {
-  const type = family.types.get(hierarchy.findLast((it) => family.types.has(it)) ?? '');
+  const { type } = nearestType(family.types, hierarchy);
   if (!type) return undefined;
   if ('reason' in type) return { kind: 'refused', reason: type.reason, wayOut: type.wayOut };
   const { resource, tested, notes } = type;

@@ -2,11 +2,13 @@ import { formatInstance } from '../../model/address.js';
 import { concealCredentials, concealedIn } from '../../model/credentials.js';
 import { failure, TopoplanError, type Locate } from '../../model/diagnostic.js';
 import {
+  Call,
   isExpressionMap,
   mapOperands,
   partOf,
   Reference,
   referencesOf,
+  termsOf,
   type Expression,
   type ExpressionMap,
 } from '../../model/expression.js';
@@ -22,6 +24,7 @@ import { Bindings } from './bindings.js';
 import { CloudNode, type Declared } from './cloud-node.js';
 import type { CloudFamily, CloudType } from './cloud-type.js';
 import { describeType, untriedType } from './description.js';
+import { nearestType } from './family-types.js';
 
 export function mappingOf(family: CloudFamily): Mapping {
   return {
@@ -38,8 +41,7 @@ async function mapInstance(
   instance: Instance,
   context: MappingContext,
 ): Promise<Mapped | undefined> {
-  const name = instance.hierarchy.findLast((it) => family.types.has(it));
-  const type = name === undefined ? undefined : family.types.get(name);
+  const { name, type } = nearestType(family.types, instance.hierarchy);
   if (name === undefined || !type) return undefined;
   if ('reason' in type) {
     const hint = `${type.reason} ${type.wayOut}`;
@@ -52,6 +54,7 @@ async function mapInstance(
   }
 
   const node = new CloudNode(instance, type, family, context);
+  node.bindings.accept(type.idleTasks?.split(' ') ?? []);
   await type.build(node);
   const settings = family.settle(node);
   const standsFor = placeInLifecycle(node, type);
@@ -126,12 +129,15 @@ function resourceOf(
   shared: ExpressionMap,
 ): MappedResource {
   const { address, providerSettings, lifecycle } = instance;
+  const settings = { ...shared, ...providerSettings, ...options.settings };
+  // A node's instances share one connection, unless each may read its own, such as its host's address.
+  const indexes = readsAttribute(settings) ? address.indexes : [];
   const locate: Locate = ([name] = []) =>
     origins.get(member(inputs, String(name)) ?? null)?.() ?? instance.locate();
   const connection = {
     driver: providerDriver(family.provider.source),
-    name: formatInstance({ ...address, indexes: [] }, options.settings ? part || type : ''),
-    settings: { ...shared, ...providerSettings, ...options.settings },
+    name: formatInstance({ ...address, indexes }, options.settings ? part || type : ''),
+    settings,
     locate: () => instance.locate(['properties', 'client_config']),
   };
   return {
@@ -153,6 +159,10 @@ function resourceOf(
     requires: [],
     locate,
   };
+}
+
+function readsAttribute(settings: ExpressionMap): boolean {
+  return termsOf(settings).some((term) => term instanceof Call && term.name === 'attribute');
 }
 
 function dottedPath(text: string): Path {

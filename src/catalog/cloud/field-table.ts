@@ -50,6 +50,14 @@ export function translate(fields: Fields, table: FieldTable): ExpressionMap {
   return attributes;
 }
 
+/** The same for a map that nothing else checks. `hint` is the way out for a member that is left. */
+export function translateAll(fields: Fields, table: FieldTable, hint: string): ExpressionMap {
+  const attributes = translate(fields, table);
+  const leftovers = fields.leftovers(hint);
+  if (leftovers.length > 0) throw new TopoplanError(leftovers);
+  return attributes;
+}
+
 /** A missing input may hold the member, so what it would set is not known. */
 function mayBeSet(rule: FieldRule): ExpressionMap {
   const to = typeof rule === 'string' ? rule : 'to' in rule ? rule.to : undefined;
@@ -113,6 +121,7 @@ function blocksOf(
 /**
  * A pure function of values that may be known only at apply. It sees no unknown and no secret, and
  * its result is as secret as they are. It cannot be stored, so it is for inputs and not attributes.
+ * `True` and `010` reach it as literals, so it compares what `meaningOf` gives.
  */
 export function computed(
   compute: (...values: Value[]) => Value,

@@ -21,10 +21,8 @@ export class Neighbour {
     this.#context = context;
   }
 
-  /** For the part of a resource that is about this neighbour. It stays the same under scaling. */
   get key(): string {
-    const { node, slot } = this.instance.address;
-    return [node, ...slot].join('/');
+    return partOfInstance(this.instance);
   }
 
   /** What it asks its service for. To read this does not count as mapping it. */
@@ -68,4 +66,16 @@ export function neighboursOf(
   context: MappingContext,
 ): Neighbour[] {
   return relationships.map((relationship) => new Neighbour(relationship, family, context));
+}
+
+/** Each target once, by the first relationship to it. */
+export function distinctTargets(all: readonly Neighbour[]): Neighbour[] {
+  return all.filter(
+    (it, index) => all.findIndex(({ instance }) => instance === it.instance) === index,
+  );
+}
+
+/** For the part of a resource that is about an instance. It stays the same under scaling. */
+export function partOfInstance({ address }: Instance): string {
+  return [address.node, ...address.slot].join('/');
 }

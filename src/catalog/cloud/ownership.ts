@@ -1,10 +1,16 @@
-import { earlyBoolean } from '../written/written.js';
+import type { Instance } from '../../model/topology.js';
+import { earlyBoolean, propertyOf } from '../written/written.js';
 import type { CloudNode } from './cloud-node.js';
 import { unsupported } from './field-table.js';
 
 /** Whether the node only refers to something that exists. */
 export function isExternal({ properties }: CloudNode): boolean {
   return earlyBoolean(properties.written('use_external_resource')) === true;
+}
+
+/** The same for another node, whose property does not count as read for that. */
+export function isExternalTarget({ instance }: { readonly instance: Instance }): boolean {
+  return earlyBoolean(propertyOf(instance, 'use_external_resource')) === true;
 }
 
 /** What describes something that exists has no effect on it, and so needs no mapping. */

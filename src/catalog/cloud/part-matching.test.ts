@@ -19,6 +19,7 @@ it.each<[string, ExpressionMap[], number[]]>([
   ['change places', [peers, web, ssh], [2, 1, 0]],
   ['gain one at the head', [{ port: 443, cidr: 'a' }, ssh, web, peers], [3, 0, 1, 2]],
   ['have a member that comes to null', [{ ...ssh, note: new Call('coalesce', [null]) }], [0]],
+  ['gain one that is not known yet', [{ port: 22, cidr: group }, ssh, web, peers], [3, 0, 1, 2]],
   ['lose the first', [web, peers], [1, 2]],
   ['have one edited', [{ port: 2222, cidr: 'a' }, web, peers], [0, 1, 2]],
 ])('keeps the numbers of items that %s', (_, items, numbers) => {

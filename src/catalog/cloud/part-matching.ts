@@ -16,8 +16,13 @@ export function numberItems(
   const free = new Map([...stored].toSorted(([a], [b]) => a - b));
   const numbers = new Map<number, number>();
   const texts = items.map(knownTexts);
+  const unknowns = items.map(
+    (item) => Object.values(item).filter((it) => !isKnown(peek(it))).length,
+  );
+  // An item of which less is known agrees with more, and so chooses later.
+  const order = [...items.keys()].toSorted((a, b) => (unknowns[a] ?? 0) - (unknowns[b] ?? 0));
   const pair = (fits: (index: number, inputs: ValueMap) => boolean): void => {
-    for (const index of items.keys()) {
+    for (const index of order) {
       if (numbers.has(index)) continue;
       for (const [number, inputs] of free) {
         if (!fits(index, inputs)) continue;

@@ -36,7 +36,7 @@ export interface Regular extends Omit<CloudType, 'build' | 'tables'> {
 }
 
 /** What all the regular types of one plugin do alike. */
-export interface Conventions<Type extends Regular> {
+interface Conventions<Type extends Regular> {
   /** The property by which a blueprint names something that exists. */
   readonly idProperty: string;
   /** The id or name that the blueprint gives the node, or null. */

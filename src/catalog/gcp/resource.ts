@@ -21,7 +21,7 @@ export function gcpTasks(module: string): Tasks {
   return tasksOf(`gcp_plugin.cloudify_gcp.${module}`);
 }
 
-export interface Resource {
+interface Resource {
   /** The default is Root. */
   readonly from?: string;
   readonly module: string;

@@ -25,7 +25,7 @@ export function resourceTasks(module: string): Tasks {
   return tasksOf(`openstack.openstack_plugin.resources.${module}`);
 }
 
-export interface Resource {
+interface Resource {
   /** The default is Root. */
   readonly from?: string;
   readonly module: string;

@@ -1,17 +1,14 @@
 import { failure } from '../../../model/diagnostic.js';
-import type { Expression } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import { isList, isMap, mapOf, member, type Value } from '../../../model/value.js';
-import { computed, snakeCased, type FieldRule, type FieldTable } from '../../cloud/field-table.js';
+import { converted } from '../../cloud/conversions.js';
+import { snakeCased, type FieldRule, type FieldTable } from '../../cloud/field-table.js';
 import { namedById } from './naming.js';
 import type { AwsTypes } from './node.js';
 import { regular } from './regular.js';
-import { tagMap } from './tags.js';
+import { tagsRule } from './tags.js';
 
-const dimensions: FieldRule = {
-  to: 'dimensions',
-  convert: (list): Expression => computed(dimensionMap, list),
-};
+const dimensions: FieldRule = converted('dimensions', dimensionMap);
 
 function dimensionMap(list: Value): Value {
   const entries = (isList(list) ? list : [list]).map((item) => {
@@ -44,7 +41,7 @@ const fields: FieldTable = {
     },
     defaults: { return_data: true },
   },
-  Tags: { to: 'tags', convert: tagMap },
+  Tags: tagsRule,
 };
 
 export const alarms: AwsTypes = {

@@ -3,9 +3,7 @@ import type { Expression } from '../../../model/expression.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import type { Fields } from '../../cloud/fields.js';
-import type { Neighbour } from '../../cloud/neighbour.js';
-import { isExternal } from '../../cloud/ownership.js';
-import { earlyBoolean } from '../../written/written.js';
+import { isExternal, isExternalTarget } from '../../cloud/ownership.js';
 import { aws, implied } from './node.js';
 import { regular, type AwsRegular } from './regular.js';
 
@@ -42,13 +40,9 @@ export function vpcToAttach(node: CloudNode): Expression {
   throw node.mistake('This node has no VPC to be attached to.', 'Give it a relationship to a Vpc.');
 }
 
-export function isForeign(target: Neighbour): boolean {
-  return earlyBoolean(target.property('use_external_resource')) === true;
-}
-
 /** Whether neither the node nor its VPC is the blueprint's own. */
 export function joinsForeignVpc(node: CloudNode): boolean {
-  return isExternal(node) && node.related(aws('ec2.Vpc')).every(isForeign);
+  return isExternal(node) && node.related(aws('ec2.Vpc')).every(isExternalTarget);
 }
 
 /** The plugin would make such a change and never undo it, which no resource does. */

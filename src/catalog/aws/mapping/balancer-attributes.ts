@@ -1,6 +1,11 @@
-import { failure, TopoplanError } from '../../../model/diagnostic.js';
+import { failure } from '../../../model/diagnostic.js';
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
-import { computed, translate, type FieldRule, type FieldTable } from '../../cloud/field-table.js';
+import {
+  computed,
+  translateAll,
+  type FieldRule,
+  type FieldTable,
+} from '../../cloud/field-table.js';
 import { Fields } from '../../cloud/fields.js';
 import { tagMap } from './tags.js';
 
@@ -19,8 +24,5 @@ export function listedAttributes(request: Fields, table: FieldTable): Expression
   if (!request.has('Attributes')) return {};
   const { value, path, locate } = request.written('Attributes');
   const attributes = new Fields([{ value: tagMap(value), path, locate: () => locate() }]);
-  const inputs = translate(attributes, table);
-  const leftovers = attributes.leftovers("For more, use the provider's resource itself.");
-  if (leftovers.length > 0) throw new TopoplanError(leftovers);
-  return inputs;
+  return translateAll(attributes, table, "For more, use the provider's resource itself.");
 }

@@ -1,9 +1,10 @@
 import { canonicalText, sameExpression } from '../../../model/equality.js';
-import { Call, type Expression, type ExpressionMap } from '../../../model/expression.js';
+import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { isKnown } from '../../../model/secret.js';
 import { member, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
+import { lowerCased } from '../../cloud/conversions.js';
 import {
   computed,
   joined,
@@ -17,9 +18,9 @@ import { scheme } from './balancer-attributes.js';
 import { carrierOf, foldedInto } from './folding.js';
 import { placementOf } from './load-balancer.js';
 import { namedById } from './naming.js';
-import { type AwsTypes } from './node.js';
+import type { AwsTypes } from './node.js';
 import { regular } from './regular.js';
-import { tagMap } from './tags.js';
+import { tagsRule } from './tags.js';
 
 export const classicBalancerType = 'elb.Classic.LoadBalancer';
 const resource = 'aws_elb';
@@ -28,10 +29,8 @@ const fields: FieldTable = {
   LoadBalancerName: 'name',
   ...snakeCased('AvailabilityZones Subnets SecurityGroups'),
   Scheme: scheme,
-  Tags: { to: 'tags', convert: tagMap },
+  Tags: tagsRule,
 };
-
-const lowerCased = (text: Expression): Expression => new Call('string_lower', [text]);
 
 const listenerFields: FieldTable = {
   Protocol: { to: 'lb_protocol', convert: lowerCased },

@@ -1,8 +1,9 @@
 import type { ExpressionMap } from '../../../model/expression.js';
-import { TopoplanError } from '../../../model/diagnostic.js';
+import { providerSettings } from '../../cloud/client-config.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
-import { translate, type FieldTable } from '../../cloud/field-table.js';
+import type { FieldTable } from '../../cloud/field-table.js';
 import { Fields } from '../../cloud/fields.js';
+import type { Neighbour } from '../../cloud/neighbour.js';
 import { endpointsOf } from './endpoints.js';
 
 export const clientFields: FieldTable = {
@@ -22,7 +23,7 @@ export const clientFields: FieldTable = {
 
 /** The provider's settings for a `client_config`. At a given endpoint, boto3 names a bucket in the path. */
 export function clientSettings(client: Fields): ExpressionMap {
-  const settings = translate(client, clientFields);
+  const settings = providerSettings(client, clientFields);
   return client.has('endpoint_url') ? { ...settings, s3_use_path_style: true } : settings;
 }
 
@@ -33,10 +34,11 @@ export function settingsOf({ properties, creation }: CloudNode): ExpressionMap {
     properties.written('client_config'),
     creation.written('aws_config'),
   ]);
-  const settings = clientSettings(client);
-  const leftovers = client.leftovers(
-    'Give the provider\'s own settings under the node\'s "provider".',
-  );
-  if (leftovers.length > 0) throw new TopoplanError(leftovers);
-  return settings;
+  return clientSettings(client);
+}
+
+/** For a resource that the plugin makes over the connection of a relationship's target. */
+export function settingsOfTarget(target: Neighbour): ExpressionMap {
+  const client = new Fields([target.property('client_config')]);
+  return { ...clientSettings(client), ...target.instance.providerSettings };
 }

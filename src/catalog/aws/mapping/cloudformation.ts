@@ -5,22 +5,22 @@ import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
 import { isEmpty, preview } from '../../written/preview.js';
-import { jsonText } from './json-text.js';
+import { asJson } from './json-text.js';
 import { namedById } from './naming.js';
 import type { AwsTypes } from './node.js';
 import { regular } from './regular.js';
-import { tagMap } from './tags.js';
+import { tagsRule } from './tags.js';
 
 const fields: FieldTable = {
   ...snakeCased('Capabilities DisableRollback OnFailure TimeoutInMinutes'),
   StackName: 'name',
-  TemplateBody: { to: 'template_body', convert: jsonText },
+  TemplateBody: asJson('template_body'),
   TemplateURL: 'template_url',
-  StackPolicyBody: { to: 'policy_body', convert: jsonText },
+  StackPolicyBody: asJson('policy_body'),
   StackPolicyURL: 'policy_url',
   NotificationARNs: 'notification_arns',
   RoleARN: 'iam_role_arn',
-  Tags: { to: 'tags', convert: tagMap },
+  Tags: tagsRule,
   EnableTerminationProtection: { only: [false] },
   ClientRequestToken: { ignored: 'The provider makes a token for each request.' },
 };

@@ -3,7 +3,7 @@ import { isList, isMap, member } from '../../../model/value.js';
 import { computed, snakeCased, type FieldTable } from '../../cloud/field-table.js';
 import type { AwsTypes } from './node.js';
 import { regular } from './regular.js';
-import { tagMap } from './tags.js';
+import { tagsRule } from './tags.js';
 
 /** Each artifact is a map that has only a name. */
 function artifactNames(artifacts: Expression): Expression {
@@ -28,7 +28,7 @@ export const codePipeline: AwsTypes = {
     notes: 'The operation start_pipeline_execution is not supported.',
     id: 'name',
     fields: {
-      tags: { to: 'tags', convert: tagMap },
+      tags: tagsRule,
       pipeline: {
         fields: {
           ...snakeCased('name roleArn pipelineType executionMode'),

@@ -3,9 +3,9 @@ import { pythonText } from '../../../model/python-text.js';
 import { isList, mapOf, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed, unsupported } from '../../cloud/field-table.js';
+import { byInput } from '../../cloud/import-ids.js';
 import { earlyText } from '../../written/written.js';
 import { attachable, joinsForeignVpc, lastingChange, vpcToAttach } from './attachable.js';
-import { byInputs } from './import-ids.js';
 import type { AwsTypes } from './node.js';
 import { specifiedTags } from './tags.js';
 
@@ -51,7 +51,7 @@ export const dhcpOptions: AwsTypes = {
       if (vpc === null) return;
       if (joinsForeignVpc(node)) throw lastingChange(node, type);
       const inputs = { dhcp_options_id: id, vpc_id: vpc };
-      const association = node.resource(type, inputs, { importId: byInputs('', 'vpc_id') });
+      const association = node.resource(type, inputs, { importId: byInput('vpc_id') });
       node.give({ vpc_id: association('vpc_id') });
     },
   ),

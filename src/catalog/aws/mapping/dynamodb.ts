@@ -4,7 +4,7 @@ import { isList, isMap, member, type Value } from '../../../model/value.js';
 import { computed, snakeCased, type FieldTable } from '../../cloud/field-table.js';
 import type { AwsTypes } from './node.js';
 import { regular } from './regular.js';
-import { tagMap } from './tags.js';
+import { tagsRule } from './tags.js';
 
 function keyIn(schema: Value, role: 'HASH' | 'RANGE'): Value {
   const keys = isList(schema) ? schema.filter(isMap) : [];
@@ -77,7 +77,7 @@ export const dynamodb: AwsTypes = {
         to: 'server_side_encryption',
         fields: { Enabled: 'enabled', SSEType: { only: ['KMS'] }, KMSMasterKeyId: 'kms_key_arn' },
       },
-      Tags: { to: 'tags', convert: tagMap },
+      Tags: tagsRule,
     },
     name: 'name',
     id: 'name',

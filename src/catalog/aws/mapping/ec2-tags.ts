@@ -1,13 +1,15 @@
 import { formatInstance } from '../../../model/address.js';
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import type { Instance } from '../../../model/topology.js';
+import { ownerOf } from '../../cloud/attribute-owner.js';
 import { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudFamily, CloudType } from '../../cloud/cloud-type.js';
+import { nearestType } from '../../cloud/family-types.js';
+import { byInputs } from '../../cloud/import-ids.js';
+import { partOfInstance } from '../../cloud/neighbour.js';
 import { isExternal } from '../../cloud/ownership.js';
 import { preview } from '../../written/preview.js';
 import { earlyItems, earlyMap } from '../../written/written.js';
-import { ownerOf, partFor } from './attribute-owner.js';
-import { byInputs } from './import-ids.js';
 import { aws, givenId, type AwsTypes } from './node.js';
 import { tagMap } from './tags.js';
 
@@ -27,7 +29,7 @@ function idsToTag(node: CloudNode): Expression[] {
 function nameOf(node: CloudNode, id: Expression, index: number): string {
   const owner = ownerOf(node, id);
   const text = preview(id);
-  if (owner) return partFor(owner);
+  if (owner) return partOfInstance(owner);
   return typeof text === 'string' ? text : String(index);
 }
 
@@ -78,7 +80,7 @@ export function leaveTagsToOthers(node: CloudNode, family: CloudFamily): void {
   const { instance, declared } = node;
   const keys = keysSetOnOthers(node, family).get(formatInstance(instance.address));
   if (!keys) return;
-  const type = family.types.get(instance.hierarchy.findLast((it) => family.types.has(it)) ?? '');
+  const { type } = nearestType(family.types, instance.hierarchy);
   const main = type && 'resource' in type ? type.resource : undefined;
   for (const [index, it] of declared.entries()) {
     if (it.mode !== 'managed' || it.type !== main) continue;

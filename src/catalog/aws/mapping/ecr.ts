@@ -2,14 +2,15 @@ import { failure } from '../../../model/diagnostic.js';
 import { Call, type Expression } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import { renewed } from '../../../model/renewal.js';
-import { member, type Value } from '../../../model/value.js';
+import type { Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
+import { byInput } from '../../cloud/import-ids.js';
 import { earlyItems } from '../../written/written.js';
 import type { AwsTypes } from './node.js';
 import { regular } from './regular.js';
-import { tagMap } from './tags.js';
+import { tagsRule } from './tags.js';
 
 /** The provider makes a repository only in the caller's own registry. */
 function inOwnRegistry(node: CloudNode, name: Expression): Expression {
@@ -35,7 +36,7 @@ const repository = regular({
   fields: {
     ...snakeCased('imageTagMutability'),
     repositoryName: 'name',
-    tags: { to: 'tags', convert: tagMap },
+    tags: tagsRule,
     imageScanningConfiguration: {
       to: 'image_scanning_configuration',
       fields: snakeCased('scanOnPush'),
@@ -46,7 +47,7 @@ const repository = regular({
     },
   },
   inputs: (node, inputs) => ({ ...inputs, name: inOwnRegistry(node, inputs['name'] ?? null) }),
-  importId: ({ inputs }) => member(inputs, 'name') ?? null,
+  importId: byInput('name'),
   attributes: (main) => ({
     create_response: {
       repository: {

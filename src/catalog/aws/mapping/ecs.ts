@@ -2,14 +2,15 @@ import { Call, type Expression } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
-import { computed, snakeCased, type FieldTable } from '../../cloud/field-table.js';
+import { converted } from '../../cloud/conversions.js';
+import { snakeCased, type FieldTable } from '../../cloud/field-table.js';
+import { byInput } from '../../cloud/import-ids.js';
 import { peek } from '../../written/preview.js';
-import { jsonText } from './json-text.js';
+import { asJson } from './json-text.js';
 import { implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
-import { tagMap } from './tags.js';
+import { tagsRule } from './tags.js';
 
-const tags = { to: 'tags', convert: tagMap };
 const constraints = { to: 'placement_constraints', fields: snakeCased('type expression') };
 
 const cluster = regular({
@@ -20,11 +21,11 @@ const cluster = regular({
   lookUp: 'cluster_name',
   fields: {
     clusterName: 'name',
-    tags,
+    tags: tagsRule,
     settings: { to: 'setting', fields: snakeCased('name value') },
     serviceConnectDefaults: { to: 'service_connect_defaults', fields: snakeCased('namespace') },
   },
-  importId: ({ inputs }) => member(inputs, 'name') ?? null,
+  importId: byInput('name'),
 });
 
 const volume: FieldTable = {
@@ -55,8 +56,8 @@ const taskDefinition = regular({
       'family taskRoleArn executionRoleArn networkMode requiresCompatibilities cpu memory',
       'pidMode ipcMode',
     ),
-    tags,
-    containerDefinitions: { to: 'container_definitions', convert: jsonText },
+    tags: tagsRule,
+    containerDefinitions: asJson('container_definitions'),
     volumes: { to: 'volume', fields: volume },
     placementConstraints: constraints,
     ephemeralStorage: { fields: { sizeInGiB: 'ephemeral_storage.size_in_gib' } },
@@ -89,7 +90,7 @@ const service = regular({
     ),
     serviceName: 'name',
     role: 'iam_role',
-    tags,
+    tags: tagsRule,
     clientToken: { ignored: 'The provider makes a token for each request.' },
     loadBalancers: {
       to: 'load_balancer',
@@ -125,11 +126,9 @@ const service = regular({
           to: 'network_configuration',
           fields: {
             ...snakeCased('subnets securityGroups'),
-            assignPublicIp: {
-              to: 'assign_public_ip',
-              convert: (value) =>
-                computed((it) => (it === 'DISABLED' ? false : it === 'ENABLED' || it), value),
-            },
+            assignPublicIp: converted('assign_public_ip', (it) =>
+              it === 'DISABLED' ? false : it === 'ENABLED' || it,
+            ),
           },
         },
       },

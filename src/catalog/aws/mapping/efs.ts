@@ -1,5 +1,5 @@
 import type { Expression } from '../../../model/expression.js';
-import { member } from '../../../model/value.js';
+import { meaningOf, member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
 import { isExternal } from '../../cloud/ownership.js';
@@ -32,7 +32,7 @@ export const efs: AwsTypes = {
     companions(node, main) {
       if (!node.config.has('Backup')) return;
       const status = computed(
-        (it) => (it === true ? 'ENABLED' : 'DISABLED'),
+        (it) => (meaningOf(it) === true ? 'ENABLED' : 'DISABLED'),
         node.config.take('Backup'),
       );
       const inputs = { file_system_id: main('id'), backup_policy: { status } };

@@ -1,10 +1,12 @@
 import { isExpressionMap, type Expression, type ExpressionMap } from '../../../model/expression.js';
-import { pythonText } from '../../../model/python-text.js';
 import { renewed } from '../../../model/renewal.js';
-import { isList, isMap, member, type Value } from '../../../model/value.js';
+import { isMap, meaningOf, member, type Value } from '../../../model/value.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
-import { computed, snakeCased } from '../../cloud/field-table.js';
+import { converted, itemsOf } from '../../cloud/conversions.js';
+import { snakeCased } from '../../cloud/field-table.js';
+import { byInput, byInputs } from '../../cloud/import-ids.js';
+import { kubeconfigOf } from '../../cloud/kubeconfig.js';
 import { earlyBoolean } from '../../written/written.js';
 import { implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
@@ -13,26 +15,21 @@ const requestToken = { ignored: 'The provider makes a token for each request.' }
 
 /** The log types of the entries that are switched on. */
 function enabledLogs(entries: Value): Value {
-  return (isList(entries) ? entries : [entries]).flatMap((entry) =>
-    isMap(entry) && member(entry, 'enabled') === true ? (member(entry, 'types') ?? []) : [],
+  return itemsOf(entries).flatMap((entry) =>
+    isMap(entry) && meaningOf(member(entry, 'enabled') ?? null) === true
+      ? (member(entry, 'types') ?? [])
+      : [],
   );
 }
 
-function kubeconfigOf(node: CloudNode, cluster: Handle): Expression {
+function accessTo(node: CloudNode, cluster: Handle): Expression {
   const login = node.lookUp('aws_eks_cluster_auth', { name: cluster('name') });
-  const server = {
+  return kubeconfigOf({
+    names: { cluster: 'kubernetes', context: 'aws', user: 'aws' },
     server: cluster('endpoint'),
-    'certificate-authority-data': cluster('certificate_authority', 0, 'data'),
-  };
-  return {
-    apiVersion: 'v1',
-    kind: 'Config',
-    clusters: [{ cluster: server, name: 'kubernetes' }],
-    contexts: [{ context: { cluster: 'kubernetes', user: 'aws' }, name: 'aws' }],
-    'current-context': 'aws',
-    preferences: {},
-    users: [{ name: 'aws', user: { token: renewed(login('token'), login('name')) } }],
-  };
+    authority: cluster('certificate_authority', 0, 'data'),
+    login: { token: renewed(login('token'), login('name')) },
+  });
 }
 
 function describeCluster(main: Handle): ExpressionMap {
@@ -79,10 +76,7 @@ const cluster = regular({
     },
     logging: {
       fields: {
-        clusterLogging: {
-          to: 'enabled_cluster_log_types',
-          convert: (entries) => computed(enabledLogs, entries),
-        },
+        clusterLogging: converted('enabled_cluster_log_types', enabledLogs),
       },
     },
     encryptionConfig: {
@@ -105,12 +99,12 @@ const cluster = regular({
     const usual = { bootstrap_cluster_creator_admin_permissions: true };
     return { ...inputs, access_config: { ...usual, ...access } };
   },
-  importId: ({ inputs }) => member(inputs, 'name') ?? null,
+  importId: byInput('name'),
   attributes(main, node) {
     const isStored = earlyBoolean(node.properties.written('store_kube_config_in_runtime'));
     return {
       resource: describeCluster(main),
-      ...(isStored !== false && { kubeconf: kubeconfigOf(node, main) }),
+      ...(isStored !== false && { kubeconf: accessTo(node, main) }),
     };
   },
 });
@@ -152,10 +146,7 @@ const nodeGroup = regular({
       node_group_name: id,
       cluster_name: node.config.take('clusterName') ?? implied(node, 'eks.Cluster'),
     }),
-  importId: ({ inputs }) =>
-    ['cluster_name', 'node_group_name']
-      .map((it) => pythonText(member(inputs, it) ?? null))
-      .join(':'),
+  importId: byInputs(':', 'cluster_name', 'node_group_name'),
   attributes: (main) => ({ cluster_name: main('cluster_name') }),
 });
 

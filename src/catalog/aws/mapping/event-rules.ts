@@ -7,11 +7,11 @@ import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.
 import { isExternal } from '../../cloud/ownership.js';
 import { root } from '../../declare/names.js';
 import { peek } from '../../written/preview.js';
-import { jsonText } from './json-text.js';
+import { asJson } from './json-text.js';
 import { namedById } from './naming.js';
 import { implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
-import { tagMap } from './tags.js';
+import { tagsRule } from './tags.js';
 
 const target = 'aws_cloudwatch_event_target';
 const requestFields = snakeCased('Rule EventBusName');
@@ -68,8 +68,8 @@ export const eventRules: AwsTypes = {
     tested: 'applied',
     fields: {
       ...snakeCased('Name Description ScheduleExpression State RoleArn EventBusName'),
-      EventPattern: { to: 'event_pattern', convert: jsonText },
-      Tags: { to: 'tags', convert: tagMap },
+      EventPattern: asJson('event_pattern'),
+      Tags: tagsRule,
     },
     name: 'name',
     id: 'name',

@@ -1,9 +1,10 @@
-import { mapOf } from '../../../model/value.js';
 import type { CloudFamily } from '../../cloud/cloud-type.js';
 import { mappingOf } from '../../cloud/family-mapping.js';
+import { declaredProperties } from '../../cloud/family-types.js';
 import { Fields } from '../../cloud/fields.js';
+import { withKwargs } from '../../cloud/kwargs.js';
 import { words } from '../../declare/properties.js';
-import { earlyMap, inside, propertyOf } from '../../written/written.js';
+import { propertyOf } from '../../written/written.js';
 import { awsVersion3 } from '../version-3.js';
 import { applications } from './applications.js';
 import { balancing } from './balancing.js';
@@ -12,8 +13,8 @@ import { compute } from './compute.js';
 import { leaveTagsToOthers } from './ec2-tags.js';
 import { kubeconfigBinder } from './eks-binder.js';
 import { identityAndData } from './identity-and-data.js';
-import { aws, settleShared } from './node.js';
 import { networking } from './networking.js';
+import { aws, settleShared } from './node.js';
 
 const types = { ...networking, ...compute, ...balancing, ...identityAndData, ...applications };
 
@@ -24,9 +25,7 @@ export const awsFamily: CloudFamily = {
   provider: { source: 'hashicorp/aws', version: '~> 6.46' },
   imitation: 'moto',
   types: new Map(Object.entries(types).map(([name, type]) => [aws(name), type])),
-  properties: new Set(
-    Object.values(awsVersion3.nodeTypes ?? {}).flatMap((it) => Object.keys(it.properties ?? {})),
-  ),
+  properties: new Set(declaredProperties(awsVersion3)),
   credentials: new Set(
     words(
       'aws_secret_access_key aws_session_token MasterUserPassword Password PreSharedKey',
@@ -40,13 +39,7 @@ export const awsFamily: CloudFamily = {
     if (creation.has('resource_config')) {
       return new Fields([creation.written('resource_config')], notice);
     }
-    const property = propertyOf(instance, 'resource_config');
-    const members = earlyMap(property);
-    const own = members && mapOf(Object.entries(members).filter(([key]) => key !== 'kwargs'));
-    return new Fields(
-      [own ? { ...property, value: own } : property, inside(property, 'kwargs')],
-      notice,
-    );
+    return new Fields(withKwargs([propertyOf(instance, 'resource_config')]), notice);
   },
 
   settle(node) {

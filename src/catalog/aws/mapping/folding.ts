@@ -1,11 +1,10 @@
-import { sameExpression } from '../../../model/equality.js';
-import { fold } from '../../../model/evaluation.js';
 import type { Expression } from '../../../model/expression.js';
 import { isKnown } from '../../../model/secret.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { unsupported } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
-import { isExternal } from '../../cloud/ownership.js';
+import { isExternal, isExternalTarget } from '../../cloud/ownership.js';
+import { isSame } from '../../cloud/sameness.js';
 import { isLate, peek } from '../../written/preview.js';
 import { aws } from './node.js';
 
@@ -26,7 +25,7 @@ export function foldedInto(node: CloudNode, ownType: string, type: string): Clou
  */
 export function carrierOf(node: CloudNode, type: string, key: string): Neighbour {
   const [carrier] = node.related(aws(type));
-  if (!carrier || peek(carrier.property('use_external_resource').value) === true) {
+  if (!carrier || isExternalTarget(carrier)) {
     throw node.mistake(
       `This node needs a relationship to a ${aws(type)} that is not external.`,
       "Its settings become part of that node's resource. To manage one that exists, import it.",
@@ -51,5 +50,5 @@ function isNameOf(carrier: Neighbour, key: string, name: Expression): boolean {
     carrier.attribute(key),
     (peek(given) ?? '') === '' ? carrier.config.peek(key) : given,
   ];
-  return names.some((it) => sameExpression(fold(it), fold(name)));
+  return names.some((it) => isSame(it, name));
 }

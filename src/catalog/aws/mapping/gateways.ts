@@ -1,8 +1,8 @@
 import { member } from '../../../model/value.js';
 import { snakeCased } from '../../cloud/field-table.js';
+import { byInputs } from '../../cloud/import-ids.js';
 import { peek } from '../../written/preview.js';
 import { attachable, joinsForeignVpc, vpcToAttach } from './attachable.js';
-import { byInputs } from './import-ids.js';
 import { implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 

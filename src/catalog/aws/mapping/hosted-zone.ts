@@ -61,8 +61,8 @@ export const hostedZone: AwsTypes = {
     tested: 'applied',
     notes: "A VPCRegion that is left out is the node's own region.",
     tables: [{ type: 'aws_route53_zone', fields: zoneFields }],
+    idleTasks: 'prepare_assoc detach_from',
     build(node) {
-      node.linksRunning('prepare_assoc', 'detach_from');
       const zone = isExternal(node) ? findZone(node) : makeZone(node);
       const id = new Call('concat', [zonePrefix, zone('zone_id')]);
       node.give({ aws_resource_id: id, aws_resource_arn: id });

@@ -1,11 +1,11 @@
-import { concealExpression, type ExpressionMap } from '../../../model/expression.js';
+import { concealExpression } from '../../../model/expression.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import { translate, type FieldTable } from '../../cloud/field-table.js';
 import { Fields } from '../../cloud/fields.js';
+import { byInput } from '../../cloud/import-ids.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
-import { clientSettings } from './client-config.js';
-import { byInputs } from './import-ids.js';
+import { settingsOfTarget } from './client-config.js';
 import { aws, type AwsTypes } from './node.js';
 
 const UserName = { ignored: 'The related user takes its place.' };
@@ -19,8 +19,11 @@ const loginFields: FieldTable = {
   },
 };
 
-/** The user that a credential is for, and the request, which the relationship's own replaces. */
-function ownerOf(node: CloudNode): { user: Neighbour; request: Fields } {
+/**
+ * The user that a credential is for, over whose connection the plugin makes it, and the request,
+ * which the relationship's own replaces.
+ */
+function holderOf(node: CloudNode): { user: Neighbour; request: Fields } {
   const [link, ...others] = node
     .linksRunning('attach_to', 'detach_from')
     .filter(({ target }) => target.is(aws('iam.User')));
@@ -35,12 +38,6 @@ function ownerOf(node: CloudNode): { user: Neighbour; request: Fields } {
   return { user: link.target, request: link.inputs.nested('resource_config') };
 }
 
-/** The plugin makes a credential over its user's connection. */
-function settingsFor(user: Neighbour): ExpressionMap {
-  const client = new Fields([user.property('client_config')]);
-  return { ...clientSettings(client), ...user.instance.providerSettings };
-}
-
 const accessKey: CloudType = {
   resource: 'aws_iam_access_key',
   creation: 'configure',
@@ -49,7 +46,7 @@ const accessKey: CloudType = {
   notes:
     'SecretAccessKey is a secret. AWS gives it only once, so a key has none after `import`. `adopt` keeps it.',
   build(node) {
-    const { user, request } = ownerOf(node);
+    const { user, request } = holderOf(node);
     request.ignore('UserName');
     const key = node.resource(
       'aws_iam_access_key',
@@ -59,7 +56,7 @@ const accessKey: CloudType = {
           id: property('aws_resource_id'),
           secret: property('SecretAccessKey'),
         }),
-        settings: settingsFor(user),
+        settings: settingsOfTarget(user),
       },
     );
     node.give({ aws_resource_id: key('id'), SecretAccessKey: concealExpression(key('secret')) });
@@ -75,13 +72,13 @@ const loginProfile: CloudType = {
   notes:
     'A chosen Password is refused: the provider generates one, which is the secret attribute Password. PasswordResetRequired counts only at creation.',
   build(node) {
-    const { user, request } = ownerOf(node);
+    const { user, request } = holderOf(node);
     const profile = node.resource(
       'aws_iam_user_login_profile',
       { ...translate(request, loginFields), user: user.attribute('aws_resource_id') },
       {
-        importId: byInputs('', 'user'),
-        settings: settingsFor(user),
+        importId: byInput('user'),
+        settings: settingsOfTarget(user),
         // A change in either would replace the password that the user has since chosen.
         ignoreChanges: ['password_reset_required', 'password_length'],
       },

@@ -4,10 +4,10 @@ import type { ImportId } from '../../../model/resource.js';
 import { childrenOf } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
+import { byInputs } from '../../cloud/import-ids.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
-import { isExternal } from '../../cloud/ownership.js';
+import { isExternal, isExternalTarget } from '../../cloud/ownership.js';
 import { earlyBoolean } from '../../written/written.js';
-import { byInputs } from './import-ids.js';
 import { aws } from './node.js';
 
 type Principal = 'role' | 'user' | 'group';
@@ -26,7 +26,7 @@ export function withLinks(principal: Principal, type: CloudType): CloudType {
         // The plugin leaves two external nodes as they are, unless it is forced.
         const isIdle =
           isExternal(node) &&
-          earlyBoolean(target.property('use_external_resource')) === true &&
+          isExternalTarget(target) &&
           earlyBoolean(inputs.written('force_operation')) !== true;
         if (!isIdle) link(node, principal, name, target);
       }

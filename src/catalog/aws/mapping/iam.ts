@@ -3,17 +3,15 @@ import { Call, type Expression, type ExpressionMap } from '../../../model/expres
 import { pythonText } from '../../../model/python-text.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
+import { byInputs } from '../../cloud/import-ids.js';
 import { isExternal } from '../../cloud/ownership.js';
-import { joinIdentityPools } from './identity-pool-roles.js';
 import { withLinks } from './iam-links.js';
-import { byInputs } from './import-ids.js';
+import { joinIdentityPools } from './identity-pool-roles.js';
+import { asJson } from './json-text.js';
 import { namedById } from './naming.js';
 import { givenId, type AwsTypes } from './node.js';
-import { policyDocument } from './policy-document.js';
 import { regular } from './regular.js';
-import { tagMap } from './tags.js';
-
-const Tags = { to: 'tags', convert: tagMap };
+import { tagsRule } from './tags.js';
 
 /** The managed policies that a role lists, each once. */
 function listedPolicies({ creation, properties }: CloudNode): Expression[] {
@@ -48,8 +46,8 @@ const role = regular({
   fields: {
     ...snakeCased('Path Description MaxSessionDuration PermissionsBoundary'),
     RoleName: 'name',
-    AssumeRolePolicyDocument: policyDocument('assume_role_policy'),
-    Tags,
+    AssumeRolePolicyDocument: asJson('assume_role_policy'),
+    Tags: tagsRule,
   },
   name: 'name',
   id: 'name',
@@ -87,8 +85,8 @@ export const iam: AwsTypes = {
     fields: {
       ...snakeCased('Path Description'),
       PolicyName: 'name',
-      PolicyDocument: policyDocument('policy'),
-      Tags,
+      PolicyDocument: asJson('policy'),
+      Tags: tagsRule,
     },
     name: 'name',
     id: 'name',
@@ -102,7 +100,7 @@ export const iam: AwsTypes = {
   'iam.InstanceProfile': regular({
     resource: 'aws_iam_instance_profile',
     tested: 'applied',
-    fields: { InstanceProfileName: 'name', Path: 'path', RoleName: 'role', Tags },
+    fields: { InstanceProfileName: 'name', Path: 'path', RoleName: 'role', Tags: tagsRule },
     implied: { role: 'iam.Role' },
     name: 'name',
     id: 'name',
@@ -113,7 +111,7 @@ export const iam: AwsTypes = {
   'iam.RolePolicy': regular({
     resource: 'aws_iam_role_policy',
     tested: 'applied',
-    fields: { PolicyName: 'name', RoleName: 'role', PolicyDocument: policyDocument('policy') },
+    fields: { PolicyName: 'name', RoleName: 'role', PolicyDocument: asJson('policy') },
     implied: { role: 'iam.Role' },
     name: 'name',
     id: 'name',
@@ -125,7 +123,7 @@ export const iam: AwsTypes = {
     regular({
       resource: 'aws_iam_user',
       tested: 'applied',
-      fields: { ...snakeCased('Path PermissionsBoundary'), UserName: 'name', Tags },
+      fields: { ...snakeCased('Path PermissionsBoundary'), UserName: 'name', Tags: tagsRule },
       name: 'name',
       lookUp: 'user_name',
       attributes: (main, node) => ({

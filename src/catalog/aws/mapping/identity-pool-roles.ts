@@ -1,8 +1,10 @@
 import { formatInstance } from '../../../model/address.js';
 import { Call, type Expression } from '../../../model/expression.js';
 import type { Instance } from '../../../model/topology.js';
-import { mapOf, member } from '../../../model/value.js';
+import { mapOf } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
+import { byInput } from '../../cloud/import-ids.js';
+import { sourcesOf } from '../../cloud/sources.js';
 
 const type = 'aws_cognito_identity_pool_roles_attachment';
 const task = 'cloudify_aws.cognito.resources.identity_pool.set';
@@ -24,7 +26,9 @@ function joinsPool({ relationships }: Instance, pool: string): boolean {
 export function joinIdentityPools(node: CloudNode, arn: Expression): void {
   const { instance, context } = node;
   for (const { target } of node.linksRunning('set', 'unset')) {
-    const roles = context.instances.filter((it) => joinsPool(it, target.relationship.target));
+    const roles = sourcesOf(target.instance, context.instances).filter((it) =>
+      joinsPool(it, target.relationship.target),
+    );
     const holds = (role: Instance): boolean =>
       context
         .stored(role)
@@ -40,7 +44,7 @@ export function joinIdentityPools(node: CloudNode, arn: Expression): void {
         identity_pool_id: target.attribute('aws_resource_id'),
         roles: mapOf(roles.map((role) => [role.address.node, arnOf(role)])),
       },
-      { part: target.key, importId: ({ inputs }) => member(inputs, 'identity_pool_id') ?? null },
+      { part: target.key, importId: byInput('identity_pool_id') },
     );
   }
 }

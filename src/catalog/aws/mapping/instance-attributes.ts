@@ -1,5 +1,6 @@
 import { Call, type Expression, type ExpressionMap } from '../../../model/expression.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
+import { isExternalTarget } from '../../cloud/ownership.js';
 import { isEmpty, peek } from '../../written/preview.js';
 import { earlyBoolean } from '../../written/written.js';
 import type { Card } from './launch-interfaces.js';
@@ -10,12 +11,11 @@ function elasticAddress(node: CloudNode, [primary]: readonly Card[]): Expression
   if (primary?.index !== 0 || !primary.source) return null;
   const { key } = primary.source;
   const address = node.related(aws('ec2.ElasticIP')).find((it) => {
-    const isOn = (flag: string): boolean => peek(it.property(flag).value) === true;
+    const attachesExisting = peek(it.property('attach_existing_address').value) === true;
     const start = it.instance.operations.get('cloudify.interfaces.lifecycle.start');
     const isPlain =
       start?.implementation.kind === 'plugin' && isEmpty(start.inputs['resource_config'] ?? null);
-    const isAssociated =
-      isPlain && (!isOn('use_external_resource') || isOn('attach_existing_address'));
+    const isAssociated = isPlain && (!isExternalTarget(it) || attachesExisting);
     return isAssociated && it.related(aws('ec2.Interface'))[0]?.key === key;
   });
   return address?.attribute('aws_resource_id') ?? null;

@@ -10,9 +10,10 @@ import {
 import { isExternal } from '../../cloud/ownership.js';
 import { earlyBoolean } from '../../written/written.js';
 import { joinBalancers } from './classic-policies.js';
-import { addressesOf, describe } from './instance-attributes.js';
 import { withRelatedIds } from './id-list.js';
+import { addressesOf, describe } from './instance-attributes.js';
 import { byAttachedInterface, eachMember } from './interfaces.js';
+import { blockDevices, diskFields, machineFields } from './launch.js';
 import {
   cardsOf,
   earlyCount,
@@ -20,10 +21,9 @@ import {
   newInterfaceFields,
   type Card,
 } from './launch-interfaces.js';
-import { blockDevices, diskFields, machineFields } from './launch.js';
+import { modifications } from './modifications.js';
 import { givenId, implied, type AwsTypes } from './node.js';
 import { mergeTags, specifiedTags, tagMap, tagsOf } from './tags.js';
-import { modifications } from './vpc.js';
 
 const resource = 'aws_instance';
 

@@ -1,9 +1,9 @@
-import { formatInstance } from '../../../model/address.js';
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { valueAt } from '../../../model/path.js';
 import type { ImportId } from '../../../model/resource.js';
-import { isList, member, type Value } from '../../../model/value.js';
+import { meaningOf, member, type Value } from '../../../model/value.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
+import { itemsOf } from '../../cloud/conversions.js';
 import {
   computed,
   joined,
@@ -11,15 +11,12 @@ import {
   translate,
   type FieldTable,
 } from '../../cloud/field-table.js';
-import { peek } from '../../written/preview.js';
+import { isExternalTarget } from '../../cloud/ownership.js';
+import { sourcesOf } from '../../cloud/sources.js';
 import { withRelatedIds } from './id-list.js';
+import { modifications } from './modifications.js';
 import { aws, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
-import { modifications } from './vpc.js';
-
-function itemsOf(list: Value): readonly Value[] {
-  return isList(list) ? list : [list];
-}
 
 /** For a list of maps that each hold one value, such as `Ipv6Addresses`. */
 export function eachMember(key: string): (list: Expression) => Expression {
@@ -42,8 +39,9 @@ const attachmentFields = snakeCased('InstanceId DeviceIndex NetworkCardIndex');
 
 /** The provider takes the first of an ordered list for the primary address. */
 function orderedAddresses(primary: Value, others: Value): Value {
-  const all = others === null ? [] : itemsOf(others);
-  const isPrimary = (item: Value): boolean => valueAt(item, ['Primary']) === true;
+  const all = itemsOf(others);
+  const isPrimary = (item: Value): boolean =>
+    meaningOf(valueAt(item, ['Primary']) ?? null) === true;
   const listed = [...all.filter(isPrimary), ...all.filter((it) => !isPrimary(it))].map(
     (it) => valueAt(it, ['PrivateIpAddress']) ?? it,
   );
@@ -61,14 +59,11 @@ function privateAddresses({ config }: CloudNode): ExpressionMap {
 
 /** A machine that exists is given the interface that it depends on. A new one launches with it. */
 function existingMachine({ instance, context }: CloudNode): Expression {
-  const own = formatInstance(instance.address);
-  const [machine, another] = context.instances.filter(
-    ({ hierarchy, relationships }) =>
-      hierarchy.includes(aws('ec2.Instances')) && relationships.some((it) => it.target === own),
+  const [machine, another] = sourcesOf(instance, context.instances).filter(({ hierarchy }) =>
+    hierarchy.includes(aws('ec2.Instances')),
   );
-  if (!machine || another) return null;
-  const isForeign = peek(member(machine.properties, 'use_external_resource') ?? null) === true;
-  return isForeign ? (member(machine.properties, 'resource_id') ?? null) : null;
+  if (!machine || another || !isExternalTarget({ instance: machine })) return null;
+  return member(machine.properties, 'resource_id') ?? null;
 }
 
 function attach(node: CloudNode, main: Handle): ExpressionMap {

@@ -1,7 +1,7 @@
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
-import { keyType } from '../../../model/utility.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { translate, type FieldTable } from '../../cloud/field-table.js';
+import { generateKey } from '../../cloud/generated-key.js';
 import { isExternal } from '../../cloud/ownership.js';
 import { earlyBoolean } from '../../written/written.js';
 import { byResourceId, givenId, type AwsTypes } from './node.js';
@@ -26,20 +26,9 @@ function defaultName({ instance }: CloudNode): string {
 function generate(node: CloudNode, name: Expression): Handle {
   const { properties } = node;
   const secret = properties.take('secret_name') ?? name;
-  const overwrites = earlyBoolean(properties.written('update_existing_secret'));
+  const overwrites = earlyBoolean(properties.written('update_existing_secret')) === true;
   const isPublished = earlyBoolean(properties.written('create_secret'));
-  const inputs: ExpressionMap = {
-    algorithm: 'RSA',
-    bits: 2048,
-    secrets: isPublished ? { private_key: secret } : {},
-    if_exists: overwrites ? 'overwrite' : 'refuse',
-  };
-  return node.resource(keyType, inputs, {
-    isUtility: true,
-    writes: isPublished ? [{ name: secret, path: ['private_key'] }] : [],
-    // A private key is no id. The utility driver finds it in the runtime properties, or in its secret.
-    importId: () => null,
-  });
+  return generateKey(node, { secret: isPublished ? secret : null, overwrites });
 }
 
 function attributesOf(pair: Handle, more: ExpressionMap = {}): ExpressionMap {

@@ -3,9 +3,9 @@ import { pythonText } from '../../../model/python-text.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
+import { asJson } from './json-text.js';
 import { namedById } from './naming.js';
 import type { AwsTypes } from './node.js';
-import { policyDocument } from './policy-document.js';
 import { regular } from './regular.js';
 import { tagMap } from './tags.js';
 
@@ -25,6 +25,8 @@ function keyInputs(node: CloudNode, inputs: ExpressionMap): ExpressionMap {
 
 const key = regular({
   resource: 'aws_kms_key',
+  // Neither makes a call.
+  idleTasks: 'enable disable',
   tested: 'applied',
   notes:
     'To delete a key is to schedule its deletion, in 30 days or the PendingWindowInDays of "delete".',
@@ -34,7 +36,7 @@ const key = regular({
       'BypassPolicyLockoutSafetyCheck',
     ),
     KeySpec: 'customer_master_key_spec',
-    Policy: policyDocument('policy'),
+    Policy: asJson('policy'),
     Origin: { only: ['AWS_KMS'] },
   },
   tables: [{ type: 'aws_kms_key', fields: deletionFields }],
@@ -43,14 +45,7 @@ const key = regular({
 });
 
 export const kms: AwsTypes = {
-  'kms.CustomerMasterKey': {
-    ...key,
-    build(node) {
-      // Neither task makes a call.
-      node.inputsOf('enable', 'disable');
-      return key.build(node);
-    },
-  },
+  'kms.CustomerMasterKey': key,
   'kms.Alias': regular({
     resource: 'aws_kms_alias',
     tested: 'applied',

@@ -2,16 +2,15 @@ import { Call } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import { translate, unsupported, type FieldTable } from '../../cloud/field-table.js';
-import { Fields } from '../../cloud/fields.js';
 import { peek } from '../../written/preview.js';
-import { clientSettings } from './client-config.js';
-import { jsonText } from './json-text.js';
+import { settingsOfTarget } from './client-config.js';
+import { asJson } from './json-text.js';
 import { aws } from './node.js';
 
 const resource = 'aws_lambda_invocation';
 
 const fields: FieldTable = {
-  Payload: { to: 'input', convert: jsonText },
+  Payload: asJson('input'),
   Qualifier: 'qualifier',
   InvocationType: { only: ['RequestResponse'] },
   LogType: { only: ['None'] },
@@ -51,7 +50,7 @@ export const invocation: CloudType = {
         {
           part: target.key,
           // The plugin calls with the function's credentials: this type has none of its own.
-          settings: clientSettings(new Fields([target.property('client_config')])),
+          settings: settingsOfTarget(target),
           // The last part is a digest of the result, which the provider does not check.
           importId: ({ inputs: given }) =>
             [given['function_name'] ?? null, given['qualifier'] ?? '$LATEST', '0'.repeat(32)]

@@ -95,6 +95,7 @@ const lambdaFunction = regular({
 
 const permission = regular({
   resource: 'aws_lambda_permission',
+  idleTasks: 'prepare_assoc detach_from',
   tested: 'applied',
   id: 'statement_id',
   arn: 'statement_id',
@@ -118,11 +119,5 @@ const permission = regular({
 export const lambda: AwsTypes = {
   'lambda.Function': lambdaFunction,
   'lambda.Invoke': invocation,
-  'lambda.Permission': {
-    ...permission,
-    build(node) {
-      node.linksRunning('prepare_assoc', 'detach_from');
-      return permission.build(node);
-    },
-  },
+  'lambda.Permission': permission,
 };

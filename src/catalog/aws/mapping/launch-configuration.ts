@@ -3,13 +3,15 @@ import {
   type Expression,
   type ExpressionMap,
 } from '../../../model/expression.js';
-import { isList, isMap, mapOf, member, type Value } from '../../../model/value.js';
+import { member, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
+import { converted } from '../../cloud/conversions.js';
 import { computed, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import { peek } from '../../written/preview.js';
 import { withRelatedIds } from './id-list.js';
 import { implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
+import { splitAtRoot } from './root-disk.js';
 
 const resource = 'aws_launch_configuration';
 
@@ -19,7 +21,7 @@ const fields: FieldTable = {
     'ImageId InstanceType KeyName SecurityGroups UserData SpotPrice EbsOptimized',
     'AssociatePublicIpAddress PlacementTenancy',
   ),
-  IamInstanceProfile: { to: 'iam_instance_profile', convert: (name) => computed(trimmed, name) },
+  IamInstanceProfile: converted('iam_instance_profile', trimmed),
   InstanceMonitoring: { fields: { Enabled: 'enable_monitoring' } },
   MetadataOptions: {
     to: 'metadata_options',
@@ -70,7 +72,6 @@ function inherited(node: CloudNode, written: ExpressionMap): ExpressionMap {
   };
 }
 
-/** The provider takes the root volume apart from the others, and only the image knows which it is. */
 function devices(node: CloudNode, image: Expression): ExpressionMap {
   const items = node.config.items('BlockDeviceMappings');
   const stores = items.filter((it) => !it.has('Ebs')).map((it) => translate(it, storeFields));
@@ -83,25 +84,7 @@ function devices(node: CloudNode, image: Expression): ExpressionMap {
     ...(stores.length > 0 && { ephemeral_block_device: stores }),
     ...(volumes.length > 0 && { ebs_block_device: volumes }),
   };
-  if (!mayHoldRoot) return given;
-  const query = { include_deprecated: true, filter: [{ name: 'image-id', values: [image] }] };
-  const root = node.lookUp('aws_ami', query, { isPinned: true })('root_device_name');
-  return {
-    ...given,
-    ebs_block_device: computed(otherVolumes, volumes, root),
-    root_block_device: computed(rootVolume, volumes, root),
-  };
-}
-
-function otherVolumes(volumes: Value, root: Value): Value {
-  const all = isList(volumes) ? volumes.filter(isMap) : [];
-  return all.filter((it) => member(it, 'device_name') !== root);
-}
-
-function rootVolume(volumes: Value, root: Value): Value {
-  const all = isList(volumes) ? volumes.filter(isMap) : [];
-  const found = all.find((it) => member(it, 'device_name') === root);
-  return found ? mapOf(Object.entries(found).filter(([name]) => name !== 'device_name')) : null;
+  return mayHoldRoot ? { ...given, ...splitAtRoot(node, volumes, image) } : given;
 }
 
 export const launchConfiguration: AwsTypes = {

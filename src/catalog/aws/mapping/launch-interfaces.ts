@@ -1,12 +1,11 @@
-import { sameExpression } from '../../../model/equality.js';
-import { fold } from '../../../model/evaluation.js';
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import { isKnown } from '../../../model/secret.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate, unsupported, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
-import type { Neighbour } from '../../cloud/neighbour.js';
+import { distinctTargets, type Neighbour } from '../../cloud/neighbour.js';
+import { isSame } from '../../cloud/sameness.js';
 import { isLate, peek } from '../../written/preview.js';
 import { mistyped, type Written } from '../../written/written.js';
 import { aws } from './node.js';
@@ -48,8 +47,7 @@ export function newInterface(request: Fields): ExpressionMap {
 export function cardsOf(node: CloudNode, request: Fields): Card[] {
   const items = request.items('NetworkInterfaces');
   const named = items.filter((item) => item.has('NetworkInterfaceId'));
-  const related = node.related(aws('ec2.Interface'));
-  const unique = related.filter((it, at) => related.findIndex(({ key }) => key === it.key) === at);
+  const unique = distinctTargets(node.related(aws('ec2.Interface')));
   const wanted = [
     ...unique.map((source) => ({ source, item: named.find((it) => names(it, source)) })),
     ...named
@@ -73,7 +71,7 @@ export function cardsOf(node: CloudNode, request: Fields): Card[] {
 }
 
 function names(item: Fields, source: Neighbour): boolean {
-  const id = fold(item.peek('NetworkInterfaceId'));
+  const id = item.peek('NetworkInterfaceId');
   const spellings = [source.attribute('aws_resource_id'), source.property('resource_id').value];
-  return spellings.some((it) => sameExpression(fold(it), id));
+  return spellings.some((it) => isSame(it, id));
 }

@@ -1,19 +1,15 @@
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
-import { valueAt } from '../../../model/path.js';
 import { pythonJson } from '../../../model/python-json.js';
 import { pythonText } from '../../../model/python-text.js';
-import { isList, isMap, mapOf, type Value } from '../../../model/value.js';
+import { isList, isMap } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
+import { lastSegment } from '../../cloud/conversions.js';
 import { computed, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
-import { imageById } from './images.js';
+import { splitAtRoot } from './root-disk.js';
 
 function userDataText(data: Expression): Expression {
   return computed((it) => (isMap(it) || isList(it) ? pythonJson(it) : pythonText(it)), data);
-}
-
-function nameInArn(arn: Expression): Expression {
-  return computed((it) => pythonText(it).replace(/^.*\//, ''), arn);
 }
 
 /** What each kind of request for machines has. */
@@ -32,7 +28,7 @@ export const machineFields: FieldTable = {
   IamInstanceProfile: {
     fields: {
       Name: 'iam_instance_profile',
-      Arn: { to: 'iam_instance_profile', convert: nameInArn },
+      Arn: { to: 'iam_instance_profile', convert: lastSegment },
     },
   },
   Placement: {
@@ -48,10 +44,7 @@ export const diskFields = snakeCased(
   'DeleteOnTermination Encrypted Iops KmsKeyId SnapshotId Throughput VolumeSize VolumeType',
 );
 
-/**
- * The blocks for `BlockDeviceMappings`. The provider keeps the root disk apart, and only the image
- * knows which device that is. `part` tells the look-up of it from the node's others.
- */
+/** The blocks for `BlockDeviceMappings`. `part` is that of the look-up of the root device. */
 export function blockDevices(
   node: CloudNode,
   request: Fields,
@@ -72,33 +65,5 @@ export function blockDevices(
   const ephemeral: ExpressionMap = stores.length > 0 ? { ephemeral_block_device: stores } : {};
   if (disks.length === 0) return ephemeral;
   if (!request.has('ImageId')) return { ...ephemeral, ebs_block_device: disks };
-  const image = node.lookUp('aws_ami', imageById(request.take('ImageId')), {
-    part,
-    isPinned: true,
-  });
-  const root = image('root_device_name');
-  return {
-    ...ephemeral,
-    root_block_device: computed(rootDisk, disks, root),
-    ebs_block_device: computed(
-      (all, name) => disksOf(all).filter((it) => !isAt(it, name)),
-      disks,
-      root,
-    ),
-  };
-}
-
-function disksOf(list: Value): readonly Value[] {
-  return isList(list) ? list : [];
-}
-
-function isAt(disk: Value, device: Value): boolean {
-  return valueAt(disk, ['device_name']) === device;
-}
-
-function rootDisk(disks: Value, device: Value): Value {
-  return disksOf(disks)
-    .filter((disk) => isAt(disk, device))
-    .filter(isMap)
-    .map((disk) => mapOf(Object.entries(disk).filter(([key]) => key !== 'device_name')));
+  return { ...ephemeral, ...splitAtRoot(node, disks, request.take('ImageId'), part) };
 }

@@ -1,20 +1,15 @@
+import { failure } from '../../../model/diagnostic.js';
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { isList, type Value } from '../../../model/value.js';
-import { failure } from '../../../model/diagnostic.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
-import {
-  computed,
-  snakeCased,
-  translate,
-  unsupported,
-  type FieldTable,
-} from '../../cloud/field-table.js';
+import { converted } from '../../cloud/conversions.js';
+import { snakeCased, translate, unsupported, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
 import { peek } from '../../written/preview.js';
 import { earlyText } from '../../written/written.js';
 import { aws, implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
-import { tagMap } from './tags.js';
+import { tagsRule } from './tags.js';
 
 const session = snakeCased(
   'SessionCookieName Scope SessionTimeout AuthenticationRequestExtraParams OnUnauthenticatedRequest',
@@ -101,12 +96,12 @@ function onlyItem(list: Value): Value {
 
 const listenerFields: FieldTable = {
   ...snakeCased('LoadBalancerArn Protocol Port SslPolicy'),
-  AlpnPolicy: { to: 'alpn_policy', convert: (list) => computed(onlyItem, list) },
+  AlpnPolicy: converted('alpn_policy', onlyItem),
   MutualAuthentication: {
     to: 'mutual_authentication',
     fields: snakeCased('Mode TrustStoreArn IgnoreClientCertificateExpiry'),
   },
-  Tags: { to: 'tags', convert: tagMap },
+  Tags: tagsRule,
 };
 
 function certificateOf({ config }: CloudNode): Expression {
@@ -141,7 +136,7 @@ export const listeners: AwsTypes = {
   'elb.Rule': regular({
     resource: 'aws_lb_listener_rule',
     tested: 'applied',
-    fields: { ...snakeCased('ListenerArn Priority'), Tags: { to: 'tags', convert: tagMap } },
+    fields: { ...snakeCased('ListenerArn Priority'), Tags: tagsRule },
     id: 'arn',
     lookUp: 'arn',
     tables: [

@@ -1,12 +1,12 @@
+import type { ExpressionMap } from '../../../model/expression.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { joined, snakeCased, type FieldTable } from '../../cloud/field-table.js';
-import type { ExpressionMap } from '../../../model/expression.js';
 import { listedAttributes, scheme } from './balancer-attributes.js';
 import { withRelatedIds } from './id-list.js';
 import type { AwsTypes } from './node.js';
 import { regular } from './regular.js';
-import { tagMap } from './tags.js';
+import { tagsRule } from './tags.js';
 
 const fields: FieldTable = {
   ...snakeCased('Name Subnets SecurityGroups IpAddressType CustomerOwnedIpv4Pool'),
@@ -20,7 +20,7 @@ const fields: FieldTable = {
       IPv6Address: 'ipv6_address',
     },
   },
-  Tags: { to: 'tags', convert: tagMap },
+  Tags: tagsRule,
 };
 
 const attributeFields: FieldTable = {

@@ -1,15 +1,13 @@
 import type { Expression } from '../../../model/expression.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
-import { computed, snakeCased, type FieldRule } from '../../cloud/field-table.js';
+import { computed, snakeCased } from '../../cloud/field-table.js';
 import { peek } from '../../written/preview.js';
-import { jsonText } from './json-text.js';
+import { asJson } from './json-text.js';
 import { namedById } from './naming.js';
 import { implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
-import { tagMap } from './tags.js';
-
-const json = (to: string): FieldRule => ({ to, convert: jsonText });
+import { tagsRule } from './tags.js';
 
 /** The last part of a queue's URL, or of a topic's ARN. */
 function nameIn(id: Expression): Expression {
@@ -36,9 +34,9 @@ const queue = regular({
         MessageRetentionPeriod: 'message_retention_seconds',
         ReceiveMessageWaitTimeSeconds: 'receive_wait_time_seconds',
         VisibilityTimeout: 'visibility_timeout_seconds',
-        Policy: json('policy'),
-        RedrivePolicy: json('redrive_policy'),
-        RedriveAllowPolicy: json('redrive_allow_policy'),
+        Policy: asJson('policy'),
+        RedrivePolicy: asJson('redrive_policy'),
+        RedriveAllowPolicy: asJson('redrive_allow_policy'),
       },
     },
   },
@@ -54,16 +52,16 @@ const topic = regular({
   id: 'arn',
   fields: {
     Name: 'name',
-    Tags: { to: 'tags', convert: tagMap },
+    Tags: tagsRule,
     Attributes: {
       fields: {
         ...snakeCased(
           'DisplayName FifoTopic FifoThroughputScope ContentBasedDeduplication KmsMasterKeyId',
           'SignatureVersion TracingConfig',
         ),
-        Policy: json('policy'),
-        DeliveryPolicy: json('delivery_policy'),
-        ArchivePolicy: json('archive_policy'),
+        Policy: asJson('policy'),
+        DeliveryPolicy: asJson('delivery_policy'),
+        ArchivePolicy: asJson('archive_policy'),
       },
     },
   },
@@ -85,6 +83,8 @@ function endpointOf(node: CloudNode, endpoint: Expression): Expression {
 
 const subscription = regular({
   resource: 'aws_sns_topic_subscription',
+  // It waits for the confirmation, as the provider does.
+  idleTasks: 'start',
   tested: 'applied',
   id: 'arn',
   notes: 'An Endpoint that is neither an ARN nor the name of a related node is used as it is.',
@@ -94,10 +94,10 @@ const subscription = regular({
     Attributes: {
       fields: {
         ...snakeCased('RawMessageDelivery FilterPolicyScope SubscriptionRoleArn'),
-        DeliveryPolicy: json('delivery_policy'),
-        FilterPolicy: json('filter_policy'),
-        RedrivePolicy: json('redrive_policy'),
-        ReplayPolicy: json('replay_policy'),
+        DeliveryPolicy: asJson('delivery_policy'),
+        FilterPolicy: asJson('filter_policy'),
+        RedrivePolicy: asJson('redrive_policy'),
+        ReplayPolicy: asJson('replay_policy'),
       },
     },
   },
@@ -112,12 +112,5 @@ const subscription = regular({
 export const messaging: AwsTypes = {
   'SQS.Queue': queue,
   'SNS.Topic': topic,
-  'SNS.Subscription': {
-    ...subscription,
-    build(node) {
-      // This waits for the confirmation, as the provider does.
-      node.inputsOf('start');
-      return subscription.build(node);
-    },
-  },
+  'SNS.Subscription': subscription,
 };

@@ -4,8 +4,8 @@ import type { ImportId } from '../../../model/resource.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
-import { isExternal } from '../../cloud/ownership.js';
-import { attachable, attachRequest, isForeign, lastingChange } from './attachable.js';
+import { isExternal, isExternalTarget } from '../../cloud/ownership.js';
+import { attachable, attachRequest, lastingChange } from './attachable.js';
 import { aws, givenId, implied, type AwsTypes } from './node.js';
 
 const entryFields: FieldTable = {
@@ -30,7 +30,7 @@ function associate(node: CloudNode, id: Expression): void {
   const type = 'aws_network_acl_association';
   const subnets = node.related(aws('ec2.Subnet'));
   const named = attachRequest(node).take('SubnetId');
-  if (isExternal(node) && (named !== null || subnets.some(isForeign))) {
+  if (isExternal(node) && (named !== null || subnets.some(isExternalTarget))) {
     throw lastingChange(node, type);
   }
   const ids = new Map(subnets.map((it) => [it.key, it.attribute('aws_resource_id')]));

@@ -1,5 +1,3 @@
-import { sameExpression } from '../../../model/equality.js';
-import { fold } from '../../../model/evaluation.js';
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import type { ImportId } from '../../../model/resource.js';
 import { mapOf } from '../../../model/value.js';
@@ -8,6 +6,7 @@ import type { CloudType, RefusedType } from '../../cloud/cloud-type.js';
 import { unsupported } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
 import { ignoreIfExternal, isExternal } from '../../cloud/ownership.js';
+import { isSame } from '../../cloud/sameness.js';
 import { earlyBoolean, earlyMap } from '../../written/written.js';
 import { nodePrefix } from '../service.js';
 
@@ -74,7 +73,6 @@ function writtenConfig({ config }: CloudNode): ExpressionMap {
 
 function repeatsConfig(node: CloudNode, inputs: Fields): boolean {
   return (
-    inputs.has('resource_config') &&
-    sameExpression(fold(inputs.peek('resource_config')), fold(writtenConfig(node)))
+    inputs.has('resource_config') && isSame(inputs.peek('resource_config'), writtenConfig(node))
   );
 }

@@ -1,8 +1,8 @@
-import { concealExpression } from '../../../model/expression.js';
+import { concealed } from '../../cloud/conversions.js';
 import { snakeCased, type FieldTable } from '../../cloud/field-table.js';
-import { tagMap } from './tags.js';
+import { tagsRule } from './tags.js';
 
-export const sharedFields: FieldTable = {
+const sharedFields: FieldTable = {
   ...snakeCased(
     'AllocatedStorage MaxAllocatedStorage StorageType StorageThroughput Iops KmsKeyId Port',
     'AvailabilityZone MultiAZ PubliclyAccessible NetworkType DBSubnetGroupName VpcSecurityGroupIds',
@@ -17,7 +17,7 @@ export const sharedFields: FieldTable = {
   EnableIAMDatabaseAuthentication: 'iam_database_authentication_enabled',
   EnablePerformanceInsights: 'performance_insights_enabled',
   EnableCloudwatchLogsExports: 'enabled_cloudwatch_logs_exports',
-  Tags: { to: 'tags', convert: tagMap },
+  Tags: tagsRule,
 };
 
 export const instanceFields: FieldTable = {
@@ -28,7 +28,7 @@ export const instanceFields: FieldTable = {
     'ManageMasterUserPassword MasterUserSecretKmsKeyId',
   ),
   MasterUsername: 'username',
-  MasterUserPassword: { to: 'password', convert: concealExpression },
+  MasterUserPassword: concealed('password'),
   PreferredBackupWindow: 'backup_window',
   PreferredMaintenanceWindow: 'maintenance_window',
 };

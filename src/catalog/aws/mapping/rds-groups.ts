@@ -1,16 +1,15 @@
-import type { Expression, ExpressionMap } from '../../../model/expression.js';
-import { isList, member } from '../../../model/value.js';
+import type { ExpressionMap } from '../../../model/expression.js';
+import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
-import { computed, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
+import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
 import { isExternal } from '../../cloud/ownership.js';
+import { withIds } from './id-list.js';
 import { aws, givenId, type AwsTypes } from './node.js';
 import { connectedIds, rdsNamed } from './rds-links.js';
 import { regular } from './regular.js';
-import { tagMap } from './tags.js';
-
-const Tags = { to: 'tags', convert: tagMap };
+import { tagsRule } from './tags.js';
 
 const parameterFields: FieldTable = {
   ParameterName: 'name',
@@ -28,14 +27,6 @@ const optionFields: FieldTable = {
   OptionVersion: 'version',
   OptionSettings: { to: 'option_settings', fields: snakeCased('Name Value') },
 };
-
-/** A list that may be known only at apply, or be unset, with more items. */
-function extended(list: Expression, more: readonly Expression[]): Expression {
-  if (more.length === 0) return list;
-  return list === null
-    ? more
-    : computed((...lists) => lists.flatMap((it) => (isList(it) ? it : [it])), list, more);
-}
 
 /** A kind of node that only holds settings, which become a block of the group that relates to it. */
 interface Setting {
@@ -81,7 +72,7 @@ function blockOf(setting: Setting, node: CloudNode, request: Fields = node.confi
       (it) => setting === option && request === node.config && it.is(aws('ec2.SecurityGroup')),
     )
     .map((it) => it.attribute('aws_resource_id'));
-  const memberships = extended(member(block, 'vpc_security_group_memberships') ?? null, groups);
+  const memberships = withIds(member(block, 'vpc_security_group_memberships') ?? null, groups);
   return {
     ...block,
     [setting.name]: name,
@@ -130,7 +121,7 @@ const parameterGroup = regular({
     DBParameterGroupName: 'name',
     DBParameterGroupFamily: 'family',
     Description: 'description',
-    Tags,
+    Tags: tagsRule,
   },
   name: 'name',
   id: 'name',
@@ -140,30 +131,25 @@ const parameterGroup = regular({
 
 const subnetGroup = regular({
   resource: 'aws_db_subnet_group',
+  idleTasks: 'prepare_assoc detach_from',
   tested: 'applied',
   fields: {
     DBSubnetGroupName: 'name',
     DBSubnetGroupDescription: 'description',
     SubnetIds: 'subnet_ids',
-    Tags,
+    Tags: tagsRule,
   },
   name: 'name',
   id: 'name',
   lookUp: 'name',
   inputs: (node, inputs) => ({
     ...rdsNamed(node, inputs),
-    subnet_ids: extended(member(inputs, 'subnet_ids') ?? null, connectedIds(node, 'ec2.Subnet')),
+    subnet_ids: withIds(member(inputs, 'subnet_ids') ?? null, connectedIds(node, 'ec2.Subnet')),
   }),
 });
 
 export const rdsGroups: AwsTypes = {
-  'rds.SubnetGroup': {
-    ...subnetGroup,
-    build(node) {
-      node.linksRunning('prepare_assoc', 'detach_from');
-      return subnetGroup.build(node);
-    },
-  },
+  'rds.SubnetGroup': subnetGroup,
   'rds.ParameterGroup': {
     ...parameterGroup,
     build(node) {
@@ -179,7 +165,7 @@ export const rdsGroups: AwsTypes = {
     fields: {
       ...snakeCased('EngineName MajorEngineVersion OptionGroupDescription'),
       OptionGroupName: 'name',
-      Tags,
+      Tags: tagsRule,
     },
     name: 'name',
     id: 'name',

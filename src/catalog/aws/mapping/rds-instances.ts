@@ -1,4 +1,4 @@
-import { concealExpression, type ExpressionMap } from '../../../model/expression.js';
+import type { ExpressionMap } from '../../../model/expression.js';
 import { mapMembers, mapOf, member } from '../../../model/value.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
@@ -89,11 +89,6 @@ function deletionOf(node: CloudNode): ExpressionMap {
 }
 
 function attributesOf(main: Handle, node: CloudNode): ExpressionMap {
-  const { config } = node;
-  const request = config.keys.map((key) => {
-    const value = config.peek(key);
-    return [key, key === 'MasterUserPassword' ? concealExpression(value) : value] as const;
-  });
   return {
     ...mapMembers(reported, ([own, external]) => main(isExternal(node) ? external : own)),
     AutoMinorVersionUpgrade: main('auto_minor_version_upgrade'),
@@ -102,7 +97,6 @@ function attributesOf(main: Handle, node: CloudNode): ExpressionMap {
       Port: main('port'),
       HostedZoneId: main('hosted_zone_id'),
     },
-    resource_config: mapOf(request),
   };
 }
 

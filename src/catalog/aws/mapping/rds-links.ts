@@ -1,6 +1,7 @@
-import { Call, type Expression, type ExpressionMap } from '../../../model/expression.js';
+import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
+import { lowerCased } from '../../cloud/conversions.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
 import { namedById } from './naming.js';
 import { aws } from './node.js';
@@ -17,5 +18,5 @@ export function connectedIds(node: CloudNode, type: string): Expression[] {
 /** RDS keeps names in lower case, and the provider takes no other. */
 export function rdsNamed(node: CloudNode, inputs: ExpressionMap, name = 'name'): ExpressionMap {
   const written = member(namedById(node, inputs, name), name) ?? null;
-  return { ...inputs, [name]: new Call('string_lower', [written]) };
+  return { ...inputs, [name]: lowerCased(written) };
 }

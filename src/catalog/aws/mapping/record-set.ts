@@ -2,13 +2,14 @@ import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import { isList, isMap, member, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
+import { converted } from '../../cloud/conversions.js';
 import { computed, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
+import { byInputs } from '../../cloud/import-ids.js';
 import { isExternal } from '../../cloud/ownership.js';
 import { peek, preview } from '../../written/preview.js';
 import { mistyped } from '../../written/written.js';
 import { bareId } from './hosted-zone.js';
-import { byInputs } from './import-ids.js';
 import { givenId, implied, type AwsTypes } from './node.js';
 
 const recordFields: FieldTable = {
@@ -25,7 +26,7 @@ const recordFields: FieldTable = {
     to: 'alias',
     fields: {
       DNSName: 'name',
-      HostedZoneId: { to: 'zone_id', convert: (id) => computed(bareId, id) },
+      HostedZoneId: converted('zone_id', bareId),
       EvaluateTargetHealth: 'evaluate_target_health',
     },
   },
@@ -100,9 +101,7 @@ export const recordSet: AwsTypes = {
     tested: 'applied',
     notes: 'The Action is CREATE or UPSERT. All the records of a ChangeBatch are deleted with it.',
     tables: [{ type: 'aws_route53_record', fields: recordFields }],
-    build(node) {
-      node.linksRunning('prepare_assoc', 'detach_from');
-      buildRecords(node);
-    },
+    idleTasks: 'prepare_assoc detach_from',
+    build: buildRecords,
   },
 };

@@ -2,9 +2,10 @@ import type { Expression } from '../../../model/expression.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
-import { isExternal } from '../../cloud/ownership.js';
-import { attachable, isForeign, lastingChange } from './attachable.js';
-import { byInputs } from './import-ids.js';
+import { byInputs } from '../../cloud/import-ids.js';
+import { distinctTargets } from '../../cloud/neighbour.js';
+import { isExternal, isExternalTarget } from '../../cloud/ownership.js';
+import { attachable, lastingChange } from './attachable.js';
 import { aws, givenId, implied, type AwsTypes } from './node.js';
 
 const routeFields: FieldTable = {
@@ -23,8 +24,8 @@ const destinations = [
 ];
 
 function associate(node: CloudNode, id: Expression): void {
-  const subnets = node.related(aws('ec2.Subnet'));
-  if (isExternal(node) && subnets.some(isForeign)) {
+  const subnets = distinctTargets(node.related(aws('ec2.Subnet')));
+  if (isExternal(node) && subnets.some(isExternalTarget)) {
     throw lastingChange(node, 'aws_route_table_association');
   }
   const associations = subnets.map((subnet) =>

@@ -2,10 +2,11 @@ import { warning } from '../../../model/diagnostic.js';
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
-import { computed, translate, type FieldTable } from '../../cloud/field-table.js';
+import { converted } from '../../cloud/conversions.js';
+import { translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
+import { byInputs } from '../../cloud/import-ids.js';
 import { peek } from '../../written/preview.js';
-import { byInputs } from './import-ids.js';
 import { aws, implied } from './node.js';
 import { regular } from './regular.js';
 import { bucketTags } from './s3-tagging.js';
@@ -15,10 +16,7 @@ const publicAcls = ['public-read', 'public-read-write'];
 const location: FieldTable = {
   CreateBucketConfiguration: {
     fields: {
-      LocationConstraint: {
-        to: 'region',
-        convert: (name) => computed((it) => (it === 'EU' ? 'eu-west-1' : it), name),
-      },
+      LocationConstraint: converted('region', (it) => (it === 'EU' ? 'eu-west-1' : it)),
     },
   },
 };

@@ -2,7 +2,8 @@ import { failure } from '../../../model/diagnostic.js';
 import type { ExpressionMap } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import type { Value } from '../../../model/value.js';
-import { computed, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
+import { converted } from '../../cloud/conversions.js';
+import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
 import { regular } from './regular.js';
 import { byBucket, inBucket } from './s3-bucket.js';
@@ -20,7 +21,7 @@ function midnight(date: Value): Value {
 
 const moment: FieldTable = {
   Days: 'days',
-  Date: { to: 'date', convert: (date) => computed(midnight, date) },
+  Date: converted('date', midnight),
 };
 const noncurrent = snakeCased('NoncurrentDays NewerNoncurrentVersions');
 

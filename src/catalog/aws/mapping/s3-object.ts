@@ -11,9 +11,10 @@ import type { ImportId } from '../../../model/resource.js';
 import { mapOf, member, unknown } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
+import { byInputs } from '../../cloud/import-ids.js';
+import { isExternalTarget } from '../../cloud/ownership.js';
 import { peek } from '../../written/preview.js';
-import { earlyBoolean, earlyText } from '../../written/written.js';
-import { byInputs } from './import-ids.js';
+import { earlyText } from '../../written/written.js';
 import { aws } from './node.js';
 import { regular } from './regular.js';
 import { dropsPublicAcl, inBucket } from './s3-bucket.js';
@@ -51,7 +52,7 @@ async function contentOf(node: CloudNode): Promise<ExpressionMap> {
 /** Only a bucket that is managed elsewhere can take a public ACL. */
 function aclOf(node: CloudNode): Expression {
   const [bucket] = node.related(aws('s3.Bucket'));
-  const isBlocked = bucket && earlyBoolean(bucket.property('use_external_resource')) !== true;
+  const isBlocked = bucket && !isExternalTarget(bucket);
   if (isBlocked && dropsPublicAcl(node, node.config)) return null;
   const acl = node.config.take('ACL');
   return peek(acl) === 'private' ? null : acl;

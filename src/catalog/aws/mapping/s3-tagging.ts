@@ -1,14 +1,12 @@
-import { sameExpression } from '../../../model/equality.js';
-import { fold } from '../../../model/evaluation.js';
 import type { Expression } from '../../../model/expression.js';
 import { isKnown } from '../../../model/secret.js';
-import type { Instance } from '../../../model/topology.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
-import { isExternal } from '../../cloud/ownership.js';
+import { isExternal, isExternalTarget } from '../../cloud/ownership.js';
+import { isSame } from '../../cloud/sameness.js';
 import { isLate, peek } from '../../written/preview.js';
-import { earlyBoolean } from '../../written/written.js';
+import { foldedInto } from './folding.js';
 import { aws } from './node.js';
 import { tagMap } from './tags.js';
 
@@ -20,7 +18,7 @@ export const bucketTagging: CloudType = {
   build(node) {
     if (isExternal(node)) return;
     const [bucket] = node.related(aws('s3.Bucket'));
-    const isManaged = bucket && earlyBoolean(bucket.property('use_external_resource')) !== true;
+    const isManaged = bucket && !isExternalTarget(bucket);
     if (!isManaged || !names(node.config.take('Bucket'), bucket)) {
       throw node.mistake(
         'Tags are supported only for a related bucket that this blueprint manages.',
@@ -36,7 +34,7 @@ export const bucketTagging: CloudType = {
 
 /** The tags that an s3.BucketTagging node gives this bucket, or null. */
 export function bucketTags(bucket: CloudNode): Expression {
-  const [tagging, other] = taggingsOf(bucket).get(bucket.instance) ?? [];
+  const [tagging, other] = foldedInto(bucket, 's3.Bucket', 's3.BucketTagging');
   if (other) {
     throw other.mistake(
       `The bucket ${bucket.instance.address.node} is tagged by more than one node.`,
@@ -44,24 +42,6 @@ export function bucketTags(bucket: CloudNode): Expression {
     );
   }
   return tagging ? tagsIn(tagging) : null;
-}
-
-const taggings = new WeakMap<readonly Instance[], Map<Instance, CloudNode[]>>();
-
-/** The tagging nodes of the whole deployment, by their bucket. */
-function taggingsOf(asker: CloudNode): Map<Instance, CloudNode[]> {
-  const { instances } = asker.context;
-  const known = taggings.get(instances);
-  if (known) return known;
-  const found = new Map<Instance, CloudNode[]>();
-  for (const instance of instances) {
-    if (!instance.hierarchy.includes(aws('s3.BucketTagging'))) continue;
-    const node = asker.peer(instance, bucketTagging);
-    const [bucket] = isExternal(node) ? [] : node.related(aws('s3.Bucket'));
-    if (bucket) found.set(bucket.instance, [...(found.get(bucket.instance) ?? []), node]);
-  }
-  taggings.set(instances, found);
-  return found;
 }
 
 function tagsIn({ config }: CloudNode): Expression {
@@ -72,9 +52,7 @@ function tagsIn({ config }: CloudNode): Expression {
 function names(name: Expression, bucket: Neighbour): boolean {
   if (name === null) return true;
   const own = bucket.config.take('Bucket') ?? bucket.property('resource_id').value;
-  const isRepeated = [own, bucket.attribute('aws_resource_id')].some((it) =>
-    sameExpression(fold(it), fold(name)),
-  );
+  const isRepeated = [own, bucket.attribute('aws_resource_id')].some((it) => isSame(it, name));
   if (isRepeated || isLate(name) || isLate(own)) return isRepeated;
   return !isKnown([peek(name), peek(own)]) || peek(name) === peek(own);
 }

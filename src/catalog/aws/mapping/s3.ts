@@ -1,6 +1,6 @@
 import type { RefusedType } from '../../cloud/cloud-type.js';
+import { asJson } from './json-text.js';
 import type { AwsTypes } from './node.js';
-import { policyDocument } from './policy-document.js';
 import { regular } from './regular.js';
 import { bucket, byBucket, inBucket } from './s3-bucket.js';
 import { bucketLifecycle } from './s3-lifecycle.js';
@@ -23,7 +23,7 @@ export const s3: AwsTypes = {
   's3.BucketPolicy': regular({
     resource: 'aws_s3_bucket_policy',
     tested: 'applied',
-    fields: { Policy: policyDocument('policy'), ConfirmRemoveSelfBucketAccess: { only: [false] } },
+    fields: { Policy: asJson('policy'), ConfirmRemoveSelfBucketAccess: { only: [false] } },
     id: 'bucket',
     arn: null,
     importId: byBucket,

@@ -3,8 +3,8 @@ import type { ExpressionMap } from '../../../model/expression.js';
 import { isKnown } from '../../../model/secret.js';
 import { member, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
-import { computed, snakeCased, type FieldTable } from '../../cloud/field-table.js';
-import { isExternal } from '../../cloud/ownership.js';
+import { converted } from '../../cloud/conversions.js';
+import { snakeCased, type FieldTable } from '../../cloud/field-table.js';
 import { peek } from '../../written/preview.js';
 import { withRelatedIds } from './id-list.js';
 import { implied, type AwsTypes } from './node.js';
@@ -55,7 +55,7 @@ const fields: FieldTable = {
   InstanceId: { refused: 'Give it to a LaunchConfiguration node, and depend on that.' },
   LoadBalancerNames: 'load_balancers',
   TargetGroupARNs: 'target_group_arns',
-  VPCZoneIdentifier: { to: 'vpc_zone_identifier', convert: (ids) => computed(subnetsIn, ids) },
+  VPCZoneIdentifier: converted('vpc_zone_identifier', subnetsIn),
   NewInstancesProtectedFromScaleIn: 'protect_from_scale_in',
   LifecycleHookSpecificationList: { to: 'initial_lifecycle_hook', fields: hookFields },
   InstanceMaintenancePolicy: {
@@ -93,7 +93,11 @@ const group: AwsRegular = {
     'DesiredCapacity counts at creation and when it is edited, so a plan does not undo scaling. Subnets decide the zones where both are given. A group cannot be made from an instance.',
   fields,
   name: 'name',
-  lookUp: 'name',
+  lookUp(node, name) {
+    node.inputsOf('stop');
+    return node.lookUp(resource, { name });
+  },
+  ignoreChanges: (node) => (isCapacityEdited(node) ? switches : [...switches, 'desired_capacity']),
   inputs(node, written) {
     requireDraining(node);
     const listed = member(written, 'vpc_zone_identifier') ?? null;
@@ -142,13 +146,4 @@ function isCapacityEdited({ config, context, instance }: CloudNode): boolean {
   );
 }
 
-export const scalingGroup: AwsTypes = {
-  'autoscaling.Group': {
-    ...regular(group),
-    build(node) {
-      if (isExternal(node)) node.inputsOf('stop');
-      const ignoreChanges = isCapacityEdited(node) ? switches : [...switches, 'desired_capacity'];
-      return regular({ ...group, ignoreChanges }).build(node);
-    },
-  },
-};
+export const scalingGroup: AwsTypes = { 'autoscaling.Group': regular(group) };

@@ -1,7 +1,7 @@
 import { member } from '../../../model/value.js';
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
+import { byInputs } from '../../cloud/import-ids.js';
 import { isExternal } from '../../cloud/ownership.js';
-import { byInputs } from './import-ids.js';
 import { implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 import { hookFields } from './scaling-group.js';

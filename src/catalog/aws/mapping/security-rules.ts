@@ -1,15 +1,17 @@
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
+import { groupBy } from '../../../model/grouping.js';
 import { isKnown } from '../../../model/secret.js';
 import { member, type Value } from '../../../model/value.js';
+import { ownerOf } from '../../cloud/attribute-owner.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import { computed, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
-import { isExternal } from '../../cloud/ownership.js';
+import { partOfInstance } from '../../cloud/neighbour.js';
+import { isExternal, isExternalTarget } from '../../cloud/ownership.js';
 import { containedIn } from '../../declare/names.js';
 import { peek } from '../../written/preview.js';
 import { lastingChange } from './attachable.js';
-import { ownerOf, partFor } from './attribute-owner.js';
 import { aws, givenId, type AwsTypes } from './node.js';
 import { protocolName, ruleFinder } from './security-rule-import.js';
 
@@ -58,7 +60,7 @@ function groupOf(node: CloudNode): Expression {
 function isOwnGroup(node: CloudNode, id: Expression): boolean {
   const group = ownerOf(node, id);
   if (!group?.hierarchy.includes(aws('ec2.SecurityGroup'))) return false;
-  return peek(member(group.properties, 'use_external_resource') ?? null) !== true;
+  return !isExternalTarget({ instance: group });
 }
 
 function isDefaultEgress(rule: ExpressionMap): boolean {
@@ -71,15 +73,10 @@ function byPeerGroup(
   node: CloudNode,
   rules: readonly ExpressionMap[],
 ): Map<string, ExpressionMap[]> {
-  const sets = new Map<string, ExpressionMap[]>();
-  for (const rule of rules) {
+  return groupBy(rules, (rule) => {
     const peer = ownerOf(node, member(rule, 'referenced_security_group_id') ?? null);
-    const owner = peer ? partFor(peer) : '';
-    const set = sets.get(owner) ?? [];
-    set.push(rule);
-    sets.set(owner, set);
-  }
-  return sets;
+    return peer ? partOfInstance(peer) : '';
+  });
 }
 
 function rulesType(direction: 'ingress' | 'egress', notes: string): CloudType {

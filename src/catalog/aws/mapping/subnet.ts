@@ -2,12 +2,13 @@ import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import { isList, member, type Value } from '../../../model/value.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
+import { converted } from '../../cloud/conversions.js';
 import { computed, snakeCased, type FieldTable } from '../../cloud/field-table.js';
 import { peek } from '../../written/preview.js';
 import { earlyBoolean } from '../../written/written.js';
+import { modifications } from './modifications.js';
 import { aws, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
-import { modifications } from './vpc.js';
 
 const subnetAttributes: FieldTable = {
   MapPublicIpOnLaunch: { fields: { Value: 'map_public_ip_on_launch' } },
@@ -73,12 +74,14 @@ function described(main: Handle): ExpressionMap {
 
 const plain = regular({
   resource: 'aws_subnet',
+  // They only mark the subnet for a transit gateway's attachment.
+  idleTasks: 'set_subnet unset_subnet',
   tested: 'applied',
   notes:
     'use_available_zones replaces a zone that the region does not offer, but not one that lacks capacity. Deleting it does not delete the interfaces that others have made in it.',
   fields: {
     ...snakeCased('VpcId CidrBlock AvailabilityZone AvailabilityZoneId OutpostArn Ipv6Native'),
-    Ipv6CidrBlock: { to: 'ipv6_cidr_block', convert: (block) => computed(firstSubnetOf, block) },
+    Ipv6CidrBlock: converted('ipv6_cidr_block', firstSubnetOf),
   },
   implied: { vpc_id: 'ec2.Vpc' },
   tags: 'subnet',
@@ -94,12 +97,5 @@ const plain = regular({
 });
 
 export const subnet: AwsTypes = {
-  'ec2.Subnet': {
-    ...plain,
-    build(node) {
-      // It only marks the subnet for a transit gateway's attachment.
-      node.linksRunning('set_subnet', 'unset_subnet');
-      return plain.build(node);
-    },
-  },
+  'ec2.Subnet': plain,
 };

@@ -17,9 +17,11 @@ import {
   type Value,
 } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
-import { computed } from '../../cloud/field-table.js';
+import { computed, type FieldRule } from '../../cloud/field-table.js';
 import { opened, partAt, preview } from '../../written/preview.js';
 import { earlyBoolean } from '../../written/written.js';
+
+export const tagsRule: FieldRule = { to: 'tags', convert: tagMap };
 
 /** A list of `{Key, Value}`, in either case, as a map. A map stays as it is. */
 export function tagMap(tags: Expression): Expression {

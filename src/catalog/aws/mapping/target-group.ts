@@ -5,7 +5,7 @@ import { listedAttributes } from './balancer-attributes.js';
 import { requireUnmodified } from './load-balancer.js';
 import type { AwsTypes } from './node.js';
 import { regular } from './regular.js';
-import { tagMap } from './tags.js';
+import { tagsRule } from './tags.js';
 
 const resource = 'aws_lb_target_group';
 
@@ -20,7 +20,7 @@ const fields: FieldTable = {
   HealthyThresholdCount: 'health_check.healthy_threshold',
   UnhealthyThresholdCount: 'health_check.unhealthy_threshold',
   Matcher: { fields: { HttpCode: 'health_check.matcher', GrpcCode: 'health_check.matcher' } },
-  Tags: { to: 'tags', convert: tagMap },
+  Tags: tagsRule,
 };
 
 const attributeFields: FieldTable = {

@@ -3,14 +3,15 @@ import { Call, type Expression } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import type { ImportId } from '../../../model/resource.js';
 import { mapOf, member } from '../../../model/value.js';
+import { ownerOf } from '../../cloud/attribute-owner.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
+import { byInputs } from '../../cloud/import-ids.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
 import { isExternal } from '../../cloud/ownership.js';
+import { sourcesOf } from '../../cloud/sources.js';
 import { attachable } from './attachable.js';
-import { ownerOf } from './attribute-owner.js';
-import { byInputs } from './import-ids.js';
 import { aws, givenId, implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 
@@ -26,7 +27,7 @@ const attachmentId: ImportId = ({ property, inputs }) =>
 
 function markedSubnets(node: CloudNode, vpc: Neighbour): Expression[] {
   const text = formatInstance(vpc.instance.address);
-  const subnets = node.context.instances.filter(({ relationships }) =>
+  const subnets = sourcesOf(vpc.instance, node.context.instances).filter(({ relationships }) =>
     relationships.some((it) => it.target === text && it.hierarchy.includes(marking)),
   );
   if (subnets.length > 0) {

@@ -1,15 +1,10 @@
-import { pythonText } from '../../../model/python-text.js';
-import type { ImportId } from '../../../model/resource.js';
-import { member } from '../../../model/value.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { snakeCased } from '../../cloud/field-table.js';
+import { byInputs } from '../../cloud/import-ids.js';
 import { implied, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 
-const byDevice: ImportId = ({ inputs }) =>
-  ['device_name', 'volume_id', 'instance_id']
-    .map((name) => pythonText(member(inputs, name) ?? null))
-    .join(':');
+const byDevice = byInputs(':', 'device_name', 'volume_id', 'instance_id');
 
 function attachByRelationship(node: CloudNode, volume: Handle): void {
   const device = node.properties.take('device_name');

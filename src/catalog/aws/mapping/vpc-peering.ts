@@ -1,5 +1,5 @@
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
-import { byInputs } from './import-ids.js';
+import { byInput } from '../../cloud/import-ids.js';
 import { givenId, type AwsTypes } from './node.js';
 import { regular } from './regular.js';
 
@@ -13,6 +13,7 @@ const optionFields: FieldTable = {
 
 const connection = regular({
   resource: 'aws_vpc_peering_connection',
+  idleTasks: 'modify',
   tested: 'applied',
   notes: 'AWS takes the options of either side only once the connection has been accepted.',
   fields: { ...snakeCased('VpcId PeerVpcId PeerOwnerId PeerRegion'), ...optionFields },
@@ -27,13 +28,7 @@ const connection = regular({
 });
 
 export const peering: AwsTypes = {
-  'ec2.VpcPeering': {
-    ...connection,
-    build(node) {
-      node.inputsOf('modify');
-      return connection.build(node);
-    },
-  },
+  'ec2.VpcPeering': connection,
 
   'ec2.VpcPeeringAcceptRequest': {
     resource: 'aws_vpc_peering_connection_accepter',
@@ -50,7 +45,7 @@ export const peering: AwsTypes = {
           auto_accept: true,
         },
         {
-          importId: byInputs('', 'vpc_peering_connection_id'),
+          importId: byInput('vpc_peering_connection_id'),
           // Within one account, the tags are those of the requesting node.
           ignoreChanges: ['tags', 'auto_accept'],
         },

@@ -1,6 +1,7 @@
 import type { ExpressionMap } from '../../../model/expression.js';
-import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
-import { joined, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
+import type { Handle } from '../../cloud/cloud-node.js';
+import { joined, snakeCased, type FieldTable } from '../../cloud/field-table.js';
+import { modifications } from './modifications.js';
 import type { AwsTypes } from './node.js';
 import { regular } from './regular.js';
 
@@ -9,16 +10,6 @@ const vpcAttributes: FieldTable = {
   EnableDnsSupport: { fields: { Value: 'enable_dns_support' } },
   EnableNetworkAddressUsageMetrics: { fields: { Value: 'enable_network_address_usage_metrics' } },
 };
-
-/** What the plugin sets by further calls: after the creation, and in operations bound to `task`. */
-export function modifications(node: CloudNode, task: string, table: FieldTable): ExpressionMap {
-  const requests = [
-    // A blueprint may bind the creating task to a second operation, to give these there.
-    ...node.inputsOf('create').map((inputs) => inputs.nested(`${task}_args`)),
-    ...node.inputsOf(task).map((inputs) => inputs.nested('resource_config')),
-  ];
-  return requests.map((request) => translate(request, table)).reduce(joined, {});
-}
 
 function described(main: Handle): ExpressionMap {
   return {

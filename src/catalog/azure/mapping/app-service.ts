@@ -1,4 +1,6 @@
 import { pythonText } from '../../../model/python-text.js';
+import { meaningOf } from '../../../model/value.js';
+import { converted } from '../../cloud/conversions.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
 import { peek } from '../../written/preview.js';
 import { byResourceId, regular, type AzureTypes } from './regular.js';
@@ -12,10 +14,7 @@ export const appService: AzureTypes = {
     defaults: { os_type: 'Windows' },
     fields: {
       ...snakeCased('location tags'),
-      reserved: {
-        to: 'os_type',
-        convert: (value) => computed((it) => (it === true ? 'Linux' : 'Windows'), value),
-      },
+      reserved: converted('os_type', (it) => (meaningOf(it) === true ? 'Linux' : 'Windows')),
       kind: { only: ['app', 'linux'] },
       per_site_scaling: 'per_site_scaling_enabled',
       sku: {

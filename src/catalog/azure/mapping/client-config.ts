@@ -1,16 +1,14 @@
-import { TopoplanError } from '../../../model/diagnostic.js';
-import { concealExpression, type ExpressionMap } from '../../../model/expression.js';
+import type { ExpressionMap } from '../../../model/expression.js';
+import { providerSettings, settingsWayOut } from '../../cloud/client-config.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
-import { translate, type FieldRule, type FieldTable } from '../../cloud/field-table.js';
+import { concealed } from '../../cloud/conversions.js';
+import type { FieldRule, FieldTable } from '../../cloud/field-table.js';
 import { Fields } from '../../cloud/fields.js';
 import { words } from '../../declare/properties.js';
 
-const wayOut = 'Give the provider\'s own settings under the node\'s "provider".';
-
 const publicCloud = (url: string): FieldRule => ({ only: [url, `${url}/`] });
-const secret = (to: string): FieldRule => ({ to, convert: concealExpression });
 const byUser = { refused: 'The provider has no login by password. Use a service principal.' };
-const byCertificate = { refused: `The provider takes a PKCS #12 bundle. ${wayOut}` };
+const byCertificate = { refused: `The provider takes a PKCS #12 bundle. ${settingsWayOut}` };
 const unread = { ignored: 'The plugin does not read it.' };
 
 const surroundings: FieldTable = {
@@ -29,19 +27,19 @@ export const clientFields: FieldTable = {
       AZURE_SUBSCRIPTION_ID: 'subscription_id',
       AZURE_TENANT_ID: 'tenant_id',
       AZURE_CLIENT_ID: 'client_id',
-      AZURE_CLIENT_SECRET: secret('client_secret'),
+      AZURE_CLIENT_SECRET: concealed('client_secret'),
     },
   },
   subscription_id: 'subscription_id',
   tenant_id: 'tenant_id',
   client_id: 'client_id',
-  client_secret: secret('client_secret'),
-  client_assertion: secret('oidc_token'),
+  client_secret: concealed('client_secret'),
+  client_assertion: concealed('oidc_token'),
   username: byUser,
   password: byUser,
   certificate: byCertificate,
   thumbprint: byCertificate,
-  cloud_environment: { refused: `Set "environment" or "metadata_host". ${wayOut}` },
+  cloud_environment: { refused: `Set "environment" or "metadata_host". ${settingsWayOut}` },
 };
 
 /** The names under which a node holds a credential. */
@@ -62,9 +60,7 @@ export function settingsOf({ properties }: CloudNode): ExpressionMap {
   const older = new Fields([properties.written('azure_config')]);
   const weight = ({ keys }: Fields): number => keys.filter((key) => !(key in surroundings)).length;
   const client = weight(older) > weight(newer) ? older : newer;
-  const settings = translate(client, clientFields);
-  const leftovers = client.leftovers(wayOut);
-  if (leftovers.length > 0) throw new TopoplanError(leftovers);
+  const settings = providerSettings(client, clientFields);
   return {
     features,
     // By default the provider registers dozens of services in the subscription, even for a plan.

@@ -2,6 +2,7 @@ import { Call, type Expression, type ExpressionMap } from '../../../model/expres
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { joined, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
+import { kubeconfigOf } from '../../cloud/kubeconfig.js';
 import { isExternal } from '../../cloud/ownership.js';
 import { earlyBoolean, earlyText } from '../../written/written.js';
 import { below, regular } from './regular.js';
@@ -99,28 +100,19 @@ function addPools(node: CloudNode, main: Handle): void {
 }
 
 /** The provider has the administrator's login apart only where the cluster uses Entra ID. */
-function kubeconfigOf(main: Handle): Expression {
+function accessTo(main: Handle): Expression {
   const login = (key: string): Expression =>
     new Call('coalesce', [main('kube_admin_config', 0, key), main('kube_config', 0, key)]);
-  const [name, user] = [main('name'), login('username')];
-  const cluster = {
+  return kubeconfigOf({
+    names: { cluster: main('name'), context: main('name'), user: login('username') },
     server: login('host'),
-    'certificate-authority-data': login('cluster_ca_certificate'),
-  };
-  const credentials = {
-    'client-certificate-data': login('client_certificate'),
-    'client-key-data': login('client_key'),
-    token: login('password'),
-  };
-  return {
-    apiVersion: 'v1',
-    kind: 'Config',
-    clusters: [{ name, cluster }],
-    contexts: [{ name, context: { cluster: name, user } }],
-    'current-context': name,
-    preferences: {},
-    users: [{ name: user, user: credentials }],
-  };
+    authority: login('cluster_ca_certificate'),
+    login: {
+      'client-certificate-data': login('client_certificate'),
+      'client-key-data': login('client_key'),
+      token: login('password'),
+    },
+  });
 }
 
 export const managedCluster = regular({
@@ -159,7 +151,7 @@ export const managedCluster = regular({
         kubernetes_version: main('kubernetes_version'),
         node_resource_group: main('node_resource_group'),
       },
-      ...(isStored && { kubeconf: kubeconfigOf(main) }),
+      ...(isStored && { kubeconf: accessTo(main) }),
     };
   },
 });

@@ -1,18 +1,15 @@
-import { posix } from 'node:path';
 import { concealedIn } from '../../../model/credentials.js';
 import { failure, warning } from '../../../model/diagnostic.js';
-import { sameExpression } from '../../../model/equality.js';
-import { fold } from '../../../model/evaluation.js';
 import { Call, type Expression } from '../../../model/expression.js';
-import { isUrl } from '../../../model/files.js';
 import { pythonText } from '../../../model/python-text.js';
 import type { ImportId } from '../../../model/resource.js';
-import { unknown } from '../../../model/value.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { unsupported } from '../../cloud/field-table.js';
+import { fileText } from '../../cloud/file-text.js';
 import { isExternal } from '../../cloud/ownership.js';
+import { isSame } from '../../cloud/sameness.js';
 import { isLate } from '../../written/preview.js';
-import { earlyText, propertyOf, type Written } from '../../written/written.js';
+import { propertyOf, type Written } from '../../written/written.js';
 import { azure, generatedName } from './names.js';
 import { byResourceId, type AzureType } from './regular.js';
 import { isNameOf, tiedName } from './scope.js';
@@ -36,11 +33,7 @@ async function templateOf(node: CloudNode): Promise<Expression> {
   const [inline, file] = [settingOf(node, 'template'), settingOf(node, 'template_file')];
   if (inline.value !== null) return inline.value;
   if (file.value === null) throw node.mistake('A Deployment needs a template or a template_file.');
-  const path = earlyText(file);
-  if (path === undefined) return unknown;
-  const text = await node.context.files.read(isUrl(path) ? path : posix.normalize(path));
-  if (text !== undefined) return text;
-  throw failure('missing-file', `There is no file ${path}.`, file.locate());
+  return fileText(node, file);
 }
 
 /**
@@ -48,16 +41,18 @@ async function templateOf(node: CloudNode): Promise<Expression> {
  * deployment's own unless another node stands for it.
  */
 function isOthers(node: CloudNode, group: Expression): boolean {
-  const isSame = (name: Expression): boolean => sameExpression(fold(name), fold(group));
   const groups = azure('ResourceGroup');
   return (
     node.related(...groups).some((it) => isLate(group) || isNameOf(it, group)) ||
     node
       .related(deploymentType)
-      .some((it) => isNameOf(it, group) || isSame(it.property('resource_group_name').value)) ||
+      .some(
+        (it) => isNameOf(it, group) || isSame(it.property('resource_group_name').value, group),
+      ) ||
     node.context.instances.some(
       (it) =>
-        groups.some((type) => it.hierarchy.includes(type)) && isSame(propertyOf(it, 'name').value),
+        groups.some((type) => it.hierarchy.includes(type)) &&
+        isSame(propertyOf(it, 'name').value, group),
     )
   );
 }

@@ -4,7 +4,7 @@ import type { ImportId } from '../../../model/resource.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { computed, translate, unsupported, type FieldTable } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
-import { isExternal } from '../../cloud/ownership.js';
+import { isExternal, isExternalTarget } from '../../cloud/ownership.js';
 import { partAt, peek } from '../../written/preview.js';
 import { earlyBoolean } from '../../written/written.js';
 import { link } from './names.js';
@@ -36,7 +36,7 @@ export function diskAccountOf(machine: CloudNode): Neighbour | undefined {
 
 /** The plugin deletes no disk, but one in an account that the blueprint owns goes with that. */
 export function takesDisksAlong(account: Neighbour | undefined): boolean {
-  return account !== undefined && earlyBoolean(account.property('use_external_resource')) !== true;
+  return account !== undefined && !isExternalTarget(account);
 }
 
 /** A managed disk is as fast as the account would have been. */

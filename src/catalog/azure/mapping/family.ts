@@ -1,10 +1,11 @@
 import type { Instance } from '../../../model/topology.js';
-import type { Binder } from '../../binder.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudFamily } from '../../cloud/cloud-type.js';
 import { mappingOf } from '../../cloud/family-mapping.js';
+import { declaredProperties, nearestType } from '../../cloud/family-types.js';
 import { unsupported } from '../../cloud/field-table.js';
 import { Fields } from '../../cloud/fields.js';
+import { renewalBinder } from '../../cloud/kubeconfig.js';
 import { ignoreIfExternal, isExternal, requireSettledOwner } from '../../cloud/ownership.js';
 import { earlyBoolean, propertyOf } from '../../written/written.js';
 import { azure as declarations } from '../types.js';
@@ -16,8 +17,8 @@ import { withFormerName } from './former-tasks.js';
 import { ipConfiguration } from './ip-configuration.js';
 import { loadBalancing } from './load-balancer.js';
 import { azure } from './names.js';
-import { networkCard } from './network-card.js';
 import { network } from './network.js';
+import { networkCard } from './network-card.js';
 import { regular, type AzureType, type AzureTypes } from './regular.js';
 import { security } from './security.js';
 import { respelled } from './spelling.js';
@@ -55,7 +56,7 @@ const types = new Map(
 );
 
 function typeOf({ hierarchy }: Instance): AzureType | undefined {
-  const type = types.get(hierarchy.findLast((it) => types.has(it)) ?? '');
+  const { type } = nearestType(types, hierarchy);
   return type && 'reason' in type ? undefined : type;
 }
 
@@ -80,9 +81,7 @@ export const azureFamily: CloudFamily = {
   client: clientFields,
   provider: { source: 'hashicorp/azurerm', version: '~> 4.74' },
   types,
-  properties: new Set(
-    Object.values(declarations.nodeTypes ?? {}).flatMap((it) => Object.keys(it.properties ?? {})),
-  ),
+  properties: new Set(declaredProperties(declarations)),
   credentials: new Set(credentialNames),
   covers: (task) =>
     task.startsWith('cloudify_azure.') && task !== refreshKubeconfig && !errands.test(task),
@@ -109,11 +108,7 @@ export const azureFamily: CloudFamily = {
   },
 };
 
-/** A cluster's kubeconf is read anew on each run, so the task that renews it has nothing to do. */
-const kubeconfigBinder: Binder = {
-  plugin: 'azure',
-  covers: (task) => task === refreshKubeconfig,
-  bind: async () => null,
-};
-
-export const azureSupport = [...withFormerName(mappingOf(azureFamily)), kubeconfigBinder];
+export const azureSupport = [
+  ...withFormerName(mappingOf(azureFamily)),
+  renewalBinder('azure', refreshKubeconfig),
+];

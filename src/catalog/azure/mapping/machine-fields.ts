@@ -2,7 +2,8 @@ import { failure } from '../../../model/diagnostic.js';
 import { pythonJson } from '../../../model/python-json.js';
 import { pythonText } from '../../../model/python-text.js';
 import { isList, isMap, type Value } from '../../../model/value.js';
-import { computed, snakeCased, type FieldTable } from '../../cloud/field-table.js';
+import { converted } from '../../cloud/conversions.js';
+import { snakeCased, type FieldTable } from '../../cloud/field-table.js';
 import { caching, listedDiskFields, managedDisk, unmanaged } from './disks.js';
 import { oneOf } from './spelling.js';
 
@@ -12,7 +13,7 @@ function inBase64(data: Value): Value {
 }
 
 /** Azure writes a key to no other place than this. */
-function ownerOf(path: Value): Value {
+function userOf(path: Value): Value {
   const [, user] = /^\/home\/([^/]+)\/\.ssh\/authorized_keys$/.exec(pythonText(path)) ?? [];
   if (user !== undefined) return user;
   throw failure('invalid-property', "A key's path must be /home/USER/.ssh/authorized_keys.");
@@ -27,7 +28,7 @@ const linux: FieldTable = {
         to: 'admin_ssh_key',
         fields: {
           keyData: 'public_key',
-          path: { to: 'username', convert: (path) => computed(ownerOf, path) },
+          path: converted('username', userOf),
         },
       },
     },
@@ -81,7 +82,7 @@ function fieldsWith(configuration: FieldTable, disks: FieldTable = {}): FieldTab
     osProfile: {
       fields: {
         ...snakeCased('computerName adminUsername adminPassword'),
-        customData: { to: 'custom_data', convert: (data) => computed(inBase64, data) },
+        customData: converted('custom_data', inBase64),
         ...configuration,
       },
     },

@@ -2,7 +2,7 @@ import { Call, type Expression, type ExpressionMap } from '../../../model/expres
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { joined, translate } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
-import { isExternal } from '../../cloud/ownership.js';
+import { isExternal, isExternalTarget } from '../../cloud/ownership.js';
 import { earlyBoolean, earlyText } from '../../written/written.js';
 import { features } from './client-config.js';
 import {
@@ -62,9 +62,7 @@ function inputsOf(node: CloudNode, inputs: ExpressionMap): ExpressionMap {
 /** The last card's last address counts, and the last public one. The private one stands in for none. */
 function addressesOf(main: Handle, node: CloudNode): ExpressionMap {
   const cards = cardsOf(node);
-  const isForeign = (card: Neighbour): boolean =>
-    earlyBoolean(card.property('use_external_resource')) === true;
-  const isHidden = isExternal(node) || cards.some(isForeign);
+  const isHidden = isExternal(node) || cards.some(isExternalTarget);
   const known = cards
     .flatMap((card) => ipConfigurationsOf(node, 'nic', card))
     .flatMap(({ publicAddress }) => publicAddress?.attribute('public_ip_address') ?? []);

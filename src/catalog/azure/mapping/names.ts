@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../../model/digest.js';
 import type { Instance } from '../../../model/topology.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { newPrefix, oldPrefix } from '../resource.js';
@@ -24,6 +24,6 @@ export function generatedName({ id }: Instance, longest = 63): string {
 
 /** For a name that must be one of a kind in all of Azure. `scope` tells deployments apart. */
 export function globalName({ instance }: CloudNode, scope: string): string {
-  const digest = createHash('sha256').update(`${scope.toLowerCase()} ${instance.id}`).digest('hex');
+  const digest = sha256(`${scope.toLowerCase()} ${instance.id}`);
   return generatedName(instance).replaceAll('-', '').slice(0, 10) + digest.slice(0, 14);
 }

@@ -2,6 +2,7 @@ import { warning } from '../../../model/diagnostic.js';
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
+import { byInputs } from '../../cloud/import-ids.js';
 import { isExternal } from '../../cloud/ownership.js';
 import {
   settledIn,
@@ -34,8 +35,7 @@ function associate(node: CloudNode, main: Handle): void {
     'azurerm_network_interface_security_group_association',
     { network_interface_id: main('id'), network_security_group_id: group.attribute('resource_id') },
     {
-      importId: ({ inputs: { network_interface_id: card, network_security_group_id: id } }) =>
-        `${pythonText(card ?? null)}|${pythonText(id ?? null)}`,
+      importId: byInputs('|', 'network_interface_id', 'network_security_group_id'),
     },
   );
 }

@@ -1,9 +1,8 @@
-import { sameExpression } from '../../../model/equality.js';
-import { fold } from '../../../model/evaluation.js';
 import type { Expression } from '../../../model/expression.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { computed } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
+import { isSame } from '../../cloud/sameness.js';
 import { containedIn } from '../../declare/names.js';
 import { link } from './names.js';
 
@@ -73,9 +72,7 @@ export function parentNode(node: CloudNode, parent: Parent): Neighbour | undefin
 }
 
 export function isNameOf(target: Neighbour, name: Expression): boolean {
-  return [target.property('name').value, target.attribute('name')].some((it) =>
-    sameExpression(fold(it), fold(name)),
-  );
+  return [target.property('name').value, target.attribute('name')].some((it) => isSame(it, name));
 }
 
 function requireAncestor(node: CloudNode, { relationship, property }: Parent): Neighbour {

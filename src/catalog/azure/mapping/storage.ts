@@ -2,6 +2,7 @@ import { Call, type Expression, type ExpressionMap } from '../../../model/expres
 import { pythonText } from '../../../model/python-text.js';
 import { isList, isMap, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
+import { converted } from '../../cloud/conversions.js';
 import { computed, type FieldRule } from '../../cloud/field-table.js';
 import { peek } from '../../written/preview.js';
 import { globalName } from './names.js';
@@ -58,10 +59,7 @@ const account = regular({
       defaults: { default_action: 'Allow' },
       fields: {
         defaultAction: oneOf('default_action', 'Allow Deny'),
-        bypass: {
-          to: 'bypass',
-          convert: (text) => computed((it) => pythonText(it).split(/\s*,\s*/), text),
-        },
+        bypass: converted('bypass', (it) => pythonText(it).split(/\s*,\s*/)),
         ipRules: allowed('ip_rules', 'value', 'ip_address_or_range'),
         virtualNetworkRules: allowed(
           'virtual_network_subnet_ids',

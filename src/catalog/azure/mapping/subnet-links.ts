@@ -2,9 +2,10 @@ import type { Expression } from '../../../model/expression.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
+import { byInput } from '../../cloud/import-ids.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
+import { isExternalTarget } from '../../cloud/ownership.js';
 import { sourcesOf } from '../../cloud/sources.js';
-import { peek } from '../../written/preview.js';
 import { link } from './names.js';
 
 type Attachable = 'network_security_group' | 'route_table';
@@ -23,7 +24,7 @@ function associate(
   node.resource(
     `azurerm_subnet_${kind}_association`,
     { subnet_id: subnet, [`${kind}_id`]: id },
-    { part, importId: ({ inputs }) => inputs['subnet_id'] ?? null },
+    { part, importId: byInput('subnet_id') },
   );
 }
 
@@ -55,9 +56,5 @@ export function mayHaveGroup({ context }: CloudNode, subnet: Neighbour): boolean
       ({ target, hierarchy }) =>
         target === subnet.relationship.target && attaching.some((it) => hierarchy.includes(it)),
     );
-  return (
-    isAttached ||
-    subnet.config.has('networkSecurityGroup') ||
-    peek(subnet.property('use_external_resource').value) === true
-  );
+  return isAttached || subnet.config.has('networkSecurityGroup') || isExternalTarget(subnet);
 }

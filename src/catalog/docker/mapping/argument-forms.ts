@@ -2,6 +2,7 @@ import { failure, type TopoplanError } from '../../../model/diagnostic.js';
 import { Call, isExpressionMap, type Expression } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import { isList, isMap, meaningOf, type Value, type ValueMap } from '../../../model/value.js';
+import { itemsOf } from '../../cloud/conversions.js';
 import { computed } from '../../cloud/field-table.js';
 import { opened, peek } from '../../written/preview.js';
 
@@ -9,11 +10,6 @@ const mebibyte = 1024 ** 2;
 
 export function malformed(subject: string, form: string): TopoplanError {
   return failure('invalid-property', `${subject} must be ${form}.`);
-}
-
-export function itemsOf(value: Value): readonly Value[] {
-  if (value === null) return [];
-  return isList(value) ? value : [value];
 }
 
 /** `NAME=VALUE` for each member of a map. One that is unknown leaves the others in sight. */

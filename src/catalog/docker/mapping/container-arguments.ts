@@ -1,6 +1,5 @@
-import type { Expression } from '../../../model/expression.js';
-import type { Value } from '../../../model/value.js';
-import { computed, snakeCased, type FieldRule, type FieldTable } from '../../cloud/field-table.js';
+import { converted } from '../../cloud/conversions.js';
+import { snakeCased, type FieldTable } from '../../cloud/field-table.js';
 import {
   devicesOf,
   hostsOf,
@@ -10,10 +9,6 @@ import {
   variablesOf,
 } from './argument-forms.js';
 import { commandWords } from './command-words.js';
-
-function converted(to: string, convert: (value: Value) => Value): FieldRule {
-  return { to, convert: (value: Expression) => computed(convert, value) };
-}
 
 /** The arguments of `containers.create` in Docker's client for Python, but for `detach` and volumes. */
 export const containerArguments: FieldTable = {

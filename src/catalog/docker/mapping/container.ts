@@ -3,9 +3,10 @@ import type { ExpressionMap } from '../../../model/expression.js';
 import type { ImportId } from '../../../model/resource.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
-import { computed, joined, translate } from '../../cloud/field-table.js';
+import { computed, joined, translate, unsupported } from '../../cloud/field-table.js';
+import type { Fields } from '../../cloud/fields.js';
 import { words } from '../../declare/properties.js';
-import { isEmpty } from '../../written/preview.js';
+import { isEmpty, peek } from '../../written/preview.js';
 import { earlyBoolean } from '../../written/written.js';
 import { containerArguments } from './container-arguments.js';
 import { patience } from './patience.js';
@@ -64,6 +65,7 @@ export const container: CloudType = {
     const args = node.config.nested('container_args');
     const hostConfig = args.nested('host_config');
     args.ignore('detach');
+    for (const fields of [args, hostConfig]) refuseEmptyEntrypoint(fields);
     const waits =
       earlyBoolean((hostConfig.has('detach') ? hostConfig : args).written('detach')) !== true;
     const given = joined(
@@ -90,6 +92,13 @@ export const container: CloudType = {
     });
   },
 };
+
+/** It takes the image's own away, where any other empty argument is as good as none. */
+function refuseEmptyEntrypoint(args: Fields): void {
+  if (args.has('entrypoint') || peek(args.peek('entrypoint')) === null) return;
+  const hint = "The provider cannot clear an image's entrypoint. Give the program to run here.";
+  throw unsupported(args.written('entrypoint'), hint);
+}
 
 /** The engine allows as much swap as memory, and the provider would read that back as a change. */
 function impliedBy({ memory }: ExpressionMap): ExpressionMap {

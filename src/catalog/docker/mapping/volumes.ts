@@ -2,11 +2,12 @@ import { failure } from '../../../model/diagnostic.js';
 import { isExpressionList, type Expression } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import { isMap, member, type Value, type ValueMap } from '../../../model/value.js';
+import { itemsOf } from '../../cloud/conversions.js';
 import { computed, unsupported } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
 import { opened } from '../../written/preview.js';
 import type { Written } from '../../written/written.js';
-import { itemsOf, malformed } from './argument-forms.js';
+import { malformed } from './argument-forms.js';
 
 /**
  * The provider's `volumes`. The plugin pairs `volumes` with `volumes_mapping` by position, and puts

@@ -1,5 +1,5 @@
 import { isKeyText } from '../../../model/credentials.js';
-import { failure, TopoplanError } from '../../../model/diagnostic.js';
+import { failure } from '../../../model/diagnostic.js';
 import { fold } from '../../../model/evaluation.js';
 import {
   Call,
@@ -12,8 +12,9 @@ import {
 } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import { mapMembers, mapOf, member } from '../../../model/value.js';
+import { providerSettings } from '../../cloud/client-config.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
-import { computed, translate, unsupported, type FieldTable } from '../../cloud/field-table.js';
+import { computed, unsupported, type FieldTable } from '../../cloud/field-table.js';
 import { Fields } from '../../cloud/fields.js';
 import { opened, peek } from '../../written/preview.js';
 import type { Written } from '../../written/written.js';
@@ -58,11 +59,7 @@ export function regionOf(node: CloudNode): Expression {
 /** State keeps the way to these, so that they are made only of functions that it can store. */
 export function settingsOf(node: CloudNode): ExpressionMap {
   const client = clientOf(node);
-  const written = translate(client, clientFields);
-  const leftovers = client.leftovers(
-    'Give the provider\'s own settings under the node\'s "provider".',
-  );
-  if (leftovers.length > 0) throw new TopoplanError(leftovers);
+  const written = providerSettings(client, clientFields);
   const settings = {
     ...written,
     ...(client.has('auth') && { credentials: loginOf(authOf(node)).credentials }),

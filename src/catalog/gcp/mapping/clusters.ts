@@ -68,7 +68,7 @@ function autoscalingOf({ config }: CloudNode): ExpressionMap {
 export const clusters: GcpTypes = {
   KubernetesCluster: regular({
     resource: 'google_container_cluster',
-    tasks: 'start stop',
+    idleTasks: 'start stop',
     fields: {},
     defaults: { initial_node_count: 1, deletion_protection: false, node_config: nodeDefaults },
     settings: {
@@ -114,7 +114,7 @@ export const clusters: GcpTypes = {
 
   KubernetesNodePool: regular({
     resource: 'google_container_node_pool',
-    tasks: 'start stop',
+    idleTasks: 'start stop',
     fields: { cluster_id: 'cluster' },
     defaults: { node_config: nodeDefaults },
     settings: {

@@ -2,11 +2,12 @@ import { Call, type ExpressionMap } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import { member } from '../../../model/value.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
+import { lastSegment } from '../../cloud/conversions.js';
 import { snakeCased } from '../../cloud/field-table.js';
 import { isExternal } from '../../cloud/ownership.js';
 import { earlyBoolean } from '../../written/written.js';
 import { zoneOf } from './client.js';
-import { gcp, lastSegment } from './names.js';
+import { gcp } from './names.js';
 import { computeUrl, type GcpTypes } from './node.js';
 import { regular } from './regular.js';
 

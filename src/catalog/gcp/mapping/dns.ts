@@ -1,8 +1,7 @@
 import { Call, type ExpressionMap } from '../../../model/expression.js';
-import { pythonText } from '../../../model/python-text.js';
-import { member } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased } from '../../cloud/field-table.js';
+import { byInputs } from '../../cloud/import-ids.js';
 import { texts } from './conversions.js';
 import { gcpRelationship } from './names.js';
 import { byName, nameOrNodeId, type GcpTypes } from './node.js';
@@ -50,10 +49,7 @@ export const dns: GcpTypes = {
     resource: 'google_dns_record_set',
     fields: snakeCased('type ttl'),
     inputs: recordOf,
-    importId: ({ inputs }) =>
-      ['managed_zone', 'name', 'type']
-        .map((it) => pythonText(member(inputs, it) ?? null))
-        .join('/'),
+    importId: byInputs('/', 'managed_zone', 'name', 'type'),
     attributes: (_, node) => ({ name: nameOrNodeId(node), created: true }),
     notes:
       'The AAAA, MX, NS and TXT types are the same. It takes the place of a record set of the same name and type, where the plugin fails.',

@@ -1,5 +1,6 @@
 import type { CloudFamily } from '../../cloud/cloud-type.js';
 import { mappingOf } from '../../cloud/family-mapping.js';
+import { declaredProperties } from '../../cloud/family-types.js';
 import { words } from '../../declare/properties.js';
 import { gcp as declarations } from '../types.js';
 import { addresses } from './addresses.js';
@@ -41,9 +42,7 @@ export const gcpFamily: CloudFamily = {
   types: new Map(
     types.flatMap((it) => Object.entries(it)).map(([name, type]) => [gcp(name), type]),
   ),
-  properties: new Set(
-    Object.values(declarations.nodeTypes ?? {}).flatMap((it) => Object.keys(it.properties ?? {})),
-  ),
+  properties: new Set(declaredProperties(declarations)),
   // `data` is the text of a certificate's private key.
   credentials: new Set(words('auth private_key private_key_id client_secret refresh_token data')),
   covers: (task) => task.startsWith('cloudify_gcp.') && !dayTwoTask.test(task),

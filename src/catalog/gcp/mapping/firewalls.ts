@@ -4,8 +4,10 @@ import { pythonText } from '../../../model/python-text.js';
 import { isKnown } from '../../../model/secret.js';
 import { describeKind, isMap, member, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
+import { converted } from '../../cloud/conversions.js';
 import { computed, snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
+import { byInput } from '../../cloud/import-ids.js';
 import { peek } from '../../written/preview.js';
 import { limits, limitsIn, textsIn } from './conversions.js';
 import { cleanText, defaultName } from './names.js';
@@ -16,7 +18,7 @@ import { regular } from './regular.js';
 const resource = 'google_compute_firewall';
 
 const ruleFields: FieldTable = {
-  allowed: { to: 'allow', convert: (allowed) => computed(allowBlocks, allowed) },
+  allowed: converted('allow', allowBlocks),
 };
 
 function allowBlocks(allowed: Value): Value {
@@ -74,7 +76,7 @@ function buildGroup(node: CloudNode): void {
     );
   }
   const made = node.resources(resource, rules, {
-    importId: ({ inputs }) => member(inputs, 'name') ?? null,
+    importId: byInput('name'),
   });
   node.give({
     name: group,

@@ -1,10 +1,11 @@
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
-import type { Neighbour } from '../../cloud/neighbour.js';
+import { distinctTargets, type Neighbour } from '../../cloud/neighbour.js';
+import { isExternalTarget } from '../../cloud/ownership.js';
 import { isEmpty } from '../../written/preview.js';
 import { earlyBoolean } from '../../written/written.js';
 import { gcp } from './names.js';
-import { distinctTargets, placementOf } from './placement.js';
+import { placementOf } from './placement.js';
 
 /** Its one interface, with a public address by `external_ip` or by a relationship. */
 export function interfaceOf(node: CloudNode): ExpressionMap {
@@ -31,7 +32,7 @@ function addressOf(node: CloudNode, target: Neighbour): Expression {
   if (!target.is(gcp('ExternalIP'))) {
     throw node.mistake('instance_connected_to_ip must lead to an Address or an ExternalIP.');
   }
-  if (!earlyBoolean(target.property('use_external_resource'))) return null;
+  if (!isExternalTarget(target)) return null;
   const { value } = target.property('ip_address');
   if (!isEmpty(value)) return value;
   throw node.mistake('With use_external_resource, an ExternalIP needs an ip_address.');
@@ -40,7 +41,7 @@ function addressOf(node: CloudNode, target: Neighbour): Expression {
 /** The volumes that it has any relationship to, or else a disk from its image that goes with it. */
 export function disksOf(node: CloudNode): ExpressionMap {
   const image = node.config.take('image_id');
-  const volumes = distinctTargets(node, 'Volume');
+  const volumes = distinctTargets(node.related(gcp('Volume')));
   if (volumes.length === 0) {
     if (image !== null) return { boot_disk: { initialize_params: { image } } };
     throw node.mistake('An instance needs an image_id, or a relationship to a boot volume.');

@@ -11,12 +11,12 @@ import { mapOf, unknown, type Value } from '../../../model/value.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed, unsupported } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
+import { fileText } from '../../cloud/file-text.js';
 import { inOrder } from '../../sequences.js';
 import { opened } from '../../written/preview.js';
 import { earlyText } from '../../written/written.js';
 import { projectOf } from './client.js';
 import { textsIn } from './conversions.js';
-import { fileText } from './file-text.js';
 import { plugin } from './request.js';
 
 type Item = readonly [key: string | undefined, value: Expression];

@@ -2,6 +2,7 @@ import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import { member, type Value } from '../../../model/value.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
+import { lastSegment } from '../../cloud/conversions.js';
 import { computed, joined, snakeCased, type FieldTable } from '../../cloud/field-table.js';
 import { isExternal } from '../../cloud/ownership.js';
 import { peek } from '../../written/preview.js';
@@ -10,7 +11,7 @@ import { zoneOf } from './client.js';
 import { textsIn } from './conversions.js';
 import { addressLinks, disksOf, hasLaterDisks, interfaceOf } from './instance-devices.js';
 import { metadataOf } from './instance-metadata.js';
-import { cleanName, cleanText, lastSegment } from './names.js';
+import { cleanName, cleanText } from './names.js';
 import { computeUrl, passOver, type GcpTypes } from './node.js';
 import { regular } from './regular.js';
 
@@ -118,7 +119,7 @@ export const instance: GcpTypes = {
     collection: 'zones/instances',
     description: 'Cloudify generated instance',
     cleansName: true,
-    tasks: 'start stop',
+    idleTasks: 'start stop',
     fields: {
       instance_type: 'machine_type',
       can_ip_forward: 'can_ip_forward',

@@ -1,24 +1,22 @@
 import { concealExpression, type ExpressionMap } from '../../../model/expression.js';
 import { fileType, keyType } from '../../../model/utility.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
+import { fileText } from '../../cloud/file-text.js';
+import { generateKey } from '../../cloud/generated-key.js';
 import { isExternal } from '../../cloud/ownership.js';
-import { fileText } from './file-text.js';
 import type { GcpTypes } from './node.js';
-
-/** A private key is no id, and a file that is as it is wanted needs none. */
-const local = { isUtility: true, importId: () => null };
 
 function generate(node: CloudNode): ExpressionMap {
   const { config } = node;
   if (!config.has('user')) throw node.mistake('A new key pair needs a user.');
-  const inputs = { algorithm: 'RSA', bits: 2048, secrets: {}, if_exists: 'refuse' };
-  const key = node.resource(keyType, inputs, local);
+  const key = generateKey(node);
   const path = config.take('private_key_path');
   if (path !== null) {
     node.resource(
       fileType,
       { path, content: key('private_key'), mode: '600', is_key: true },
-      local,
+      // A file that is as it is wanted needs no id.
+      { isUtility: true, importId: () => null },
     );
   }
   // The plugin reads this one only for a pair that exists.

@@ -3,8 +3,8 @@ import { pythonText } from '../../../model/python-text.js';
 import { mapMembers } from '../../../model/value.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
+import { lastSegment } from '../../cloud/conversions.js';
 import { snakeCased, type FieldTable } from '../../cloud/field-table.js';
-import { lastSegment } from './names.js';
 import { byName, type GcpTypes } from './node.js';
 import { chosenBy, regular } from './regular.js';
 
@@ -31,7 +31,7 @@ function owned(noun: string, [word, attribute]: Owner, fields: FieldTable) {
   return {
     resource: `google_logging_${word}_${noun}`,
     name: undefined,
-    tasks: 'update',
+    idleTasks: 'update',
     fields: { parent: { to: attribute, convert: lastSegment }, [`log_${noun}`]: { fields } },
     importId: byName,
     attributes: pathIn(`${noun}s`),
@@ -75,7 +75,7 @@ export const logging: GcpTypes = {
   'Logging.Projects.metrics': regular({
     resource: 'google_logging_metric',
     name: undefined,
-    tasks: 'update',
+    idleTasks: 'update',
     fields: {
       parent: { to: 'project', convert: lastSegment },
       log_metric: {

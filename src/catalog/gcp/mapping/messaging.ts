@@ -1,9 +1,10 @@
 import { Call, type ExpressionMap } from '../../../model/expression.js';
-import { member } from '../../../model/value.js';
+import { pythonJson } from '../../../model/python-json.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
-import { computed, snakeCased } from '../../cloud/field-table.js';
-import { pythonJson } from '../../../model/python-json.js';
+import { converted } from '../../cloud/conversions.js';
+import { snakeCased } from '../../cloud/field-table.js';
+import { byInput } from '../../cloud/import-ids.js';
 import { peek } from '../../written/preview.js';
 import { byName, nameOrNodeId, type GcpTypes } from './node.js';
 import { regular } from './regular.js';
@@ -20,9 +21,9 @@ function policyOn(subject: string): CloudType {
     name: undefined,
     fields: {
       [subject]: subject,
-      policy: { to: 'policy_data', convert: (policy) => computed((it) => pythonJson(it), policy) },
+      policy: converted('policy_data', (it) => pythonJson(it)),
     },
-    importId: ({ inputs }) => member(inputs, subject) ?? null,
+    importId: byInput(subject),
     attributes: (main) => ({ etag: main('etag') }),
     notes: `It is the whole policy of the ${subject}. A destroy empties that, where the plugin leaves it.`,
   });

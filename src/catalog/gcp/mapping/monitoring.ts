@@ -14,7 +14,7 @@ export const monitoring: GcpTypes = {
   StackDriverGroup: regular({
     ...namedByService,
     resource: 'google_monitoring_group',
-    tasks: 'update',
+    idleTasks: 'update',
     fields: {
       ...snakeCased('display_name parent_name is_cluster'),
       project_id: 'project',

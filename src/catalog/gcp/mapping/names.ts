@@ -27,11 +27,6 @@ export function defaultName({ instance }: CloudNode): string {
   return cleanText(instance.id);
 }
 
-/** The API takes a URL for many things of which the provider wants the name. */
-export function lastSegment(url: Expression): Expression {
-  return computed((it) => pythonText(it).replace(/.*\//, ''), url);
-}
-
 /** Takes the name after `cloudify.nodes.gcp.`. The older spelling derives from this one. */
 export function gcp(name: string): string {
   return prefix + name;

@@ -1,11 +1,12 @@
 import { Call, type Expression, type ExpressionMap } from '../../../model/expression.js';
-import { pythonText } from '../../../model/python-text.js';
 import { valueAt } from '../../../model/path.js';
+import { pythonText } from '../../../model/python-text.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
+import { lastSegment } from '../../cloud/conversions.js';
 import { snakeCased } from '../../cloud/field-table.js';
 import { projectOf, regionOf } from './client.js';
 import { limits } from './conversions.js';
-import { gcp, gcpRelationship, lastSegment } from './names.js';
+import { gcp, gcpRelationship } from './names.js';
 import { computeUrl, passOver, type GcpTypes } from './node.js';
 import { placementOf } from './placement.js';
 import { regular } from './regular.js';

@@ -55,10 +55,7 @@ export function passOver(node: CloudNode, fields: Fields, ...keys: readonly stri
 
 /** Reads what every type takes. */
 export function settleShared(node: CloudNode): void {
-  node.inputsOf(...validations);
-  for (const relationship of node.instance.relationships) {
-    node.bindings.claim(validations, relationship);
-  }
+  node.bindings.accept(validations);
   ignoreRepetitions(node);
   ignoreIfExternal(node);
   settleResourceId(node);

@@ -2,11 +2,11 @@ import type { Expression } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { computed } from '../../cloud/field-table.js';
-import type { Neighbour } from '../../cloud/neighbour.js';
+import { distinctTargets, type Neighbour } from '../../cloud/neighbour.js';
 import { clientOf } from './client.js';
 import { gcp } from './names.js';
 
-export interface Placement {
+interface Placement {
   readonly network: Expression;
   readonly subnetwork: Expression;
 }
@@ -31,13 +31,8 @@ export function clientNetwork(node: CloudNode): Expression {
   return computed((it) => pythonText(it).replace(/^global\/networks\//, ''), network);
 }
 
-/** Its targets of a type, each once. */
-export function distinctTargets(node: CloudNode, type: string): Neighbour[] {
-  return [...new Map(node.related(gcp(type)).map((it) => [it.instance, it])).values()];
-}
-
 function soleTarget(node: CloudNode, type: string): Neighbour | undefined {
-  const [target, other] = distinctTargets(node, type);
+  const [target, other] = distinctTargets(node.related(gcp(type)));
   if (other) throw node.mistake(`This node can have a relationship to only one ${gcp(type)}.`);
   return target;
 }

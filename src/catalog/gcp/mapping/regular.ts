@@ -20,8 +20,6 @@ interface GcpRegular extends Regular {
   readonly settings?: FieldTable;
   /** Those that the plugin writes over, between spaces. */
   readonly overwritten?: string;
-  /** Further tasks that the resource stands in for, between spaces. */
-  readonly tasks?: string;
   /** Its place in a project of Compute Engine, such as `global/networks`. It gives a `selfLink`. */
   readonly collection?: string;
 }
@@ -66,8 +64,8 @@ const fromConventions = regularTypes<GcpRegular>({
 
 /** A type that is one main resource, whose `name` is the node's unless the type says otherwise. */
 export function regular(type: GcpType): CloudType {
-  const { resource, settings, cleansName, tasks = '', tables = [] } = type;
-  const made = fromConventions({
+  const { resource, settings, cleansName, tables = [] } = type;
+  return fromConventions({
     name: 'name',
     ...(type.foundBy && {
       lookUp: (node, name) =>
@@ -80,13 +78,6 @@ export function regular(type: GcpType): CloudType {
     tested: 'planned',
     tables: [...tables, ...(settings ? [{ type: resource, fields: settings }] : [])],
   });
-  return {
-    ...made,
-    build(node) {
-      node.inputsOf(...words(tasks));
-      return made.build(node);
-    },
-  };
 }
 
 /** A type whose resource depends on one field. The first variant stands for it in the reference. */

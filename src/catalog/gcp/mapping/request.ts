@@ -1,12 +1,11 @@
-import { sameExpression } from '../../../model/equality.js';
-import { fold } from '../../../model/evaluation.js';
-import { Call, unlabelled, type Expression } from '../../../model/expression.js';
 import { formatInstance } from '../../../model/address.js';
+import { Call, unlabelled, type Expression } from '../../../model/expression.js';
 import type { Instance, Operation } from '../../../model/topology.js';
 import { mapOf, member } from '../../../model/value.js';
 import type { Binding } from '../../cloud/bindings.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { Fields, type Notice } from '../../cloud/fields.js';
+import { isSame } from '../../cloud/sameness.js';
 import { lifecycle } from '../../declare/names.js';
 
 export const plugin = 'gcp_plugin';
@@ -76,8 +75,4 @@ function repeats({ instance, bindings }: CloudNode, binding: Binding, key: strin
     .filter((it) => it.relationship === relationship)
     .map((it) => it.inputs.peek(key));
   return [member(instance.properties, key) ?? null, ...earlier].some((it) => isSame(value, it));
-}
-
-function isSame(one: Expression, other: Expression): boolean {
-  return sameExpression(fold(one), fold(other));
 }

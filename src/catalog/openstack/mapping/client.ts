@@ -1,14 +1,11 @@
-import { TopoplanError } from '../../../model/diagnostic.js';
-import { concealExpression, type ExpressionMap } from '../../../model/expression.js';
+import type { ExpressionMap } from '../../../model/expression.js';
+import { providerSettings } from '../../cloud/client-config.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
-import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
+import { concealed, lowerCased } from '../../cloud/conversions.js';
+import { snakeCased, type FieldTable } from '../../cloud/field-table.js';
 import { Fields } from '../../cloud/fields.js';
+import { withKwargs } from '../../cloud/kwargs.js';
 import { peek } from '../../written/preview.js';
-import { withKwargs } from './layers.js';
-import { lowerCased } from './lower-case.js';
-
-/** The provider's schema calls only the password sensitive. */
-const secret = (to: string) => ({ to, convert: concealExpression });
 
 const login: FieldTable = {
   ...snakeCased(
@@ -19,9 +16,9 @@ const login: FieldTable = {
   username: 'user_name',
   project_name: 'tenant_name',
   project_id: 'tenant_id',
-  password: secret('password'),
-  token: secret('token'),
-  application_credential_secret: secret('application_credential_secret'),
+  password: concealed('password'),
+  token: concealed('token'),
+  application_credential_secret: concealed('application_credential_secret'),
 };
 
 const negotiated = { ignored: 'The provider chooses the version of each API.' };
@@ -38,7 +35,7 @@ export const clientFields: FieldTable = {
   interface: 'endpoint_type',
   ca_cert: 'cacert_file',
   cacert: 'cacert_file',
-  key: secret('key'),
+  key: concealed('key'),
   auth_type: { only: ['password', 'v3password', 'token', 'v3token', 'v3applicationcredential'] },
   identity_api_version: negotiated,
   compute_api_version: negotiated,
@@ -57,12 +54,7 @@ export function clientOf({ properties, creation }: CloudNode): Fields {
 
 /** The node's settings. What is left out comes from the `OS_` variables, as it does for the plugin. */
 export function settingsOf(node: CloudNode): ExpressionMap {
-  const client = clientOf(node);
-  const { insecure = false, ...settings } = translate(client, clientFields);
-  const leftovers = client.leftovers(
-    'Give the provider\'s own settings under the node\'s "provider".',
-  );
-  if (leftovers.length > 0) throw new TopoplanError(leftovers);
+  const { insecure = false, ...settings } = providerSettings(clientOf(node), clientFields);
   // False is the data type's default, and must not undo what the provider's import says.
   return peek(insecure) === false ? settings : { ...settings, insecure };
 }

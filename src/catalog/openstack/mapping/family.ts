@@ -1,5 +1,6 @@
 import type { CloudFamily, CloudType, RefusedType } from '../../cloud/cloud-type.js';
 import { mappingOf } from '../../cloud/family-mapping.js';
+import { declaredProperties } from '../../cloud/family-types.js';
 import { words } from '../../declare/properties.js';
 import { declarationsFor } from '../types.js';
 import { clientFields, settingsOf } from './client.js';
@@ -47,9 +48,7 @@ const types = {
   'cloudify.openstack.nova_net.nodes.SecurityGroup': novaNetwork,
 };
 
-const declared = Object.values(declarationsFor(undefined).nodeTypes ?? {}).flatMap((it) =>
-  Object.keys(it.properties ?? {}),
-);
+const declared = declaredProperties(declarationsFor(undefined));
 
 /** A Windows server gives new defaults to these, which are about logging in to any host. */
 const ofAnyHost = ['os_family', 'agent_config'];

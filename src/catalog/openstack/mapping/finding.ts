@@ -9,6 +9,7 @@ import {
 import { pythonText } from '../../../model/python-text.js';
 import { isKnown } from '../../../model/secret.js';
 import type { Value } from '../../../model/value.js';
+import { ownerOf } from '../../cloud/attribute-owner.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { computed } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
@@ -34,11 +35,11 @@ export interface Finder {
   readonly isLive?: boolean;
 }
 
-export type Form = 'id' | 'name';
+type Form = 'id' | 'name';
 
 const usualId = /^([\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}|[\da-f]{64})$/i;
 
-export function isId(value: Value, idForm = usualId): boolean {
+function isId(value: Value, idForm = usualId): boolean {
   return idForm.test(pythonText(value));
 }
 
@@ -123,9 +124,6 @@ export function isIdOf(value: Expression, { instance }: Neighbour): boolean {
 }
 
 /** For the part of a resource that is about what a name or an id stands for. */
-export function partFor({ context }: CloudNode, written: Written): string {
-  const call = unlabelled(written.value);
-  const [owner] = call instanceof Call && call.name === 'attribute' ? call.args : [];
-  if (typeof owner === 'string') return context.instanceAt(owner).address.node;
-  return earlyText(written) ?? written.path.join('/');
+export function partFor(node: CloudNode, written: Written): string {
+  return ownerOf(node, written.value)?.address.node ?? earlyText(written) ?? written.path.join('/');
 }

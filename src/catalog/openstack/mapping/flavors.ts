@@ -4,7 +4,7 @@ import { snakeCased } from '../../cloud/field-table.js';
 import { earlyItems } from '../../written/written.js';
 import { idOf, partFor, type Finder } from './finding.js';
 import { projectFinder } from './identity.js';
-import { byInputs, type OpenstackTypes } from './node.js';
+import { byPath, type OpenstackTypes } from './node.js';
 import { regular } from './regular.js';
 
 export const flavorFinder: Finder = {
@@ -24,7 +24,7 @@ function admitTenants(node: CloudNode, main: Handle): void {
     node.resource(
       accessTable.type,
       { flavor_id: main('id'), tenant_id: idOf(node, projectFinder, tenant.value, part) },
-      { part, importId: byInputs('flavor_id', 'tenant_id') },
+      { part, importId: byPath('flavor_id', 'tenant_id') },
     );
   }
 }

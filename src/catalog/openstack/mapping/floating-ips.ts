@@ -3,10 +3,11 @@ import { meaningOf } from '../../../model/value.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
+import { isExternalTarget } from '../../cloud/ownership.js';
 import { earlyBoolean } from '../../written/written.js';
 import { answered, nameOf, requireForm } from './finding.js';
 import { networkFinder, neutronFields } from './networks.js';
-import { implied, isExternalTarget, type OpenstackTypes } from './node.js';
+import { implied, type OpenstackTypes } from './node.js';
 import { regular } from './regular.js';
 
 const resource = 'openstack_networking_floatingip_v2';

@@ -4,7 +4,7 @@ import type { SchemaTable } from '../../cloud/cloud-type.js';
 import { snakeCased, unsupported, type FieldTable } from '../../cloud/field-table.js';
 import { earlyItems, type Written } from '../../written/written.js';
 import { idOf, partFor, type Finder } from './finding.js';
-import { byInputs, type OpenstackTypes } from './node.js';
+import { byPath, type OpenstackTypes } from './node.js';
 import { regular } from './regular.js';
 
 export const projectFinder: Finder = { type: 'openstack_identity_project_v3' };
@@ -52,7 +52,7 @@ function assignRoles(node: CloudNode, project_id: Expression): void {
     ids.set(part, id);
     return { part, id };
   };
-  const importId = byInputs('domain_id', 'project_id', 'group_id', 'user_id', 'role_id');
+  const importId = byPath('domain_id', 'project_id', 'group_id', 'user_id', 'role_id');
   for (const kind of ['user', 'group'] as const) {
     for (const member of node.properties.items(`${kind}s`)) {
       const actor = identify(kind, member.written('name'));

@@ -30,6 +30,6 @@ export const images: OpenstackTypes = {
       const hint = 'Set image_url. To refer to an image that exists, set use_external_resource.';
       throw node.mistake('The provider cannot make an image that has no data.', hint);
     },
-    links: (node) => void node.inputsOf('start'),
+    idleTasks: 'start',
   }),
 };

@@ -1,7 +1,7 @@
 import { Call, type Expression } from '../../../model/expression.js';
-import { keyType } from '../../../model/utility.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import { snakeCased, translate } from '../../cloud/field-table.js';
+import { generateKey } from '../../cloud/generated-key.js';
 import { isExternal } from '../../cloud/ownership.js';
 import { byId, identityOf, warnOfNoEffect, type OpenstackTypes } from './node.js';
 import { defaultName, keptName, resourceId, wantedBy } from './regular.js';
@@ -10,13 +10,6 @@ const resource = 'openstack_compute_keypair_v2';
 const fields = snakeCased('name public_key');
 const word = 'key_pair';
 
-/** Nova could make the key, but the provider would then keep its private half as plain text. */
-function generate(node: CloudNode): Handle {
-  const inputs = { algorithm: 'RSA', bits: 2048, secrets: {}, if_exists: 'refuse' };
-  // A private key is no id. The utility driver adopts it.
-  return node.resource(keyType, inputs, { isUtility: true, importId: () => null });
-}
-
 /** Without Nova's comment, a pair that Cloudify has made would be replaced once it is adopted. */
 function asNovaWrites(publicKey: Expression): Expression {
   return new Call('concat', [publicKey, ' Generated-by-Nova']);
@@ -24,7 +17,8 @@ function asNovaWrites(publicKey: Expression): Expression {
 
 function make(node: CloudNode): Handle {
   const { name, public_key } = translate(node.config, fields);
-  const key = public_key === undefined ? generate(node) : undefined;
+  // Nova could make the key, but the provider would then keep its private half as plain text.
+  const key = public_key === undefined ? generateKey(node) : undefined;
   node.give({ private_key: key?.('private_key') ?? node.properties.take('private_key') });
   node.properties.ignore('private_key');
   if (node.properties.has('private_key_path')) {

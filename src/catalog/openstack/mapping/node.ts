@@ -5,9 +5,14 @@ import type { ImportId } from '../../../model/resource.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType, RefusedType } from '../../cloud/cloud-type.js';
 import type { Fields } from '../../cloud/fields.js';
-import type { Neighbour } from '../../cloud/neighbour.js';
-import { ignoreIfExternal, isExternal, requireSettledOwner } from '../../cloud/ownership.js';
-import { earlyBoolean, type Written } from '../../written/written.js';
+import { distinctTargets, type Neighbour } from '../../cloud/neighbour.js';
+import {
+  ignoreIfExternal,
+  isExternal,
+  isExternalTarget,
+  requireSettledOwner,
+} from '../../cloud/ownership.js';
+import type { Written } from '../../written/written.js';
 import { olderProperty, spellingsOf, type Kind } from './spellings.js';
 
 /** By the last word of the name. */
@@ -15,11 +20,7 @@ export type OpenstackTypes = { readonly [name: string]: CloudType | RefusedType 
 
 /** Its targets of a kind, each once, in declared order. */
 export function related(source: CloudNode | Neighbour, ...kinds: readonly Kind[]): Neighbour[] {
-  return source
-    .related(...kinds.flatMap(spellingsOf))
-    .filter(
-      (it, index, all) => all.findIndex(({ instance }) => instance === it.instance) === index,
-    );
+  return distinctTargets(source.related(...kinds.flatMap(spellingsOf)));
 }
 
 /** An attribute of its one target of a kind, or null if it has none. */
@@ -30,10 +31,6 @@ export function implied(node: CloudNode, kind: Kind, attribute = 'id'): Expressi
     throw node.mistake(message, 'Take one relationship out, or write the id into its settings.');
   }
   return first?.attribute(attribute) ?? null;
-}
-
-export function isExternalTarget(target: Neighbour): boolean {
-  return earlyBoolean(target.property('use_external_resource')) === true;
 }
 
 export interface Link {
@@ -73,8 +70,8 @@ export function byIdWith(...blocks: readonly string[]): ImportId {
   });
 }
 
-/** For an id that is made of inputs. A name that is no input's stands for an empty part. */
-export function byInputs(...names: readonly string[]): ImportId {
+/** For an id of inputs between slashes, in which one that is unset keeps its place. */
+export function byPath(...names: readonly string[]): ImportId {
   return ({ inputs }) => names.map((name) => pythonText(inputs[name] ?? '')).join('/');
 }
 

@@ -8,7 +8,7 @@ import { isExternal } from '../../cloud/ownership.js';
 import { portAddresses } from './addresses.js';
 import { claimedAddress } from './floating-ips.js';
 import { adminState, neutronFields, subnetFinder } from './networks.js';
-import { byIdWith, byInputs, linksTo, related, type Link, type OpenstackTypes } from './node.js';
+import { byIdWith, byPath, linksTo, related, type Link, type OpenstackTypes } from './node.js';
 import { regular } from './regular.js';
 import { joinRouters } from './router-links.js';
 import { groupLinks, joinGroups } from './port-groups.js';
@@ -112,7 +112,7 @@ function links(node: CloudNode, port_id: Expression, main: Handle | undefined): 
     node.resource(
       attachmentTable.type,
       { instance_id: target.attribute('id'), port_id },
-      { part: target.key, importId: byInputs('instance_id', 'port_id') },
+      { part: target.key, importId: byPath('instance_id', 'port_id') },
     );
   }
 }

@@ -1,14 +1,14 @@
 import type { Expression } from '../../../model/expression.js';
 import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import type { CloudType, SchemaTable } from '../../cloud/cloud-type.js';
-import { isExternal } from '../../cloud/ownership.js';
+import { isExternal, isExternalTarget } from '../../cloud/ownership.js';
 import { regularTypes, type Regular } from '../../cloud/regular.js';
 import { dependsOn } from '../../declare/names.js';
 import { find, formOf, requireForm, type Finder } from './finding.js';
-import { byId, identityOf, isExternalTarget } from './node.js';
+import { byId, identityOf } from './node.js';
 import { isOlder } from './spellings.js';
 
-export interface OpenstackRegular extends Omit<Regular, 'tested' | 'implied' | 'lookUp'> {
+interface OpenstackRegular extends Omit<Regular, 'tested' | 'implied' | 'lookUp'> {
   readonly ignoreChanges?: readonly string[];
   /** The plugin's word for it. */
   readonly word: string;

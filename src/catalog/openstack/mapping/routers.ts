@@ -4,10 +4,11 @@ import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { CloudType } from '../../cloud/cloud-type.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
+import { isExternalTarget } from '../../cloud/ownership.js';
 import { isEmpty, peek } from '../../written/preview.js';
 import { idOf, type Finder } from './finding.js';
 import { networkFinder, neutronFields } from './networks.js';
-import { identityOf, implied, isExternalTarget, related, type OpenstackTypes } from './node.js';
+import { identityOf, implied, related, type OpenstackTypes } from './node.js';
 import { regular, resourceId } from './regular.js';
 import { addRoutes, routeTable } from './router-links.js';
 

@@ -1,12 +1,12 @@
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
+import { lowerCased } from '../../cloud/conversions.js';
 import { snakeCased, translate, unsupported, type FieldTable } from '../../cloud/field-table.js';
 import type { Fields } from '../../cloud/fields.js';
 import { isExternal } from '../../cloud/ownership.js';
 import { peek } from '../../written/preview.js';
 import { earlyBoolean, earlyText } from '../../written/written.js';
 import { idOf, type Finder } from './finding.js';
-import { lowerCased } from './lower-case.js';
 import { neutronFields } from './networks.js';
 import { implied, related, type OpenstackTypes } from './node.js';
 import { regular } from './regular.js';

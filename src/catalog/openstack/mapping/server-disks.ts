@@ -2,10 +2,11 @@ import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { snakeCased, translate, type FieldTable } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
+import { isExternalTarget } from '../../cloud/ownership.js';
 import { peek } from '../../written/preview.js';
 import { find, formOf, ifForm, isIdOf } from './finding.js';
 import { imageFinder } from './images.js';
-import { isExternalTarget, related } from './node.js';
+import { related } from './node.js';
 
 export const deviceFields: FieldTable = {
   ...snakeCased(

@@ -2,7 +2,7 @@ import { formatInstance } from '../../../model/address.js';
 import type { Expression, ExpressionMap } from '../../../model/expression.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import { translate, type FieldTable } from '../../cloud/field-table.js';
-import type { Neighbour } from '../../cloud/neighbour.js';
+import { distinctTargets, type Neighbour } from '../../cloud/neighbour.js';
 import { peek } from '../../written/preview.js';
 import { clientOf } from './client.js';
 import { isIdOf, ownerOfId } from './finding.js';
@@ -46,14 +46,12 @@ export function relatedNics(node: CloudNode): Nic[] {
     const name = formatInstance(target.instance.address);
     return ports.find((port) => networkOf(node, port) === name) ?? target;
   });
-  return targets
-    .filter((it, index) => targets.findIndex(({ instance }) => instance === it.instance) === index)
-    .map((target): Nic => {
-      const id = target.attribute('id');
-      return target.is(...spellingsOf('Port'))
-        ? { block: { port: id }, port: id, target }
-        : { block: { uuid: id }, port: null, target };
-    });
+  return distinctTargets(targets).map((target): Nic => {
+    const id = target.attribute('id');
+    return target.is(...spellingsOf('Port'))
+      ? { block: { port: id }, port: id, target }
+      : { block: { uuid: id }, port: null, target };
+  });
 }
 
 /** From this version of Nova's API, the plugin asks for no network where a server names none. */

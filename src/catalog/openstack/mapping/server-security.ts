@@ -1,11 +1,12 @@
 import { isExpressionMap, type Expression } from '../../../model/expression.js';
 import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
+import { isExternalTarget } from '../../cloud/ownership.js';
 import { sourcesOf } from '../../cloud/sources.js';
 import { opened } from '../../written/preview.js';
 import { earlyItems } from '../../written/written.js';
 import { idOf, isIdOf, nameOf } from './finding.js';
-import { isExternalTarget, related } from './node.js';
+import { related } from './node.js';
 import { groupLinks, joinGroups } from './port-groups.js';
 import { groupFinder } from './security-groups.js';
 import type { Nic } from './server-networks.js';

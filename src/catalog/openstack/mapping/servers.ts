@@ -3,7 +3,7 @@ import type { CloudNode, Handle } from '../../cloud/cloud-node.js';
 import type { SchemaTable } from '../../cloud/cloud-type.js';
 import { joined, snakeCased, unsupported } from '../../cloud/field-table.js';
 import type { Neighbour } from '../../cloud/neighbour.js';
-import { isExternal } from '../../cloud/ownership.js';
+import { isExternal, isExternalTarget } from '../../cloud/ownership.js';
 import { earlyBoolean } from '../../written/written.js';
 import { serverAddresses } from './addresses.js';
 import { ifForm, requireForm } from './finding.js';
@@ -11,9 +11,8 @@ import { flavorFinder } from './flavors.js';
 import { claimedAddress } from './floating-ips.js';
 import {
   byIdWith,
-  byInputs,
+  byPath,
   implied,
-  isExternalTarget,
   linksTo,
   related,
   warnOfNoEffect,
@@ -61,7 +60,7 @@ function extend(node: CloudNode, instance_id: Expression): void {
       { instance_id, port_id: port, network_id: block['uuid'] ?? null },
       {
         part: target.key,
-        importId: port === null ? () => null : byInputs('instance_id', 'port_id'),
+        importId: port === null ? () => null : byPath('instance_id', 'port_id'),
       },
     );
   }
@@ -88,7 +87,7 @@ function associate(node: CloudNode, instance_id: Expression, main: Handle): Expr
     return node.resource(
       associationTable.type,
       { floating_ip, instance_id, fixed_ip },
-      { part: target.key, importId: byInputs('floating_ip', 'instance_id', 'fixed_ip') },
+      { part: target.key, importId: byPath('floating_ip', 'instance_id', 'fixed_ip') },
     )('floating_ip');
   });
 }

@@ -3,7 +3,7 @@ import type { CloudNode } from '../../cloud/cloud-node.js';
 import type { SchemaTable } from '../../cloud/cloud-type.js';
 import { computed, snakeCased } from '../../cloud/field-table.js';
 import { isExternal } from '../../cloud/ownership.js';
-import { byInputs, linksTo, related, type OpenstackTypes } from './node.js';
+import { byPath, linksTo, related, type OpenstackTypes } from './node.js';
 import { regular } from './regular.js';
 
 const resource = 'openstack_blockstorage_volume_v3';
@@ -29,7 +29,7 @@ function attach(node: CloudNode, volume_id: Expression): void {
       { instance_id: target.attribute('id'), volume_id, device, multiattach },
       {
         part: target.key,
-        importId: byInputs('instance_id', 'volume_id'),
+        importId: byPath('instance_id', 'volume_id'),
         // A hypervisor may choose another name, and the provider cannot change it.
         ignoreChanges: ['device'],
       },

@@ -1,7 +1,7 @@
-import { unknown, type Value } from '../../../model/value.js';
-import type { CloudNode } from '../../cloud/cloud-node.js';
-import { readFile } from '../../kubernetes/source-file.js';
-import { earlyText, type Written } from '../../written/written.js';
+import { unknown, type Value } from '../../model/value.js';
+import { readFile } from '../kubernetes/source-file.js';
+import { earlyText, type Written } from '../written/written.js';
+import type { CloudNode } from './cloud-node.js';
 
 /** The text of the blueprint's file at a path. It is unknown where the path's input is missing. */
 export async function fileText({ context }: CloudNode, path: Written): Promise<Value> {
