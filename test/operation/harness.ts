@@ -4,13 +4,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createOperationDriver } from '../../src/drivers/operation/driver.js';
-import type { Phase } from '../../src/drivers/operation/lifecycle.js';
 import { amended } from '../../src/model/amendment.js';
 import type { Applied, ResourceObject, StepContext, Subject } from '../../src/model/driver.js';
 import { evaluate } from '../../src/model/evaluation.js';
 import { isConstant, Reference } from '../../src/model/expression.js';
 import { valueAt } from '../../src/model/path.js';
-import type { ScriptParty, ScriptProgram, ScriptStep } from '../../src/model/script-program.js';
+import type {
+  Phase,
+  ScriptParty,
+  ScriptProgram,
+  ScriptStep,
+} from '../../src/model/script-program.js';
 import { mapMembers, type Value, type ValueMap } from '../../src/model/value.js';
 
 export type StepSketch = string | (Partial<ScriptStep> & { readonly text: string });

@@ -81,7 +81,8 @@ open('said', 'w').write(' '.join([ctx.node.id, os.environ['flag']] + sys.argv))`
 
     ours.edit('blueprint.yaml', 'wrong', 'sudo-s3cret');
     const planned = await ours.must('plan', '--json');
-    const { stdout, stderr } = await ours.run('apply', '--yes');
+    const { code, stdout, stderr } = await ours.run('apply', '--yes');
+    expect(code, `${stderr}\nThe host's log:\n${host.log}`).toBe(0);
     expect(await ours.output('id')).toBe('0');
     expect(stdout + stderr).toContain('the token is (sensitive value)');
     const seen = [

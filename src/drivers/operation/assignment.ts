@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ApplyRequest, ResourceObject } from '../../model/driver.js';
-import type { ScriptProgram, ScriptStep } from '../../model/script-program.js';
+import type { Phase, ScriptProgram, ScriptStep } from '../../model/script-program.js';
 import type { ValueMap } from '../../model/value.js';
-import type { Phase } from './lifecycle.js';
 import { lostLinks, partlyUnlinked, withoutLinks } from './links.js';
 import { idOf, objectOf, withAside, withProgress } from './object.js';
 import { isErrand } from './plan.js';

@@ -2,8 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import type { ClusterDescription } from '../../model/fleet.js';
-
-type Variables = Readonly<Record<string, string>>;
+import type { Variables } from './site.js';
 
 /**
  * What a placed script is told of its cluster. Of several kubeconfig files, the first to name a

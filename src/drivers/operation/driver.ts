@@ -21,6 +21,7 @@ import { objectOf, schemaVersion } from './object.js';
 import { isErrand, planScripts } from './plan.js';
 import { resumption } from './resumption.js';
 import { Sequence, type Execution } from './sequence.js';
+import type { Variables } from './site.js';
 import { teardown } from './teardown.js';
 import { Turns } from './turns.js';
 import { checkInputs, readProgram } from './validation.js';
@@ -28,7 +29,7 @@ import { workFor } from './work.js';
 
 export interface OperationOptions {
   /** The variables that a script has before its inputs are added. */
-  readonly environment: Readonly<Record<string, string>>;
+  readonly environment: Variables;
   /** Where `ctx download_resource` looks. It need not exist. */
   readonly blueprintDirectory: string;
   /** Where a script starts, unless `process.cwd` says otherwise. */

@@ -3,7 +3,7 @@ import { sha256 } from '../../model/digest.js';
 import { reveal } from '../../model/secret.js';
 import type { StoredResource } from '../../model/state.js';
 import { member, type ValueMap } from '../../model/value.js';
-import { membersAt } from './object.js';
+import { membersAt } from './fields.js';
 import { machinesAt, wasReplaced } from './ssh/machines.js';
 
 /**

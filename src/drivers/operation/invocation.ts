@@ -16,7 +16,7 @@ import {
   type Value,
   type ValueMap,
 } from '../../model/value.js';
-import { membersAt } from './object.js';
+import { membersAt } from './fields.js';
 import { readArguments, readPrefix, type Word } from './script/command.js';
 
 /** How an operation's inputs ask for its script to be started. Secrets are in the clear here. */

@@ -1,18 +1,20 @@
 import { operationOf, operationOrders, type Phase } from '../../model/script-program.js';
 
-export type { Phase };
-
 export const phases: readonly Phase[] = ['install', 'update', 'uninstall'];
 
-const installOrder = operationOrders.install.map((entry) => entry.replace(/[()]/g, ''));
+const withoutBrackets = (entry: string): string => entry.replace(/[()]/g, '');
+const installOrder = operationOrders.install.map(withoutBrackets);
+const uninstallOrder = operationOrders.uninstall.map(withoutBrackets);
 
-const stopping = new Set(
-  operationOrders.uninstall.slice(0, operationOrders.uninstall.indexOf('(unlink)')),
-);
+const stopping = new Set(uninstallOrder.slice(0, uninstallOrder.indexOf('unlink')));
 
 /** The operations around these are no way to update a node by themselves. */
 export function canUpdate(keys: readonly string[]): boolean {
   return ['update', 'update_config', 'update_apply'].some((key) => keys.includes(key));
+}
+
+export function uninstalls(key: string): boolean {
+  return uninstallOrder.includes(operationOf(key));
 }
 
 /** Whether an install runs one operation before another, whichever relationships they are for. */

@@ -3,8 +3,9 @@ import { sameValue } from '../../model/equality.js';
 import { brokenLink, linkOf } from '../../model/script-program.js';
 import { isKnown } from '../../model/secret.js';
 import { mapMembers, mapOf, member, unknown, type ValueMap } from '../../model/value.js';
+import { membersAt } from './fields.js';
 import { phases } from './lifecycle.js';
-import { membersAt, propertiesOf } from './object.js';
+import { propertiesOf } from './object.js';
 
 /** The targets that `prior` is linked to and `inputs` is not, or only once they are made anew. */
 export function lostLinks(prior: ValueMap, inputs: ValueMap): Set<string> {

@@ -7,12 +7,12 @@ import { failure, messageOf, systemCodeOf, type TopoplanError } from '../../mode
 import type { ClusterDescription } from '../../model/fleet.js';
 import { clusterVariables } from './cluster-variables.js';
 import { serveCtx } from './ctx-channel.js';
+import { underTimeout } from './deadline.js';
+import type { Ending } from './ending.js';
 import { Fifo } from './fifo.js';
-import { awaitLeader, type Ending } from './process-group.js';
-import type { Disk, Launch, Script } from './site.js';
+import { awaitLeader } from './process-group.js';
+import type { Disk, Launch, Script, Variables } from './site.js';
 import { openWorkspace } from './workspace.js';
-
-type Variables = Readonly<Record<string, string>>;
 
 /** The surroundings of every script on this machine. */
 export interface LocalShell {
@@ -34,7 +34,7 @@ export function searchPathOf(shell: LocalShell): string {
   return shell.environment['PATH'] || defaultPath;
 }
 
-/** This machine as a `Site`. */
+/** This machine as a site. */
 export async function runLocally(
   script: Script,
   shell: LocalShell,
@@ -76,7 +76,9 @@ export async function runLocally(
       stdio: ['ignore', stdout, stderr],
     });
     if (child.pid !== undefined) script.onStart();
-    return await awaitLeader(child, script.timeout, script.signal);
+    return await underTimeout(script.timeout, script.signal, (signal) =>
+      awaitLeader(child, signal),
+    );
   } catch (thrown) {
     throw notStarted(script, launch, thrown);
   } finally {

@@ -1,8 +1,9 @@
 import { hasErrors, TopoplanError } from '../../model/diagnostic.js';
 import type { Subject } from '../../model/driver.js';
 import type { ValueMap } from '../../model/value.js';
+import { membersAt, textAt } from './fields.js';
 import type { LocalShell } from './local-shell.js';
-import { membersAt, summaryOf, textAt } from './object.js';
+import { summaryOf } from './object.js';
 import { runnerOf } from './runners.js';
 import type { Work } from './work.js';
 

@@ -2,11 +2,11 @@ import * as v from 'valibot';
 import { failure } from '../../model/diagnostic.js';
 import type { ResourceObject } from '../../model/driver.js';
 import { valueAt } from '../../model/path.js';
-import { pythonText } from '../../model/python-text.js';
-import { runtimeProperties, unfinishedMember } from '../../model/script-program.js';
-import { conceal, reveal } from '../../model/secret.js';
-import { isMap, mapMembers, Secret, type Value, type ValueMap } from '../../model/value.js';
-import { phases, type Phase } from './lifecycle.js';
+import { runtimeProperties, unfinishedMember, type Phase } from '../../model/script-program.js';
+import { reveal } from '../../model/secret.js';
+import type { Value, ValueMap } from '../../model/value.js';
+import { membersAt, textAt } from './fields.js';
+import { phases } from './lifecycle.js';
 
 export const schemaVersion = 0;
 
@@ -62,8 +62,7 @@ export function withAside(object: ResourceObject, key: string | undefined): Reso
 }
 
 export function asideOf({ memo }: ResourceObject): string | undefined {
-  const { value } = reveal(memo['aside'] ?? null);
-  return typeof value === 'string' ? value : undefined;
+  return textAt(memo, 'aside') || undefined;
 }
 
 function withoutAside(memo: ValueMap): ValueMap {
@@ -87,22 +86,6 @@ export function unfinishedOf(object: ResourceObject): Unfinished | undefined {
 /** The runtime properties that an object's own scripts have set. */
 export function propertiesOf(object: ResourceObject | null): ValueMap {
   return membersAt(object?.value ?? null, runtimeProperties);
-}
-
-/** The members of a map, each of them secret if the map is. Anything else has none. */
-export function membersOf(value: Value): ValueMap {
-  if (isMap(value)) return value;
-  const content = value instanceof Secret ? reveal(value).value : null;
-  return isMap(content) ? mapMembers(content, (child) => conceal(child)) : {};
-}
-
-/** Empty where there is none. */
-export function textAt(value: Value, key: string): string {
-  return pythonText(reveal(valueAt(value, [key]) ?? '').value);
-}
-
-export function membersAt(value: Value, key: string): ValueMap {
-  return membersOf(valueAt(value, [key]) ?? null);
 }
 
 /** What inputs say of an operation, in whichever phase it is. */

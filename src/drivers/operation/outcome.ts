@@ -2,7 +2,7 @@ import { isTruthy } from '../../model/python-text.js';
 import type { ScriptStep } from '../../model/script-program.js';
 import { reveal } from '../../model/secret.js';
 import type { Verdict } from './ctx/verdict.js';
-import type { Ending } from './process-group.js';
+import type { Ending } from './ending.js';
 
 /** Why one run of a script did not succeed. */
 export interface Setback {

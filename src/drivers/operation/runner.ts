@@ -5,9 +5,9 @@ import type { ClusterDescription } from '../../model/fleet.js';
 import type { ScriptStep } from '../../model/script-program.js';
 import type { ValueMap } from '../../model/value.js';
 import type { ScriptContext } from './ctx/context.js';
+import type { Ending } from './ending.js';
 import type { HostKeys } from './host-keys.js';
 import type { LocalShell } from './local-shell.js';
-import type { Ending } from './process-group.js';
 
 /** Runs one kind of task. Order, retries and the record of progress are the sequence's. */
 export interface Runner {

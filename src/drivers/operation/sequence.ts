@@ -8,12 +8,13 @@ import { member, type Value, type ValueMap } from '../../model/value.js';
 import type { Assignment, Progress } from './assignment.js';
 import { ScriptContext } from './ctx/context.js';
 import { withWrites } from './ctx/writes.js';
+import { delayOf } from './deadline.js';
+import { membersAt, membersOf } from './fields.js';
 import { hostKeyIn, withHostKey, type HostKeys, type Pinners } from './host-keys.js';
 import { noteLinkWrites } from './links.js';
 import type { LocalShell } from './local-shell.js';
-import { membersAt, membersOf, propertiesOf } from './object.js';
+import { propertiesOf } from './object.js';
 import { cancellation, setbackOf, type Setback } from './outcome.js';
-import { delayOf } from './process-group.js';
 import { runnerOf } from './runners.js';
 import type { Turns } from './turns.js';
 

@@ -1,3 +1,5 @@
+import { quote } from './shell-text.js';
+
 /**
  * Looks after a script's private folder, given as `$1`. It makes the pipes, says `ready`, and waits
  * for its input to close, which happens when the step ends and also when topoplan is killed. Then
@@ -40,7 +42,7 @@ exec >/dev/null 2>&1
 export function ctxProgram(folder: string): string {
   return `#!/bin/sh
 PATH=$PATH:/usr/bin:/bin
-folder='${folder.replaceAll("'", `'\\''`)}'
+folder=${quote(folder)}
 call=$folder/call.$$
 ended() {
   echo 'ctx: the operation has ended' >&2

@@ -1,12 +1,10 @@
-import type { Ending } from './process-group.js';
-
-/** A place where scripts run. It runs one once, and waits for it but not for what it leaves running. */
-export type Site = (script: Script) => Promise<Ending>;
+export type Variables = Readonly<Record<string, string>>;
 
 /**
- * One run of a script, wherever that is. A site makes a folder that only the script's user can
- * enter, lays the launch's files in it, starts its command in a process group of its own with no
- * standard input, and passes the calls that `ctxProgram` describes to `answer`.
+ * One run of a script at a site: this machine, or a host. A site makes a folder that only the
+ * script's user can enter, lays the launch's files in it, starts its command in a process group of
+ * its own with no standard input, and passes the calls that `ctxProgram` describes to `answer`. It
+ * waits for the script, but not for what that leaves running.
  */
 export interface Script {
   readonly name: string;

@@ -3,8 +3,8 @@ import { failure, TopoplanError, type Diagnostic } from '../../model/diagnostic.
 import { isExpressionMap, Reference, type ExpressionMap } from '../../model/expression.js';
 import { errandMember, type ScriptProgram } from '../../model/script-program.js';
 import { member, type ValueMap } from '../../model/value.js';
+import { membersAt, textAt } from './fields.js';
 import { phases } from './lifecycle.js';
-import { membersAt, textAt } from './object.js';
 import { runnerOf } from './runners.js';
 
 /** Refuses, as far as they are known, operation inputs that no task could be started with. */

@@ -1,11 +1,18 @@
 import type { ResourceObject } from '../../model/driver.js';
 import { sameValue } from '../../model/equality.js';
 import { valueAt, type Path } from '../../model/path.js';
-import { driftMember, linkOf, operationOf, unfinishedMember } from '../../model/script-program.js';
+import {
+  driftMember,
+  linkOf,
+  operationOf,
+  unfinishedMember,
+  type Phase,
+} from '../../model/script-program.js';
 import { isMap, member, type Value, type ValueMap } from '../../model/value.js';
-import { canUpdate, installsBefore, isNeedless, type Phase } from './lifecycle.js';
+import { membersAt } from './fields.js';
+import { canUpdate, installsBefore, isNeedless } from './lifecycle.js';
 import { isOfLinks, lostLinks, withoutLinks } from './links.js';
-import { membersAt, unfinishedOf, type Unfinished } from './object.js';
+import { unfinishedOf, type Unfinished } from './object.js';
 import { movedOperations } from './ssh/place.js';
 
 /** The operations of one phase, by key. With none `due`, only the record changes. */

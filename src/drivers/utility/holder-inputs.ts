@@ -38,7 +38,7 @@ export interface Derivation {
 
 const choices: readonly IfExists[] = ['use', 'require', 'overwrite'];
 
-export function ifExistsOf(inputs: ValueMap): IfExists {
+function ifExistsOf(inputs: ValueMap): IfExists {
   return choices.find((choice) => choice === textAt(inputs, 'if_exists')) ?? 'refuse';
 }
 

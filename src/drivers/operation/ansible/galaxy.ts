@@ -5,9 +5,11 @@ import { failure } from '../../../model/diagnostic.js';
 import { sha256 } from '../../../model/digest.js';
 import type { ValueMap } from '../../../model/value.js';
 import { findOnPath } from '../../../plugin/search-path.js';
+import { isSuccess } from '../ending.js';
+import { textsAt } from '../fields.js';
 import type { Job } from '../runner.js';
-import { isSuccess, runProgram, type Variables } from './program.js';
-import { textsAt } from './values.js';
+import type { Variables } from '../site.js';
+import { runProgram } from './program.js';
 
 const kinds = [
   {

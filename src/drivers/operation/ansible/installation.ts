@@ -6,8 +6,8 @@ import { isKnown } from '../../../model/secret.js';
 import { member, type ValueMap } from '../../../model/value.js';
 import { findOnPath } from '../../../plugin/search-path.js';
 import { withPrivateFolder } from '../../../plugin/private-folder.js';
+import { textAt, textsAt } from '../fields.js';
 import type { LocalShell } from '../local-shell.js';
-import { textAt, textsAt } from './values.js';
 
 const usual = 'ansible-playbook';
 const namingInputs = ['ansible_playbook_executable_path', 'ansible_external_venv'];

@@ -12,8 +12,7 @@ import {
   type Value,
   type ValueMap,
 } from '../../../model/value.js';
-import { membersAt } from '../object.js';
-import { isBlank, plainAt, textAt, textsAt } from './values.js';
+import { isBlank, membersAt, plainAt, textAt, textsAt } from '../fields.js';
 import { splitWords } from './words.js';
 
 const switches = 'become check diff flush_cache force_handlers'.split(' ');

@@ -2,12 +2,12 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failure, messageOf } from '../../../model/diagnostic.js';
+import type { Ending } from '../ending.js';
 import { Lines } from '../lines.js';
-import { awaitLeader, type Ending } from '../process-group.js';
+import { awaitLeader } from '../process-group.js';
+import type { Variables } from '../site.js';
 
-export type Variables = Readonly<Record<string, string>>;
-
-export interface Invocation {
+interface ProgramOptions {
   readonly cwd: string;
   readonly env: Variables;
   /** Ends the process group. */
@@ -22,9 +22,9 @@ const afterglow = 2000;
 export async function runProgram(
   program: string,
   words: readonly string[],
-  invocation: Invocation,
+  options: ProgramOptions,
 ): Promise<Ending> {
-  const { cwd, env, signal } = invocation;
+  const { cwd, env, signal } = options;
   if (signal.aborted) return { kind: 'cancelled' };
   const child = spawn(program, words, {
     cwd,
@@ -34,12 +34,12 @@ export async function runProgram(
   });
   const closed = once(child, 'close').catch(() => undefined);
   const outputs = (['stdout', 'stderr'] as const).map((stream) => {
-    const lines = new Lines((line) => invocation.onLine(line, stream));
+    const lines = new Lines((line) => options.onLine(line, stream));
     child[stream].on('data', (bytes: Buffer) => lines.write(bytes));
     return lines;
   });
   try {
-    const ending = await awaitLeader(child, null, signal);
+    const ending = await awaitLeader(child, signal);
     await Promise.race([closed, sleep(afterglow, undefined, { ref: false })]);
     return ending;
   } catch (cause) {
@@ -51,8 +51,4 @@ export async function runProgram(
     child.stderr.destroy();
     for (const lines of outputs) lines.end();
   }
-}
-
-export function isSuccess(ending: Ending): boolean {
-  return ending.kind === 'exit' && ending.code === 0;
 }

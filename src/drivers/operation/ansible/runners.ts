@@ -2,23 +2,21 @@ import { dirname, join } from 'node:path';
 import { failure } from '../../../model/diagnostic.js';
 import { member, type Value, type ValueMap } from '../../../model/value.js';
 import { withPrivateFolder } from '../../../plugin/private-folder.js';
-import { membersAt } from '../object.js';
-import { delayOf, type Ending } from '../process-group.js';
+import { underTimeout } from '../deadline.js';
+import { isSuccess, success, type Ending } from '../ending.js';
+import { isBlank, membersAt, plainAt, textAt, textsAt } from '../fields.js';
 import type { Job, Runner } from '../runner.js';
 import { fetchRequirements } from './galaxy.js';
 import { findAnsible, foreseeAnsible } from './installation.js';
 import { checkRun, optionWords } from './options.js';
-import { isSuccess } from './program.js';
 import { factsPlaybook, setProperty } from './runtime-properties.js';
 import { withSession, type Session } from './session.js';
 import { lacksAddress, withCredentials, withHost, withoutHost } from './sources.js';
 import { tagsListed } from './transcript.js';
-import { isBlank, overlaid, plainAt, textAt, textsAt } from './values.js';
+import { overlaid } from './values.js';
 import { splitWords } from './words.js';
 
 type Work = (job: Job, inputs: ValueMap) => Promise<Ending>;
-
-const success: Ending = { kind: 'exit', code: 0 };
 
 export const playbookRunner = withAnsible((job, inputs) =>
   withSession(job, inputs, sourcesFor(job, inputs), async (session) => {
@@ -58,15 +56,10 @@ function withAnsible(work: Work): Runner {
   return {
     check: checkRun,
     foresee: foreseeAnsible,
-    run: async (job) => {
-      const { timeout } = job.step;
-      const deadline =
-        timeout !== null && timeout > 0 ? [AbortSignal.timeout(Math.ceil(delayOf(timeout)))] : [];
-      const signal = AbortSignal.any([job.signal, ...deadline]);
-      const ending = await work({ ...job, signal }, inputsOf(job));
-      const isLate = ending.kind === 'cancelled' && !job.signal.aborted && deadline[0]?.aborted;
-      return isLate ? { kind: 'timeout' } : ending;
-    },
+    run: (job) =>
+      underTimeout(job.step.timeout, job.signal, (signal) =>
+        work({ ...job, signal }, inputsOf(job)),
+      ),
   };
 }
 

@@ -3,9 +3,8 @@ import { concealUnder, passwordVariables } from '../../../model/ansible.js';
 import { parseJson } from '../../../model/json.js';
 import { conceal } from '../../../model/secret.js';
 import { member, type Value, type ValueMap } from '../../../model/value.js';
-import { membersOf } from '../object.js';
+import { membersOf, plainAt, textAt, textsAt } from '../fields.js';
 import type { Job } from '../runner.js';
-import { plainAt, textAt, textsAt } from './values.js';
 
 /** Names the file to which `propertyAction` adds a line of JSON for each property. */
 export const recordVariable = 'TOPOPLAN_ANSIBLE_RECORD';

@@ -2,7 +2,9 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Value, ValueMap } from '../../../model/value.js';
 import { withPrivateFolder } from '../../../plugin/private-folder.js';
-import { delayOf, type Ending } from '../process-group.js';
+import { delayOf } from '../deadline.js';
+import type { Ending } from '../ending.js';
+import { plainAt, textsAt } from '../fields.js';
 import type { Job } from '../runner.js';
 import { patienceIn } from '../ssh/patience.js';
 import { findAnsible } from './installation.js';
@@ -13,7 +15,6 @@ import { environmentOf, stageFiles } from './setting.js';
 import { writeSshPrograms } from './ssh-programs.js';
 import { Stage } from './stage.js';
 import { Transcript } from './transcript.js';
-import { plainAt, textsAt } from './values.js';
 
 /** `ansible-playbook`, with one operation's inventory and variables. */
 export interface Session {

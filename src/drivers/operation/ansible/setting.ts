@@ -1,14 +1,13 @@
 import { delimiter, dirname, join } from 'node:path';
 import { mapMembers, member, type Value, type ValueMap } from '../../../model/value.js';
 import { clusterVariables } from '../cluster-variables.js';
-import { membersAt, membersOf } from '../object.js';
+import { isBlank, membersAt, membersOf, plainAt, textAt } from '../fields.js';
 import type { Job } from '../runner.js';
+import type { Variables } from '../site.js';
 import { fetchRequirements } from './galaxy.js';
 import { optionsOf } from './options.js';
-import type { Variables } from './program.js';
 import { propertyAction, recordVariable } from './runtime-properties.js';
 import type { Stage } from './stage.js';
-import { isBlank, plainAt, textAt } from './values.js';
 
 /** Neither is in ansible-core, and `json` prints nothing until the run is over. */
 const replacedCallbacks = new Set(['', 'json', 'dense']);

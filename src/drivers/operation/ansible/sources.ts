@@ -9,8 +9,8 @@ import {
   type Value,
   type ValueMap,
 } from '../../../model/value.js';
-import { membersAt, membersOf } from '../object.js';
-import { isBlank, overlaid, plainAt, textAt, textsAt } from './values.js';
+import { isBlank, membersAt, membersOf, plainAt, textAt, textsAt } from '../fields.js';
+import { overlaid } from './values.js';
 
 /** The plugin's spelling, which playbooks' `hosts` lines rely on. */
 function hostnameOf(host: ValueMap): string {

@@ -3,9 +3,9 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { findOnPath } from '../../../plugin/search-path.js';
+import { quote } from '../shell-text.js';
+import type { Variables } from '../site.js';
 import { askingProgram } from './known-hosts.js';
-import type { Variables } from './program.js';
-import { quote } from '../ssh/shell-text.js';
 
 export interface SshPrograms {
   /** These have Ansible use them. */

@@ -8,7 +8,8 @@ import { pythonText } from '../../../model/python-text.js';
 import { reveal } from '../../../model/secret.js';
 import { isMap, mapMembers, mapOf, type Value, type ValueMap } from '../../../model/value.js';
 import { extract } from '../../../plugin/extraction.js';
-import { textAt, variablesJson } from './values.js';
+import { textAt } from '../fields.js';
+import { variablesJson } from './values.js';
 
 /** The private folder of one run: the task's files, and those that are written for Ansible. */
 export class Stage {

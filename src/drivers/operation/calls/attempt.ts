@@ -5,7 +5,8 @@ import type { LogLevel } from '../../../model/driver.js';
 import { Redactor } from '../../../model/redaction.js';
 import { conceal, reveal } from '../../../model/secret.js';
 import { isMap, mapChildren, type Value, type ValueMap } from '../../../model/value.js';
-import { delayOf, type Ending } from '../process-group.js';
+import { delayOf, underTimeout } from '../deadline.js';
+import { success, type Ending } from '../ending.js';
 import type { Job } from '../runner.js';
 
 /** Why a call failed. The message follows the operation's name in a sentence. */
@@ -98,29 +99,19 @@ export class Attempt {
 }
 
 /** Runs `work`, which must give up once the attempt's signal fires, and says how it ended. */
-export async function attempting(
-  job: Job,
-  work: (attempt: Attempt) => Promise<void>,
-): Promise<Ending> {
-  const { timeout } = job.step;
-  const deadline = new AbortController();
-  const timer =
-    timeout !== null && timeout > 0
-      ? setTimeout(() => deadline.abort(), delayOf(timeout))
-      : undefined;
-  const attempt = new Attempt(job, AbortSignal.any([job.signal, deadline.signal]));
-  try {
-    await work(attempt);
-    return { kind: 'exit', code: 0 };
-  } catch (thrown) {
-    if (job.signal.aborted) return { kind: 'cancelled' };
-    if (deadline.signal.aborted) return { kind: 'timeout' };
-    if (!(thrown instanceof Fault)) throw thrown;
-    const reason = attempt.redact(thrown.message);
-    return { kind: 'fault', reason, isRecoverable: thrown.isRecoverable };
-  } finally {
-    clearTimeout(timer);
-  }
+export function attempting(job: Job, work: (attempt: Attempt) => Promise<void>): Promise<Ending> {
+  return underTimeout(job.step.timeout, job.signal, async (signal) => {
+    const attempt = new Attempt(job, signal);
+    try {
+      await work(attempt);
+      return success;
+    } catch (thrown) {
+      if (signal.aborted) return { kind: 'cancelled' };
+      if (!(thrown instanceof Fault)) throw thrown;
+      const reason = attempt.redact(thrown.message);
+      return { kind: 'fault', reason, isRecoverable: thrown.isRecoverable };
+    }
+  });
 }
 
 /** For the mistakes that show only once values are known. */

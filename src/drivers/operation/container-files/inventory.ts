@@ -3,7 +3,7 @@ import { isCredentialName, isKeyText } from '../../../model/credentials.js';
 import { pythonYaml } from '../../../model/python-yaml.js';
 import { reveal } from '../../../model/secret.js';
 import type { ValueMap } from '../../../model/value.js';
-import { textAt } from '../ansible/values.js';
+import { textAt } from '../fields.js';
 
 export interface MadeFile {
   readonly name: string;

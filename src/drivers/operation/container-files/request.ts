@@ -2,8 +2,7 @@ import { posix } from 'node:path';
 import { error, type Diagnostic } from '../../../model/diagnostic.js';
 import { isUrl } from '../../../model/files.js';
 import { isList, isMap, Unknown, type ValueMap } from '../../../model/value.js';
-import { isBlank, plainAt, textAt } from '../ansible/values.js';
-import { membersAt } from '../object.js';
+import { isBlank, membersAt, plainAt, textAt } from '../fields.js';
 import { writesKey } from './inventory.js';
 
 /** What is wrong with the inputs of a preparation, as far as they are known. */

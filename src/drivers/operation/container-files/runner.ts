@@ -3,10 +3,9 @@ import { failure } from '../../../model/diagnostic.js';
 import { sshInput } from '../../../model/fabric-env.js';
 import { lift } from '../../../model/secret.js';
 import { member, type ValueMap } from '../../../model/value.js';
-import { textAt } from '../ansible/values.js';
+import { success, type Ending } from '../ending.js';
+import { membersAt, textAt } from '../fields.js';
 import { runLocally } from '../local-shell.js';
-import { membersAt } from '../object.js';
-import type { Ending } from '../process-group.js';
 import type { Job, Runner } from '../runner.js';
 import { scriptOf } from '../script/description.js';
 import type { Script } from '../site.js';
@@ -62,7 +61,7 @@ function propertiesOf(inputs: ValueMap, folder: string): ValueMap {
 /** Only what a preparation has recorded is removed, whatever the blueprint names. */
 async function remove(job: Job): Promise<Ending> {
   const recorded = textAt(job.ctx.ownProperties, 'destination');
-  if (recorded === '') return { kind: 'exit', code: 0 };
+  if (recorded === '') return success;
   if (!posix.isAbsolute(recorded) || posix.resolve(recorded) === '/') {
     throw failure('invalid-value', 'The runtime property destination names no folder to remove.');
   }

@@ -2,7 +2,7 @@ import type { Expression } from '../../../model/expression.js';
 import { pythonText } from '../../../model/python-text.js';
 import type { ScriptLink, ScriptParty, ScriptProgram } from '../../../model/script-program.js';
 import { mapOf, member, type Value, type ValueMap } from '../../../model/value.js';
-import { membersOf } from '../object.js';
+import { membersOf } from '../fields.js';
 import { misuse } from './command-line.js';
 import { accessProperties, readOnly, type Dict } from './properties.js';
 import { branch, field, fields, type Part, type Parts } from './tree.js';

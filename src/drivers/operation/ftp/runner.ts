@@ -17,9 +17,9 @@ import {
 } from '../../../model/calls/fields.js';
 import { ftpFileFields, ftpLoginFields } from '../../../model/calls/login-fields.js';
 import { messageOf } from '../../../model/diagnostic.js';
-import { reveal } from '../../../model/secret.js';
 import { attempting, Fault, refuse, type Attempt } from '../calls/attempt.js';
 import { fileOf } from '../calls/surroundings.js';
+import { plainAt } from '../fields.js';
 import type { Runner } from '../runner.js';
 
 /** How long a server may stay silent, in milliseconds. */
@@ -79,7 +79,7 @@ async function removeFile(client: Client, name: string): Promise<void> {
 }
 
 function uploadsOf({ job }: Attempt): Set<string> {
-  const names = reveal(job.ctx.ownProperties['files'] ?? null).value;
+  const names = plainAt(job.ctx.ownProperties, 'files');
   return new Set(itemsOf(names).map((it) => textOf(it)));
 }
 

@@ -5,7 +5,7 @@ import { unescape } from 'node:querystring';
 import { connect as connectSecurely, type ConnectionOptions } from 'node:tls';
 import { inflateRawSync, unzipSync } from 'node:zlib';
 import { messageOf } from '../../../model/diagnostic.js';
-import { delayOf } from '../process-group.js';
+import { delayOf } from '../deadline.js';
 import { bareHost, type Route } from './route.js';
 
 export type Headers = readonly (readonly [name: string, value: string])[];

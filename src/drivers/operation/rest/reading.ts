@@ -3,13 +3,13 @@ import { amountOf, itemsOf, textOf } from '../../../model/calls/fields.js';
 import { patternOf, rulesOf } from '../../../model/calls/rest-fields.js';
 import { parseJson } from '../../../model/json.js';
 import { formatPath, valueAt } from '../../../model/path.js';
-import { pythonText } from '../../../model/python-text.js';
+import { isTruthy, pythonText } from '../../../model/python-text.js';
 import { conceal } from '../../../model/secret.js';
 import { mapOf, type Value, type ValueMap } from '../../../model/value.js';
 import { Fault, type Attempt } from '../calls/attempt.js';
 import { cookiesIn, headerIn } from './exchange.js';
 import type { Answer } from './sending.js';
-import { isEmpty, pathOf, sourceOf, translate, type Saving, type Source } from './translation.js';
+import { pathOf, sourceOf, translate, type Saving, type Source } from './translation.js';
 import { parseXml } from './xml.js';
 
 /** Judges an answer by what its call says, and gives what is to be saved of it. */
@@ -33,12 +33,12 @@ export async function read(answer: Answer, call: ValueMap, attempt: Attempt): Pr
   if (format === 'text') return [...savings, [['text'], text]];
   if (content === undefined) {
     const rules = ['response_translation', 'response_expectation', 'nonrecoverable_response'];
-    if (rules.every((name) => isEmpty(call[name] ?? null))) return savings;
+    if (rules.every((name) => !isTruthy(call[name] ?? null))) return savings;
     throw new Fault(
       `got no ${format.toUpperCase()} from ${answer.subject}: "${attempt.excerpt(text)}"`,
     );
   }
-  if (isEmpty(content)) return savings;
+  if (!isTruthy(content)) return savings;
   checkContent(content, call, answer.subject, attempt);
   const source = sourceOf(`the answer to ${answer.subject}`, guarded);
   return [...savings, ...translate(source, call['response_translation'], version)];

@@ -7,6 +7,7 @@ import { systemCodeOf } from '../../../model/diagnostic.js';
 import { conceal } from '../../../model/secret.js';
 import type { Value, ValueMap } from '../../../model/value.js';
 import { Fault, type Attempt } from '../calls/attempt.js';
+import type { Variables } from '../site.js';
 
 /** How requests reach their server. */
 export interface Route {
@@ -16,8 +17,6 @@ export interface Route {
   readonly patience: { readonly connect: number; readonly read: number };
   proxyFor(url: URL): URL | undefined;
 }
-
-type Variables = Readonly<Record<string, string>>;
 
 export function routeOf(call: ValueMap, attempt: Attempt): Route {
   const { environment, workingDirectory } = attempt.job.shell;

@@ -19,7 +19,7 @@ import { reveal } from '../../../model/secret.js';
 import { isMap, mapOf, type Value, type ValueMap } from '../../../model/value.js';
 import { attempting, Fault, refuse, type Attempt } from '../calls/attempt.js';
 import { contextFor, fileOf } from '../calls/surroundings.js';
-import { membersAt, membersOf } from '../object.js';
+import { membersAt, membersOf, plainAt } from '../fields.js';
 import type { Runner } from '../runner.js';
 import { read } from './reading.js';
 import { send } from './sending.js';
@@ -76,7 +76,7 @@ async function run(entry: ValueMap, attempt: Attempt): Promise<void> {
 
 function variablesOf(entry: ValueMap, { file, text }: Template, { job }: Attempt): ValueMap {
   const own = job.ctx.ownProperties;
-  const attributes = entriesOf(reveal(entry['params_attributes'] ?? null).value).map(
+  const attributes = entriesOf(plainAt(entry, 'params_attributes')).map(
     ([name, steps]) => [name, lookUp((path) => valueAt(own, path), steps)] as const,
   );
   const typed = (holder: ValueMap): ValueMap => membersAt(membersAt(holder, 'typed'), file);

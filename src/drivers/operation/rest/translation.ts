@@ -1,5 +1,6 @@
 import { entriesOf, itemsOf, textOf } from '../../../model/calls/fields.js';
 import { formatPath, valueAt, type Path } from '../../../model/path.js';
+import { isTruthy } from '../../../model/python-text.js';
 import { reveal } from '../../../model/secret.js';
 import { isList, isMap, mapOf, meaningOf, member, type Value } from '../../../model/value.js';
 import { Fault } from '../calls/attempt.js';
@@ -58,7 +59,7 @@ function mirrored(source: Source, path: Path, rules: Value): Saving[] {
   if (!isList(rules) || rules.length === 0) return [];
   const found = required(source, path);
   if (!rules.some((it) => isList(it) || isMap(it))) return [[pathOf(rules), found]];
-  if (isEmpty(found)) return [];
+  if (!isTruthy(found)) return [];
   return rules.flatMap((it, index) => mirrored(source, [...path, index], it));
 }
 
@@ -96,9 +97,4 @@ export function saved(results: Value, [[step, ...rest], value]: Saving): Value {
     return { ...map, ...mapOf([[key, saved(member(map, key) ?? null, [rest, value])]]) };
   }
   return value;
-}
-
-/** What Python takes for false. */
-export function isEmpty(value: Value): boolean {
-  return isList(value) || isMap(value) ? Object.keys(value).length === 0 : !value;
 }

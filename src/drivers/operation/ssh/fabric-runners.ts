@@ -2,10 +2,10 @@ import { error, type Diagnostic } from '../../../model/diagnostic.js';
 import { sshInput } from '../../../model/fabric-env.js';
 import { pythonText } from '../../../model/python-text.js';
 import { reveal } from '../../../model/secret.js';
-import { isList, isMap, mapOf, meaningOf, member, Unknown } from '../../../model/value.js';
+import { isList, isMap, mapOf, meaningOf, Unknown } from '../../../model/value.js';
 import type { Value, ValueMap } from '../../../model/value.js';
-import { membersAt } from '../object.js';
-import type { Ending } from '../process-group.js';
+import { success, type Ending } from '../ending.js';
+import { membersAt, plainAt } from '../fields.js';
 import type { Job, Runner } from '../runner.js';
 import { scriptOf } from '../script/description.js';
 import { scriptRunner } from '../script/runner.js';
@@ -28,7 +28,7 @@ export const fabricScriptRunner: Runner = {
 
 export const fabricCommandsRunner: Runner = {
   check: (operation, inputs) => {
-    const commands = plain(inputs, 'commands');
+    const commands = plainAt(inputs, 'commands');
     const isCommand = (it: Value): boolean =>
       it !== null && !isList(it) && !isMap(it) && !pythonText(it).includes('\0');
     const isFit = commands instanceof Unknown || (isList(commands) && commands.every(isCommand));
@@ -36,16 +36,12 @@ export const fabricCommandsRunner: Runner = {
     return [...checkSudo(operation, inputs), ...problems];
   },
   run: (job) => {
-    const commands = plain(job.inputs, 'commands');
+    const commands = plainAt(job.inputs, 'commands');
     const texts = isList(commands) ? commands.map(pythonText) : [];
     const options = optionsOf(job);
     return run(job, scriptOf({ ...job, ...commandsScript(texts, options.warnsOnly) }), options);
   },
 };
-
-function plain(map: ValueMap, name: string): Value {
-  return meaningOf(reveal(member(map, name) ?? null).value);
-}
 
 function invalid(operation: string, input: string, expected: string): Diagnostic {
   const message = `In ${operation}, ${input} must be ${expected}.`;
@@ -53,7 +49,7 @@ function invalid(operation: string, input: string, expected: string): Diagnostic
 }
 
 function checkSudo(operation: string, inputs: ValueMap): Diagnostic[] {
-  const value = plain(inputs, 'use_sudo');
+  const value = plainAt(inputs, 'use_sudo');
   const isFit = value === null || typeof value === 'boolean' || value instanceof Unknown;
   return isFit ? [] : [invalid(operation, 'use_sudo', 'true or false')];
 }
@@ -61,7 +57,7 @@ function checkSudo(operation: string, inputs: ValueMap): Diagnostic[] {
 /** Without what Fabric itself takes. It has no port to serve `ctx` on. */
 function scriptInputsOf(all: ValueMap): ValueMap {
   const { [sshInput]: _place, use_sudo: _sudo, ...inputs } = all;
-  if (!isMap(plain(inputs, 'process'))) return inputs;
+  if (!isMap(plainAt(inputs, 'process'))) return inputs;
   const { base_dir: _base, ctx_server_port: _port, ...process } = membersAt(inputs, 'process');
   return { ...inputs, process };
 }
@@ -74,7 +70,7 @@ function pythonBooleansIn({ process = null, ...inputs }: ValueMap): ValueMap {
 
 async function run(job: Job, script: Script, options: SshOptions): Promise<Ending> {
   const listed = (name: string): string[] => {
-    const items = plain(job.settings, name);
+    const items = plainAt(job.settings, name);
     return isList(items) ? items.map(pythonText) : [];
   };
   const hidden = listed('hidden');
@@ -85,15 +81,15 @@ async function run(job: Job, script: Script, options: SshOptions): Promise<Endin
   };
   const { visitHost } = await import('./visit.js');
   const ending = await visitHost(job, quietened, options, {
-    usesSudo: plain(job.inputs, 'use_sudo') === true,
-    baseFolder: plain(membersAt(job.inputs, 'process'), 'base_dir'),
+    usesSudo: plainAt(job.inputs, 'use_sudo') === true,
+    baseFolder: plainAt(membersAt(job.inputs, 'process'), 'base_dir'),
   });
   if (ending.kind !== 'exit' || ending.code === 0) return ending;
 
   const reason = `failed with exit code ${ending.code}`;
   if (options.warnsOnly) {
     job.log(`${job.step.key} ${reason}, which warn_only allows`, 'warning');
-    return { kind: 'exit', code: 0 };
+    return success;
   }
   const isFatal = listed('fatal_codes').includes(String(ending.code));
   return isFatal ? { kind: 'fault', reason, isRecoverable: false } : ending;

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { keeperProgram } from '../shell-programs.js';
+import { printing, quote, quotePath } from '../shell-text.js';
 import type { Disk } from '../site.js';
 import type { Session } from './session.js';
-import { printing, quote, quotePath } from './shell-text.js';
 
 /** A shell reads its input slowly, so a longer file gets a channel of its own. */
 const longestPrinted = 64 * 1024;

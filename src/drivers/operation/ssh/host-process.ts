@@ -1,8 +1,8 @@
 import { failure } from '../../../model/diagnostic.js';
+import { within } from '../deadline.js';
+import type { Ending } from '../ending.js';
 import { Lines } from '../lines.js';
-import { delayOf, type Ending } from '../process-group.js';
 import type { Script } from '../site.js';
-import { within } from './deadline.js';
 import { answerCall } from './host-ctx.js';
 import type { HostFolder } from './host-folder.js';
 import type { Session } from './session.js';
@@ -58,25 +58,18 @@ export class HostProcess {
     ]);
   }
 
-  /** The rest of the group is ended only after a timeout or a cancellation: it may hold a daemon. */
-  async ending(): Promise<Ending> {
-    const { timeout, signal } = this.#script;
-    let timer: NodeJS.Timeout | undefined;
+  /** The rest of the group is ended only when the signal fires: it may hold a daemon. */
+  async ending(signal: AbortSignal): Promise<Ending> {
     const done = new AbortController();
-    const forced = new Promise<Ending>((resolve) => {
+    const cancelled = new Promise<Ending>((resolve) => {
       const cancel = (): void => resolve({ kind: 'cancelled' });
       signal.addEventListener('abort', cancel, { signal: done.signal });
-      if (timeout === null || timeout <= 0) return;
-      timer = setTimeout(() => resolve({ kind: 'timeout' }), delayOf(timeout));
     });
-    const ending = await Promise.race([this.#ended, forced]).finally(() => {
-      clearTimeout(timer);
-      done.abort();
-    });
+    const ending = await Promise.race([this.#ended, cancelled]).finally(() => done.abort());
 
-    const isForced = ending.kind === 'timeout' || ending.kind === 'cancelled';
     const isStopped =
-      !isForced || (await within(grace + confirmation, this.#stop()).catch(() => false));
+      ending.kind !== 'cancelled' ||
+      (await within(grace + confirmation, this.#stop()).catch(() => false));
     if (!isStopped) return lost;
     await Promise.all(this.#calls);
     return ending;

@@ -1,6 +1,6 @@
 import { sshInput } from '../../../model/fabric-env.js';
-import { reveal } from '../../../model/secret.js';
-import { member, type ValueMap } from '../../../model/value.js';
+import type { ValueMap } from '../../../model/value.js';
+import { plainAt } from '../fields.js';
 import type { Runner } from '../runner.js';
 import { scriptOf } from '../script/description.js';
 import { scriptRunner } from '../script/runner.js';
@@ -12,7 +12,7 @@ export const hostScriptRunner: Runner = {
 
   async run(job) {
     const inputs = scriptInputsOf(job.inputs);
-    const baseFolder = reveal(member(job.settings, 'base_dir') ?? null).value;
+    const baseFolder = plainAt(job.settings, 'base_dir');
     const { visitHost } = await import('./visit.js');
     return visitHost(job, scriptOf({ ...job, inputs }), optionsOf(job), {
       usesSudo: false,

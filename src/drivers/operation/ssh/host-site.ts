@@ -1,8 +1,8 @@
 import type { Client } from 'ssh2';
 import { failure, messageOf, TopoplanError } from '../../../model/diagnostic.js';
-import type { Ending } from '../process-group.js';
+import { underTimeout, within } from '../deadline.js';
+import type { Ending } from '../ending.js';
 import type { Script } from '../site.js';
-import { within } from './deadline.js';
 import { HostFolder } from './host-folder.js';
 import { HostProcess } from './host-process.js';
 import { openSession, type Session, type Sudo } from './session.js';
@@ -18,7 +18,7 @@ export interface HostOptions {
 const [setUpTime, cleanUpTime] = [300, 10];
 
 /**
- * A host as a `Site`. Two shells run there as the script's user: one does the chores, and the other
+ * A host as a site. Two shells run there as the script's user: one does the chores, and the other
  * runs the script. Closing the connection afterwards ends both.
  */
 export async function runOnHost(
@@ -47,7 +47,7 @@ export async function runOnHost(
   script.onStart();
   session.send(commands);
   try {
-    return await running.ending();
+    return await underTimeout(script.timeout, script.signal, (signal) => running.ending(signal));
   } finally {
     // Where this fails the connection has gone, and the keeper removes the folder by itself.
     await within(cleanUpTime, folder.close()).catch(() => undefined);

@@ -3,7 +3,7 @@ import { operationType, runtimeProperties } from '../../../model/script-program.
 import { reveal } from '../../../model/secret.js';
 import type { StoredResource } from '../../../model/state.js';
 import { isList, isMap, type Value } from '../../../model/value.js';
-import { membersAt } from '../object.js';
+import { membersAt } from '../fields.js';
 
 /** Such as `public_ip`, `access_ip_v4`, `ipv4_address` and `public_dns`. */
 const addressName = /(^|_)(ips?|ipv[46]|address(es)?|dns|fqdn|hostname)(_|$)/;

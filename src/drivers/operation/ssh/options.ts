@@ -4,7 +4,7 @@ import * as fabric from '../../../model/fabric-env.js';
 import { pythonText } from '../../../model/python-text.js';
 import { reveal } from '../../../model/secret.js';
 import { isList, isMap, meaningOf, type Value, type ValueMap } from '../../../model/value.js';
-import { membersAt } from '../object.js';
+import { membersAt } from '../fields.js';
 import type { Job } from '../runner.js';
 import type { Login } from './login.js';
 import type { Sudo } from './session.js';

@@ -3,7 +3,7 @@ import { placeMembers, sshInput } from '../../../model/fabric-env.js';
 import { valueAt, type Path } from '../../../model/path.js';
 import { reveal } from '../../../model/secret.js';
 import type { Value, ValueMap } from '../../../model/value.js';
-import { membersAt } from '../object.js';
+import { membersAt } from '../fields.js';
 
 /** Where install operations have come to be for another host. No update could carry them there. */
 export function movedOperations(prior: ValueMap, inputs: ValueMap): Path[] {

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { Client, ClientChannel } from 'ssh2';
 import { failure, type TopoplanError } from '../../../model/diagnostic.js';
+import { quote } from '../shell-text.js';
 import { Marks, type MarkListener } from './marks.js';
-import { quote } from './shell-text.js';
 
 export interface Sudo {
   /** Root, if absent. */

@@ -1,6 +1,6 @@
+import { quote, quotePath } from '../shell-text.js';
 import type { Launch, Script } from '../site.js';
 import type { Session } from './session.js';
-import { quote, quotePath } from './shell-text.js';
 
 /**
  * The commands that run a script from its private folder. They pass on its two outputs, and put

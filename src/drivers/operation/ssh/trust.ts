@@ -5,7 +5,7 @@ import type { LocalShell } from '../local-shell.js';
 const variable = 'TOPOPLAN_ACCEPT_HOST_KEY';
 
 /** As `ssh-keygen -l` prints it. A key is `ALGORITHM BASE64`. */
-export function fingerprintOf(key: string): string {
+function fingerprintOf(key: string): string {
   const blob = Buffer.from(key.split(' ')[1] ?? '', 'base64');
   return `SHA256:${createHash('sha256').update(blob).digest('base64').replace(/=+$/, '')}`;
 }

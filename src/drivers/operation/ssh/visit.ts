@@ -1,7 +1,7 @@
 import { diagnosticsOf, TopoplanError } from '../../../model/diagnostic.js';
-import { operationOrders } from '../../../model/script-program.js';
 import type { Value } from '../../../model/value.js';
-import type { Ending } from '../process-group.js';
+import { success, type Ending } from '../ending.js';
+import { uninstalls } from '../lifecycle.js';
 import type { Job } from '../runner.js';
 import type { Script } from '../site.js';
 import { connect, type Connection } from './connection.js';
@@ -26,13 +26,12 @@ export async function visitHost(
   wishes: Wishes,
 ): Promise<Ending> {
   const { login, connectTimeout } = options;
-  const name = job.step.key.replace(/:.*/s, '');
-  const isUninstall = operationOrders.uninstall.some((it) => it === name || it === `(${name})`);
+  const isUninstall = uninstalls(job.step.key);
   const gone = (job.shell.environment[goneVariable] ?? '').toLowerCase().split(/[\s,]+/);
   const address = login.port === 22 ? knownNameOf(login) : `${login.host}:${login.port}`;
   if (isUninstall && gone.includes(address.toLowerCase())) {
     job.log(`skipping ${job.step.key}: ${goneVariable} says that ${address} is gone`, 'warning');
-    return { kind: 'exit', code: 0 };
+    return success;
   }
 
   const usual = isUninstall ? uninstallPatience : newHostPatience;

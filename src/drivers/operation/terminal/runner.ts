@@ -13,7 +13,7 @@ import { isList, isMap, Literal, type Value, type ValueMap } from '../../../mode
 import { attempting, Fault, refuse, type Attempt } from '../calls/attempt.js';
 import { joined, print } from '../calls/printing.js';
 import { contextFor, fileOf } from '../calls/surroundings.js';
-import { membersAt, membersOf } from '../object.js';
+import { membersAt, membersOf } from '../fields.js';
 import type { Runner } from '../runner.js';
 import { logIn, openShell, smartDevice, type Device } from './device.js';
 import type { Watch } from './screen.js';

@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { Fault, type Attempt } from '../calls/attempt.js';
-import { delayOf } from '../process-group.js';
+import { delayOf } from '../deadline.js';
 
 export interface Response {
   readonly question: string;
