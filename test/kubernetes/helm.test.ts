@@ -35,6 +35,13 @@ describeWith(['kubernetes'], 'a Helm release', () => {
   const listed = async (name: string): Promise<unknown> =>
     JSON.parse(await cluster().helm('list', '-A', '-o', 'json', '--filter', `^${name}$`));
 
+  it('is refused if a newer topoplan has recorded it', async () => {
+    const app = release();
+    const stored = { inputs: {}, value: {}, memo: {}, schemaVersion: 1 };
+    const upgrading = app.command((session) => session.upgrade(app.subject, stored));
+    await expect(upgrading).rejects.toThrow('A newer topoplan');
+  });
+
   it('is installed, gains no revision while unchanged, mends drift, and is uninstalled', async () => {
     const files = {
       'templates/all.yaml': [deployment, secret('stringData: {key: "s3cret-key"}')].join('---\n'),

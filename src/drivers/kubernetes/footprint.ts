@@ -2,7 +2,13 @@ import type { Footprint, ResourceObject } from '../../model/driver.js';
 import { releaseType } from '../../model/kubernetes.js';
 import type { Value, ValueMap } from '../../model/value.js';
 import { mapAt, plainAt, textAt } from './objects/fields.js';
-import { definitionKind, findName, groupKindOf, keyOf } from './objects/object-name.js';
+import {
+  definitionKind,
+  findName,
+  groupKindOf,
+  keyOf,
+  kindDefinedBy,
+} from './objects/object-name.js';
 
 /**
  * A namespace takes its objects with it, a definition its custom resources, and a release its
@@ -31,13 +37,7 @@ function ofObject(server: string, manifest: Value, namespace: Value, uid?: strin
   const itself = [`${server} object ${keyOf(name)}`, ...(uid === undefined ? [] : [`uid ${uid}`])];
   const holds = [...itself];
   if (kind === 'Namespace') holds.push(`${server} namespace ${name.name}`);
-  if (kind === definitionKind) {
-    const [defined, group] = [
-      textAt(manifest, 'spec', 'names', 'kind'),
-      textAt(manifest, 'spec', 'group'),
-    ];
-    holds.push(`${server} kind ${defined}.${group}`);
-  }
+  if (kind === definitionKind) holds.push(`${server} kind ${kindDefinedBy(manifest)}`);
   const around = [`${server} namespace ${name.namespace}`, `${server} kind ${kind}`];
   return { holds, needs: [...itself, ...around] };
 }

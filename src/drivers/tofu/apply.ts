@@ -1,13 +1,13 @@
 import { diagnosticsOf, error, hasErrors, TopoplanError } from '../../model/diagnostic.js';
 import type { Applied, ApplyRequest, StepContext, Subject } from '../../model/driver.js';
 import type { ValueMap } from '../../model/value.js';
+import { at, membersAt, plainAt } from './fields.js';
 import { planFileName } from './plan.js';
 import type { Ended } from './program.js';
 import { notesOf, parallelismOf } from './record.js';
 import { savedObjects } from './saved-objects.js';
 import type { Stage, Staging } from './session.js';
-import { membersAt } from './settings.js';
-import { at, noContents, plain } from './shown.js';
+import { noContents } from './shown.js';
 
 export async function applyModule(
   staging: Staging,
@@ -37,7 +37,7 @@ export async function applyModule(
         ? [workspace.file(planFileName(prior))]
         : ['-destroy', '-auto-approve', ...variables];
       const args = ['apply', '-json', ...parallelismOf(object.inputs), ...work];
-      return carryOut(stage, args, request, context, plain(object.inputs, 'quiet') === true);
+      return carryOut(stage, args, request, context, plainAt(object.inputs, 'quiet') === true);
     });
   } catch (thrown) {
     if (hasStarted) throw thrown;

@@ -11,8 +11,7 @@ import {
   type Value,
   type ValueMap,
 } from '../../model/value.js';
-import { membersAt } from './settings.js';
-import { at, plain } from './shown.js';
+import { at, membersAt, plainAt } from './fields.js';
 
 /** A module's resources, as those of a child module that has the node's name. */
 export function childrenOfModule({ address, action, prior, planned }: Change): ChildChange[] {
@@ -26,7 +25,7 @@ export function childrenOfModule({ address, action, prior, planned }: Change): C
 
   return keys.map((key): ChildChange => {
     const [was = null, is = null, change = null] = [had, has, changes].map((it) => member(it, key));
-    const provider = plain(is ?? change ?? was, 'provider');
+    const provider = plainAt(is ?? change ?? was, 'provider');
     const after = valuesOf(is, 'values');
     const child = {
       address: addressWithin(address.instance, parseInnerAddress(key)),
@@ -48,8 +47,8 @@ export function childrenOfModule({ address, action, prior, planned }: Change): C
       return { ...child, action: fate, before: valuesOf(was, 'values') };
     }
     if (change === null) return { ...child, action: 'no-op', before: after };
-    const actions = childrenOf(plain(change, 'actions'));
-    const previous = plain(change, 'previous_address');
+    const actions = childrenOf(plainAt(change, 'actions'));
+    const previous = plainAt(change, 'previous_address');
     return {
       ...child,
       ...(importing && { importing }),
@@ -59,7 +58,7 @@ export function childrenOfModule({ address, action, prior, planned }: Change): C
       action: actions.length > 1 ? 'replace' : (single.find((it) => it === actions[0]) ?? 'update'),
       before: valuesOf(change, 'before'),
       createFirst: actions.length > 1 && actions[0] === 'create',
-      replacePaths: childrenOf(plain(change, 'replace_paths')) as Path[],
+      replacePaths: childrenOf(plainAt(change, 'replace_paths')) as Path[],
     };
   });
 }
@@ -67,5 +66,5 @@ export function childrenOfModule({ address, action, prior, planned }: Change): C
 const single = ['no-op', 'create', 'delete', 'forget'] as const;
 
 function valuesOf(holder: Value, name: string): ValueMap | null {
-  return isMap(plain(holder, name)) ? membersAt(holder, name) : null;
+  return isMap(plainAt(holder, name)) ? membersAt(holder, name) : null;
 }

@@ -2,11 +2,11 @@ import type { Driver } from '../../model/driver.js';
 import { brokenPromises } from '../../model/equality.js';
 import { childrenOfModule } from './children.js';
 import { checkCode } from './code-checks.js';
+import { plainAt } from './fields.js';
 import type { ModuleOptions } from './options.js';
 import { cannotPlan, previewOf } from './plan.js';
 import { openSession } from './session.js';
 import { identify } from './settings.js';
-import { plain } from './shown.js';
 import { localCode } from './source.js';
 import { Workspaces } from './workspaces.js';
 
@@ -24,7 +24,7 @@ export function createModuleDriver(options: ModuleOptions): Driver {
     observed: ['data', 'outputs'],
     validate: async (_subject, inputs) => {
       const code = localCode(inputs);
-      if (code) checkCode(code, plain(inputs, 'overrides_backend') === true);
+      if (code) checkCode(code, plainAt(inputs, 'overrides_backend') === true);
       return inputs;
     },
     identify,

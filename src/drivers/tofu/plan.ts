@@ -6,10 +6,11 @@ import { keepPrior } from '../../model/ignored-changes.js';
 import { isKnown } from '../../model/secret.js';
 import { unknown, type ValueMap } from '../../model/value.js';
 import { checkCode } from './code-checks.js';
-import { declaredPart, notesOf, objectOf, parallelismOf } from './record.js';
+import { plainAt } from './fields.js';
+import { declaredPart, notesOf, objectOf, parallelismOf, schemaVersion } from './record.js';
 import { requireOpenAddresses, withVariablesConcealed } from './secrecy.js';
 import type { Staging } from './session.js';
-import { changesOutputs, outcomeOf, plain, vanishedIn } from './shown.js';
+import { changesOutputs, outcomeOf, vanishedIn } from './shown.js';
 import { localCode } from './source.js';
 
 /** The code by which a module that is sound fails to plan, as it may before what it reads exists. */
@@ -44,13 +45,13 @@ export async function planModule(
   const given = prior ? keepPrior(request.inputs, prior.inputs, ignoreChanges) : request.inputs;
   if (!isKnown(given)) {
     return {
-      object: { inputs: {}, value: previewOf(given), memo: {}, schemaVersion: 0 },
+      object: { inputs: {}, value: previewOf(given), memo: {}, schemaVersion },
       replacePaths: [],
     };
   }
   const code = await staging.codeOf(given);
   const inputs = withVariablesConcealed(given, code);
-  checkCode(code, plain(inputs, 'overrides_backend') === true);
+  checkCode(code, plainAt(inputs, 'overrides_backend') === true);
   const { state, lock } = prior ? notesOf(prior) : { state: undefined, lock: undefined };
   const notes = { state, lock, code };
   const declared = objectOf(inputs, {}, notes).value;

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { error, failure, warning, type Diagnostic } from '../../model/diagnostic.js';
 import { isDataAddress } from '../../model/module/inner-address.js';
-import { valueAt } from '../../model/path.js';
 import type { Value } from '../../model/value.js';
 import { PluginProcess, type Command } from '../../plugin/process.js';
 import { findOnPath } from '../../plugin/search-path.js';
+import { at, textAt } from './fields.js';
 import type { ModuleOptions } from './options.js';
 
 export interface Ended {
@@ -55,7 +55,7 @@ export async function runProgram(
       const event = stream === 'stdout' ? eventIn(line) : null;
       const type = textAt(event, 'type');
       if (type === 'diagnostic') {
-        const found = valueAt(event, [type]) ?? null;
+        const found = at(event, type);
         diagnostics.push(diagnosticOf(found, code));
         if (textAt(found, 'severity') === 'error') failedAt.push(textAt(found, 'address'));
       } else if (/^(apply|provision)_/.test(type)) onMessage?.(textAt(event, '@message'));
@@ -95,7 +95,7 @@ function eventIn(line: string): Value {
 
 /** It leaves out the source line and the values that the program quotes, as either may be secret. */
 function diagnosticOf(found: Value, code: string): Diagnostic {
-  const line = valueAt(found, ['range', 'start', 'line']);
+  const line = at(found, 'range', 'start', 'line');
   const place = typeof line === 'number' ? `${textAt(found, 'range', 'filename')}:${line}` : '';
   const lead = [textAt(found, 'address'), place].filter(Boolean).join(' at ');
   const message =
@@ -103,9 +103,4 @@ function diagnosticOf(found: Value, code: string): Diagnostic {
   return textAt(found, 'severity') === 'error'
     ? error(code, message)
     : warning('module-warning', message);
-}
-
-function textAt(value: Value, ...path: string[]): string {
-  const found = valueAt(value, path);
-  return typeof found === 'string' ? found : '';
 }

@@ -1,8 +1,9 @@
 import { failure } from '../../model/diagnostic.js';
 import type { ResourceObject } from '../../model/driver.js';
+import { membersAt } from './fields.js';
 import { notesOf, parallelismOf } from './record.js';
 import type { Stage } from './session.js';
-import { membersAt, type Place } from './settings.js';
+import type { Place } from './settings.js';
 
 /**
  * Refreshes a module's state. Objects that are looked for in another place than before seem gone, so

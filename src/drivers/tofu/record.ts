@@ -13,11 +13,13 @@ import {
   type Value,
   type ValueMap,
 } from '../../model/value.js';
+import { at, membersAt, plainAt, textAt } from './fields.js';
 import { pinnedIn } from './providers.js';
-import { membersAt, type Access, type Place } from './settings.js';
-import { at, plain } from './shown.js';
-import { localCode, textOf, type Code } from './source.js';
+import type { Access, Place } from './settings.js';
+import { localCode, type Code } from './source.js';
 import type { Setup } from './workspace.js';
+
+export const schemaVersion = 0;
 
 /** What state keeps of a module besides its inputs, so that it can be read and destroyed. */
 export interface Notes {
@@ -30,12 +32,12 @@ export interface Notes {
 }
 
 export function notesOf({ inputs, memo }: ResourceObject): Notes {
-  const code = localCode(inputs) ?? (JSON.parse(textOf(memo, 'code') || 'null') as Code | null);
-  const place = (plain(memo, 'place') ?? undefined) as Place | undefined;
+  const code = localCode(inputs) ?? (JSON.parse(textAt(memo, 'code') || 'null') as Code | null);
+  const place = (plainAt(memo, 'place') ?? undefined) as Place | undefined;
   return {
     place,
-    state: textOf(memo, 'state') || undefined,
-    lock: textOf(memo, 'lock') || undefined,
+    state: textAt(memo, 'state') || undefined,
+    lock: textAt(memo, 'lock') || undefined,
     code: code ?? undefined,
   };
 }
@@ -56,7 +58,7 @@ export function objectOf(
     inputs,
     value: { ...declaredPart(inputs), digest, providers: pinnedIn(lock ?? ''), ...contents },
     memo,
-    schemaVersion: 0,
+    schemaVersion,
   };
 }
 
@@ -79,15 +81,15 @@ export function setupOf(
     const provider = access.providers.map(([name, body]) => mapOf([[name, literally(body)]]));
     added.set('topoplan_providers.tf.json', formatJson({ provider }));
   }
-  const required = plain(inputs, 'required_providers', 'required_providers');
+  const required = plainAt(inputs, 'required_providers', 'required_providers');
   if (required !== null) {
-    const name = plain(inputs, 'required_providers', 'filename');
+    const name = plainAt(inputs, 'required_providers', 'filename');
     added.set(
       fileName(typeof name === 'string' ? name : 'versions.tf.json', 'required_providers'),
       formatJson({ terraform: { required_providers: required } }),
     );
   }
-  return { code, added, lock, upgrades: plain(inputs, 'upgrade') === true };
+  return { code, added, lock, upgrades: plainAt(inputs, 'upgrade') === true };
 }
 
 /** The program reads the root module's folder alone, and a path could lead out of the private one. */

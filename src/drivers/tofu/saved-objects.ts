@@ -2,7 +2,7 @@ import { sameValue } from '../../model/equality.js';
 import { parseJson } from '../../model/json.js';
 import { conceal } from '../../model/secret.js';
 import { childrenOf, mapOf, member, type Value, type ValueMap } from '../../model/value.js';
-import { at, plain } from './shown.js';
+import { at, plainAt, textAt } from './fields.js';
 
 /**
  * The objects in a state file that a running program has saved. The file does not mark all that is
@@ -17,7 +17,8 @@ export function savedObjects(state: string, held: ValueMap): ValueMap {
         const key = keyOf(resource, instance);
         const known = member(held, key);
         const id = at(instance, 'attributes', 'id');
-        if (known !== undefined && sameValue(plain(known, 'values', 'id'), id)) return [key, known];
+        if (known !== undefined && sameValue(plainAt(known, 'values', 'id'), id))
+          return [key, known];
         const provider = /provider\["([^"]+)"\]/.exec(textAt(resource, 'provider'))?.[1] ?? '';
         return [key, { provider, values: { id: marksId(instance) ? conceal(id) : id } }];
       }),
@@ -40,9 +41,4 @@ function marksId(instance: Value): boolean {
   return childrenOf(at(instance, 'sensitive_attributes')).some(
     (path) => at(childrenOf(path)[0] ?? null, 'value') === 'id',
   );
-}
-
-function textAt(value: Value, name: string): string {
-  const found = at(value, name);
-  return typeof found === 'string' ? found : '';
 }

@@ -5,7 +5,7 @@ import { readModuleFolder } from '../../model/module/folder.js';
 import { secretTexts, shortestSecret } from '../../model/redaction.js';
 import { concealAt } from '../../model/secret.js';
 import { mapMembers, type ValueMap } from '../../model/value.js';
-import { membersAt } from './settings.js';
+import { membersAt } from './fields.js';
 import type { Code } from './source.js';
 
 /** Conceals the variables that the module calls sensitive, or all of them while its code is not at hand. */
@@ -29,15 +29,10 @@ export function withOldSecretsConcealed(
 /** An address is shown everywhere, so Terraform too refuses a sensitive key. */
 export function requireOpenAddresses(addresses: readonly string[], inputs: ValueMap): void {
   const secrets = secretTexts(membersAt(inputs, 'variables'));
-  const shows = (address: string, secret: string): boolean =>
-    address.includes(secret.length < shortestSecret ? `[${JSON.stringify(secret)}]` : secret);
-  const keyed = addresses.filter((address) => address.includes('["'));
-  if (
-    !keyed.some((address) =>
-      secrets.some((secret) => shows(address.slice(address.indexOf('["')), secret)),
-    )
-  )
-    return;
+  const shows = (key: string, secret: string): boolean =>
+    key.includes(secret.length < shortestSecret ? `[${JSON.stringify(secret)}]` : secret);
+  const keys = addresses.flatMap((address) => /\[".*/s.exec(address)?.[0] ?? []);
+  if (!keys.some((key) => secrets.some((secret) => shows(key, secret)))) return;
   throw failure('secret-key', 'The module uses a secret as a key of for_each.', {
     path: ['variables'],
     hint: 'Give its instances keys that may be shown.',

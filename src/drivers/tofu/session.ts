@@ -6,14 +6,15 @@ import type { ResourceObject, Session, Subject } from '../../model/driver.js';
 import type { ValueMap } from '../../model/value.js';
 import { applyModule } from './apply.js';
 import { onOneLine } from './backend.js';
+import { at, plainAt, textAt } from './fields.js';
 import type { ModuleOptions } from './options.js';
 import { planModule } from './plan.js';
 import { readModule } from './read.js';
-import { notesOf, objectOf, setupOf, variablesOf, type Notes } from './record.js';
+import { notesOf, objectOf, schemaVersion, setupOf, variablesOf, type Notes } from './record.js';
 import { withOldSecretsConcealed } from './secrecy.js';
 import { accessOf, placeOf } from './settings.js';
-import { at, contentsOf, noContents, plain } from './shown.js';
-import { textOf, type Code } from './source.js';
+import { contentsOf, noContents } from './shown.js';
+import type { Code } from './source.js';
 import type { Workspace } from './workspace.js';
 import type { Workspaces } from './workspaces.js';
 
@@ -55,7 +56,7 @@ export function openSession(
         workspace.state.text = state;
         const file = workspace.file('variables.tfvars.json');
         await writeFile(file, variablesOf(inputs, code, isStored ? access.secretVariables : {}));
-        const files = [file, textOf(inputs, 'tfvars')].filter(Boolean);
+        const files = [file, textAt(inputs, 'tfvars')].filter(Boolean);
         const object: Stage['object'] = async (given) => {
           const contents = given ?? contentsOf(at(await workspace.show(), 'values'));
           return objectOf(inputs, withOldSecretsConcealed(contents, prior), {
@@ -84,11 +85,16 @@ export function openSession(
   };
 
   return {
-    // A checkpoint holds the module's state, and little more than the ids of what that has in it.
-    upgrade: async (subject, stored) =>
-      plain(stored.value, 'unfinished')
-        ? onStored(subject, stored, (stage) => stage.object())
-        : stored,
+    upgrade: async (subject, stored) => {
+      if (stored.schemaVersion > schemaVersion) {
+        throw failure('newer-state', 'A newer topoplan recorded this module.', {
+          hint: 'Upgrade topoplan.',
+        });
+      }
+      // A checkpoint holds the module's state, and little more than the ids of what that has in it.
+      const isCheckpoint = plainAt(stored.value, 'unfinished') === true;
+      return isCheckpoint ? onStored(subject, stored, (stage) => stage.object()) : stored;
+    },
     read: (subject, prior) => onStored(subject, prior, (stage) => readModule(stage, prior, place)),
     lookUp: async () => {
       throw failure('unsupported', 'A module is not a data source.');

@@ -2,12 +2,10 @@ import { failure } from '../../model/diagnostic.js';
 import { sha256 } from '../../model/digest.js';
 import { canonicalText } from '../../model/equality.js';
 import { namesPlace } from '../../model/module/names.js';
-import { valueAt } from '../../model/path.js';
 import { pythonJson } from '../../model/python-json.js';
 import { reveal } from '../../model/secret.js';
 import {
   childrenOf,
-  isMap,
   Literal,
   mapMembers,
   mapOf,
@@ -15,6 +13,7 @@ import {
   type Value,
   type ValueMap,
 } from '../../model/value.js';
+import { membersAt, plainAt } from './fields.js';
 
 /** How a module reaches its cloud. Secrets are in the clear here. */
 export interface Access {
@@ -86,18 +85,12 @@ export function accessOf(concealed: ValueMap): Access {
 
 function providersOf(settings: ValueMap): [string, ValueMap][] {
   return childrenOf(member(settings, 'providers') ?? null).map((provider, index) => {
-    const name = reveal(valueAt(provider, ['name']) ?? null).value;
+    const name = plainAt(provider, 'name');
     if (typeof name === 'string') return [name.replaceAll('"', ''), membersAt(provider, 'options')];
     throw failure('invalid-property', 'A provider needs a name that is known at plan.', {
       path: ['providers', index],
     });
   });
-}
-
-/** Each member is secret if the whole is. */
-export function membersAt(value: Value, key: string): ValueMap {
-  const plain = reveal(valueAt(value, [key]) ?? null).value;
-  return isMap(plain) ? mapMembers(plain, (_, name) => valueAt(value, [key, name]) ?? null) : {};
 }
 
 function variableText(value: Value): string {

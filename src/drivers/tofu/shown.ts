@@ -1,6 +1,5 @@
 import { withUnknowns } from '../../formats/foreign/masks.js';
-import { valueAt } from '../../model/path.js';
-import { conceal, holdsSecret, reveal } from '../../model/secret.js';
+import { conceal, holdsSecret } from '../../model/secret.js';
 import {
   childrenOf,
   mapMembers,
@@ -9,7 +8,7 @@ import {
   type Value,
   type ValueMap,
 } from '../../model/value.js';
-import { membersAt } from './settings.js';
+import { at, membersAt, plainAt } from './fields.js';
 
 /** What a module holds: outputs by name, and `{provider, values}` by address. */
 export type Contents = {
@@ -26,14 +25,14 @@ export function contentsOf(values: Value): Contents {
   const ofMode = (mode: string): ValueMap =>
     mapOf(
       resources
-        .filter((it) => plain(it, 'mode') === mode)
+        .filter((it) => plainAt(it, 'mode') === mode)
         .map((it) => [
           keyOf(it, 'deposed_key'),
-          { provider: plain(it, 'provider_name'), values: at(it, 'values') },
+          { provider: plainAt(it, 'provider_name'), values: at(it, 'values') },
         ]),
     );
   const outputs = mapMembers(membersAt(values, 'outputs'), (output) =>
-    outputOf(at(output, 'value'), plain(output, 'type'), plain(output, 'sensitive') === true),
+    outputOf(at(output, 'value'), plainAt(output, 'type'), plainAt(output, 'sensitive') === true),
   );
   return { outputs, objects: ofMode('managed'), data: ofMode('data') };
 }
@@ -41,28 +40,31 @@ export function contentsOf(values: Value): Contents {
 /** What a plan will leave, with each thing that it does on the way, by address. */
 export function outcomeOf(plan: ValueMap): Contents & { readonly changes: ValueMap } {
   const all = childrenOf(at(plan, 'resource_changes'));
-  const managed = all.filter((it) => plain(it, 'mode') === 'managed');
+  const managed = all.filter((it) => plainAt(it, 'mode') === 'managed');
   const left = (changes: readonly Value[]): ValueMap =>
     mapOf(
       changes
         .filter((it) => !['delete', 'forget'].includes(actionsOf(at(it, 'change'))))
         .map((it) => [
           keyOf(it, 'deposed'),
-          { provider: plain(it, 'provider_name'), values: afterOf(at(it, 'change')) },
+          { provider: plainAt(it, 'provider_name'), values: afterOf(at(it, 'change')) },
         ]),
     );
   const outputs = Object.entries(membersAt(plan, 'output_changes'))
     .filter(([, change]) => actionsOf(change) !== 'delete')
     .map(([name, change]) => {
       const planned = at(plan, 'planned_values', 'outputs', name);
-      const type = plain(planned, 'type') ?? unknown;
-      return [name, outputOf(afterOf(change), type, plain(planned, 'sensitive') === true)] as const;
+      const type = plainAt(planned, 'type') ?? unknown;
+      return [
+        name,
+        outputOf(afterOf(change), type, plainAt(planned, 'sensitive') === true),
+      ] as const;
     });
   const { data } = contentsOf(at(plan, 'prior_state', 'values'));
   return {
     outputs: mapOf(outputs),
     objects: left(managed),
-    data: { ...data, ...left(all.filter((it) => plain(it, 'mode') === 'data')) },
+    data: { ...data, ...left(all.filter((it) => plainAt(it, 'mode') === 'data')) },
     changes: mapOf(managed.filter(isEventful).map((it) => [keyOf(it, 'deposed'), changeOf(it)])),
   };
 }
@@ -74,7 +76,7 @@ export function changesOutputs(plan: ValueMap): boolean {
 /** The addresses of the objects that the plan's own refresh has found gone. */
 export function vanishedIn(plan: ValueMap): string[] {
   return childrenOf(at(plan, 'resource_drift'))
-    .filter((it) => plain(it, 'mode') === 'managed' && actionsOf(at(it, 'change')) === 'delete')
+    .filter((it) => plainAt(it, 'mode') === 'managed' && actionsOf(at(it, 'change')) === 'delete')
     .map((it) => keyOf(it, 'deposed'));
 }
 
@@ -85,11 +87,11 @@ function isEventful(it: Value): boolean {
 
 function changeOf(it: Value): ValueMap {
   return {
-    actions: plain(it, 'change', 'actions'),
-    provider: plain(it, 'provider_name'),
+    actions: plainAt(it, 'change', 'actions'),
+    provider: plainAt(it, 'provider_name'),
     before: at(it, 'change', 'before'),
-    replace_paths: plain(it, 'change', 'replace_paths') ?? [],
-    previous_address: plain(it, 'previous_address'),
+    replace_paths: plainAt(it, 'change', 'replace_paths') ?? [],
+    previous_address: plainAt(it, 'previous_address'),
     importing: at(it, 'change', 'importing'),
   };
 }
@@ -100,11 +102,11 @@ function outputOf(value: Value, type: Value, sensitive: boolean): ValueMap {
 }
 
 function afterOf(change: Value): Value {
-  return withUnknowns(at(change, 'after'), plain(change, 'after_unknown'));
+  return withUnknowns(at(change, 'after'), plainAt(change, 'after_unknown'));
 }
 
 function actionsOf(change: Value): string {
-  return childrenOf(plain(change, 'actions'))
+  return childrenOf(plainAt(change, 'actions'))
     .filter((it) => typeof it === 'string')
     .join();
 }
@@ -117,16 +119,8 @@ function resourcesIn(module: Value): Value[] {
 }
 
 function keyOf(resource: Value, deposedKey: string): string {
-  const [address, deposed] = [plain(resource, 'address'), plain(resource, deposedKey)];
+  const [address, deposed] = [plainAt(resource, 'address'), plainAt(resource, deposedKey)];
   if (typeof address !== 'string')
     throw new Error('The program has shown a resource with no address.');
   return typeof deposed === 'string' ? `${address} (deposed ${deposed})` : address;
-}
-
-export function at(value: Value, ...path: string[]): Value {
-  return valueAt(value, path) ?? null;
-}
-
-export function plain(value: Value, ...path: string[]): Value {
-  return reveal(at(value, ...path)).value;
 }

@@ -4,36 +4,31 @@ import { failure, messageOf, TopoplanError } from '../../model/diagnostic.js';
 import type { FileTree } from '../../model/files.js';
 import { folderPath } from '../../model/module/folder.js';
 import { parseLocation, type ModuleLocation } from '../../model/module/location.js';
-import { reveal } from '../../model/secret.js';
 import { mapOf, member, type ValueMap } from '../../model/value.js';
 import { downloadFailure, downloadFile, isLoopback } from '../../plugin/download.js';
 import { extract } from '../../plugin/extraction.js';
 import { readTree } from '../../plugin/file-tree.js';
 import { withPrivateFolder } from '../../plugin/private-folder.js';
+import { textAt } from './fields.js';
 import type { ModuleOptions } from './options.js';
 import { runProgram, success } from './program.js';
 
 /** A module's files, and the folder among them that is its root. */
 export type Code = { readonly files: FileTree; readonly directory: string };
 
-export function textOf(inputs: ValueMap, name: string): string {
-  const { value } = reveal(member(inputs, name) ?? null);
-  return typeof value === 'string' ? value : '';
-}
-
 /** The code of a module that is a folder of the blueprint's, which needs no fetching. */
 export function localCode(inputs: ValueMap): Code | undefined {
-  const files = JSON.parse(textOf(inputs, 'files') || 'null') as FileTree | null;
+  const files = JSON.parse(textAt(inputs, 'files') || 'null') as FileTree | null;
   if (!files || Object.hasOwn(files, '')) return undefined;
-  return { files, directory: folderPath(textOf(inputs, 'base'), textOf(inputs, 'source_path')) };
+  return { files, directory: folderPath(textAt(inputs, 'base'), textAt(inputs, 'source_path')) };
 }
 
 /** Unpacks, downloads or clones it, as it is now. */
 export function fetchCode(inputs: ValueMap, options: ModuleOptions): Promise<Code> {
-  const location = parseLocation(textOf(inputs, 'source'));
+  const location = parseLocation(textAt(inputs, 'source'));
   const path = folderPath(
     location.kind === 'git' ? location.folder : '',
-    textOf(inputs, 'source_path'),
+    textAt(inputs, 'source_path'),
   );
   return withPrivateFolder('source', async (scratch) => {
     const folder = join(scratch, 'module');
@@ -57,7 +52,7 @@ async function archiveOf(
     /\.(tar|tgz|gz|bz2|xz)$/i.exec(name)?.[0].replace('.', 'source.') ?? 'source.zip',
   );
   if (location.kind === 'path') {
-    const { '': content = '' } = JSON.parse(textOf(inputs, 'files')) as FileTree;
+    const { '': content = '' } = JSON.parse(textAt(inputs, 'files')) as FileTree;
     await writeFile(file, content, 'base64');
     return file;
   }
@@ -89,7 +84,7 @@ async function clone(
   folder: string,
   options: ModuleOptions,
 ): Promise<void> {
-  const nearby = textOf(inputs, 'repository');
+  const nearby = textAt(inputs, 'repository');
   const isLocal =
     nearby !== '' || url.startsWith('file:') || (URL.canParse(url) && isLoopback(new URL(url)));
   if (options.offline && !isLocal) throw whileOffline();
@@ -124,7 +119,7 @@ async function clone(
 }
 
 function authorizationOf(inputs: ValueMap): string | undefined {
-  const login = `${textOf(inputs, 'username')}:${textOf(inputs, 'password')}`;
+  const login = `${textAt(inputs, 'username')}:${textAt(inputs, 'password')}`;
   return login === ':' ? undefined : `Basic ${Buffer.from(login).toString('base64')}`;
 }
 

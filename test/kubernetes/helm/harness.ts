@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 import { createKubernetesDriver } from '../../../src/drivers/kubernetes/driver.js';
-import type { ReleaseOptions } from '../../../src/drivers/kubernetes/helm/releases.js';
+import type { ReleaseOptions } from '../../../src/drivers/kubernetes/helm/options.js';
 import { concealEchoes, keepSecrets } from '../../../src/engine/secrecy.js';
 import { hasErrors, TopoplanError, type Diagnostic } from '../../../src/model/diagnostic.js';
 import type {

@@ -18,7 +18,7 @@ function flagOf(value: unknown): unknown {
 
 export const text = v.pipe(v.unknown(), v.transform(textOf), v.string('must be text'));
 export const flag = v.pipe(v.unknown(), v.transform(flagOf), v.boolean('must be true or false'));
-export const anyMap = v.custom<Record<string, unknown>>(isMap, 'must be a map');
+const anyMap = v.custom<Record<string, unknown>>(isMap, 'must be a map');
 
 /** Null and the empty text mean the same as absence, as they do to kubectl. */
 export function optional<T extends v.GenericSchema>(schema: T) {

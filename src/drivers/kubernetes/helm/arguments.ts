@@ -10,7 +10,7 @@ export function upgradeArguments(
   before: Revision | undefined,
   { major, helmWaits }: { readonly major: number; readonly helmWaits: boolean },
 ): string[] {
-  const flags = new Map([['timeout', [`${timeoutOf(inputs)}s`]], ...flagsOf(inputs)]);
+  const flags = flagsWithTimeout(inputs);
   if (!helmWaits) flags.delete('wait');
   // Helm 4 replaces objects only when it applies on the client's side.
   if (major >= 4 && isOn(flags, 'force', 'force-replace') && !flags.has('server-side')) {
@@ -28,6 +28,9 @@ export function upgradeArguments(
 }
 
 export function uninstallArguments(inputs: ValueMap, major: number): string[] {
-  const flags = new Map([['timeout', [`${timeoutOf(inputs)}s`]], ...flagsOf(inputs)]);
-  return argumentsOf(flags, flagsFor.uninstall, major);
+  return argumentsOf(flagsWithTimeout(inputs), flagsFor.uninstall, major);
+}
+
+function flagsWithTimeout(inputs: ValueMap): Map<string, readonly string[]> {
+  return new Map([['timeout', [`${timeoutOf(inputs)}s`]], ...flagsOf(inputs)]);
 }

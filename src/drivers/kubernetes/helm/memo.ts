@@ -6,6 +6,8 @@ import { mapMembers, type Value, type ValueMap } from '../../../model/value.js';
 import { listAt, mapAt, plainAt, textAt } from '../objects/fields.js';
 import type { Revision } from './storage.js';
 
+export const schemaVersion = 0;
+
 /** What topoplan itself last installed. */
 export type Installed = {
   /** What `contentOf` gave for that revision. */

@@ -6,6 +6,7 @@ import { conceal, concealAt, holdsSecret, reveal } from '../../../model/secret.j
 import { mapOf, member, Secret, type Value } from '../../../model/value.js';
 import { mapAt, plainAt } from '../objects/fields.js';
 import { groupKindOf } from '../objects/object-name.js';
+import { isPreexisting, withoutManagers } from '../objects/record.js';
 import { concealLike, decodedTexts } from '../objects/secret-data.js';
 import { concealUnlike } from './derivation.js';
 import { viewOf, withDrift } from './drift.js';
@@ -44,9 +45,8 @@ export function observe(
     if (!sameValue(before, now)) isSettled = false;
     const model = concealAt(manifest, member(derived?.paths ?? {}, key) ?? []);
     objects.set(key, concealLike(withDrift(manifest, before, now), model));
-    const { managedFields: _, ...metadata } = mapAt(found, 'metadata');
     // The server copies some fields into others, as a port into `targetPort`.
-    live.set(key, hiderOf(secretTexts(model))(concealLike({ ...found, metadata }, model)));
+    live.set(key, hiderOf(secretTexts(model))(concealLike(withoutManagers(found), model)));
   }
 
   const release = releaseNameOf(last.inputs);
@@ -70,7 +70,7 @@ export function observe(
     chart: own?.chart ?? { name: name ?? null, version: version ?? null, digest: null },
     values,
     objects: guard(mapOf(objects)),
-    preexisting: plainAt(last.value, 'preexisting') === true || isSupplanted(last, revision),
+    preexisting: isPreexisting(last) || isSupplanted(last, revision),
     status: { ...status, hooks: guard(status['hooks'] ?? []), config: values },
     live: guard(mapOf(live)),
   };

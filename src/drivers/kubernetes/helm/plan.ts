@@ -8,7 +8,7 @@ import { unknown, Unknown, type ValueMap } from '../../../model/value.js';
 import { plainAt, textAt } from '../objects/fields.js';
 import type { Cluster } from './cluster.js';
 import { isImported, isLocal, releaseNameOf } from './inputs.js';
-import { readMemo, writeMemo } from './memo.js';
+import { readMemo, schemaVersion, writeMemo } from './memo.js';
 import { objectsAfter } from './planned-objects.js';
 import { render, type Rendering } from './render.js';
 import { chosenSource, hasSameChart, isCurrent } from './sameness.js';
@@ -61,7 +61,7 @@ export async function planRelease(
     const value = { ...previewRelease(inputs), ...known };
     const memo = writeMemo({ installed: null, derived: null, unwatched, isSettled: false });
     return {
-      object: { inputs: stored, value, memo, schemaVersion: 0 },
+      object: { inputs: stored, value, memo, schemaVersion },
       replacePaths,
     };
   };

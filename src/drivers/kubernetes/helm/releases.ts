@@ -14,8 +14,6 @@ import { previewRelease } from './plan.js';
 import { openSession } from './session.js';
 import { validateRelease } from './validation.js';
 
-export type { ReleaseOptions };
-
 /** The part of the Kubernetes driver that makes `helm_release`. */
 export interface Releases extends Required<
   Pick<Driver, 'validate' | 'preview' | 'brokenPromises' | 'children' | 'close'>

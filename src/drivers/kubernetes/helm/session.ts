@@ -6,6 +6,7 @@ import { applyRelease } from './apply.js';
 import type { Cluster } from './cluster.js';
 import { describeRelease, releaseNameOf } from './inputs.js';
 import { readMembers } from './members.js';
+import { schemaVersion } from './memo.js';
 import { observe } from './observation.js';
 import { planRelease } from './plan.js';
 import { readRevision, wayOut } from './storage.js';
@@ -23,12 +24,17 @@ export function openSession(cluster: Cluster): Required<Session> {
     return observe(last, revision, await readMembers(cluster.objects, revision, release.namespace));
   };
   const find = async (inputs: ValueMap, preexisting: boolean): Promise<ResourceObject> => {
-    const found = await read({ inputs, value: { preexisting }, memo: {}, schemaVersion: 0 });
+    const found = await read({ inputs, value: { preexisting }, memo: {}, schemaVersion });
     if (found) return found;
     throw missing(inputs);
   };
   return {
-    upgrade: async (_, stored) => stored,
+    upgrade: async (_, stored) => {
+      if (stored.schemaVersion <= schemaVersion) return stored;
+      throw failure('newer-state', 'A newer topoplan recorded this release.', {
+        hint: 'Upgrade topoplan.',
+      });
+    },
     read: ({ warn }, prior) => read(prior, warn),
     lookUp: (_, inputs) => find(inputs, true),
     import: async (subject, id) => {

@@ -4,6 +4,7 @@ import { parseJson } from '../../../model/json.js';
 import { isMap, type Value, type ValueMap } from '../../../model/value.js';
 import type { ApiRequest, ApiServer } from '../connection/api-server.js';
 import { listAt, numberAt, textAt } from '../objects/fields.js';
+import { causeOf } from '../objects/refusal.js';
 import { parseObjects, type ChartObject } from './documents.js';
 import { describeRelease, type ReleaseName } from './inputs.js';
 
@@ -25,9 +26,9 @@ export async function readRevision(
   const unreadable = (reason: string) =>
     failure('unreadable-release', `The ${describeRelease(release)} cannot be read: ${reason}`);
   const get = async (request: Omit<ApiRequest, 'method'>): Promise<Value> => {
-    const { status, body } = await server.send({ method: 'GET', ...request });
-    if (status !== 200) throw unreadable(textAt(body, 'message') ?? `HTTP status ${status}`);
-    return body;
+    const response = await server.send({ method: 'GET', ...request });
+    if (response.status !== 200) throw unreadable(causeOf(response));
+    return response.body;
   };
   const path = `/api/v1/namespaces/${encodeURIComponent(release.namespace)}/secrets`;
   const query = { labelSelector: `owner=helm,name=${release.name}` };

@@ -1,6 +1,6 @@
 import { diagnosticsOf, type Diagnostic } from '../../../model/diagnostic.js';
 import type { Applied, ResourceObject, StepContext, Subject } from '../../../model/driver.js';
-import { plainAt } from '../objects/fields.js';
+import { isPreexisting } from '../objects/record.js';
 import { uninstallArguments } from './arguments.js';
 import { withHelm, type Cluster } from './cluster.js';
 import { isOn } from './flags.js';
@@ -20,7 +20,7 @@ export async function uninstallRelease(
   const { inputs } = prior;
   const release = releaseNameOf(inputs);
   const diagnostics: Diagnostic[] = [];
-  if (plainAt(prior.value, 'preexisting') === true) return { object: null, diagnostics };
+  if (isPreexisting(prior)) return { object: null, diagnostics };
   let before: Revision | undefined;
   try {
     before = await readRevision(cluster.server, release);

@@ -1,5 +1,5 @@
 import { failure } from '../../../model/diagnostic.js';
-import { isList, isMap, type Value, type ValueMap } from '../../../model/value.js';
+import { isList, isMap, type ValueMap } from '../../../model/value.js';
 import type { ApiResponse, ApiServer, ServedKind } from '../connection/api-server.js';
 import { textAt } from './fields.js';
 import {
@@ -9,10 +9,10 @@ import {
   groupKindOf,
   groupOf,
   keyOf,
-  nameOf,
   objectPath,
   type ObjectName,
 } from './object-name.js';
+import { causeOf } from './refusal.js';
 
 const pageSize = 500;
 /** How many objects are fetched one by one before the first page is, and before each further one. */
@@ -40,14 +40,6 @@ export class LiveObjects {
   }
 
   /** Null when there is none. One that is being deleted is still found. */
-  find(
-    manifest: Value,
-    defaultNamespace: string,
-    options?: { readonly isFresh?: boolean },
-  ): Promise<ValueMap | null> {
-    return this.named(nameOf(manifest, defaultNamespace), options?.isFresh);
-  }
-
   async named(name: ObjectName, isFresh = false): Promise<ValueMap | null> {
     const served = await this.servedKind(name, isFresh);
     if (!served) return null;
@@ -134,13 +126,15 @@ export class LiveObjects {
       const other = await this.servedKind(name);
       return other ? this.#get(other, name) : null;
     }
-    const cause = textAt(response.body, 'message') ?? `HTTP status ${response.status}`;
-    throw failure('kubernetes-refused', `${describeName(name)} cannot be read: ${cause}`);
+    throw failure(
+      'kubernetes-refused',
+      `${describeName(name)} cannot be read: ${causeOf(response)}`,
+    );
   }
 }
 
 /** A proxy, or a path that is not served, answers 404 too, but names no object. */
-export function isNotFound({ status, body }: ApiResponse): boolean {
+function isNotFound({ status, body }: ApiResponse): boolean {
   return (
     status === 404 && textAt(body, 'reason') === 'NotFound' && !!textAt(body, 'details', 'name')
   );

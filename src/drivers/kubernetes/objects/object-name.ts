@@ -59,6 +59,11 @@ export function groupKindOf(manifest: Value): string {
 
 export const definitionKind = 'CustomResourceDefinition.apiextensions.k8s.io';
 
+/** The kind that a definition adds, as `groupKindOf` names it. */
+export function kindDefinedBy(definition: Value): string {
+  return `${textAt(definition, 'spec', 'names', 'kind')}.${textAt(definition, 'spec', 'group')}`;
+}
+
 /** No definition can add a kind to such a group. A custom group has a dot in its name. */
 export function isBuiltIn(apiVersion: string): boolean {
   const group = groupOf(apiVersion);

@@ -2,8 +2,8 @@ import type { ResourceObject } from '../../../model/driver.js';
 import type { ManifestValue } from '../../../model/kubernetes.js';
 import { startsWithPath, type Path } from '../../../model/path.js';
 import { reveal } from '../../../model/secret.js';
-import { isMap, mapOf, unknown, type Value, type ValueMap } from '../../../model/value.js';
-import { listAt, plainAt, textAt } from './fields.js';
+import { unknown, type Value, type ValueMap } from '../../../model/value.js';
+import { listAt, mapAt, plainAt, textAt } from './fields.js';
 import { knownManifest, placedManifest } from './inputs.js';
 import { project } from './projection.js';
 import { concealLike } from './secret-data.js';
@@ -91,14 +91,17 @@ export function liveValue(
   preexisting: boolean,
   manager: string,
 ): ManifestValue<Value> {
-  const metadata = isMap(live['metadata']) ? live['metadata'] : {};
-  const kept = Object.entries(metadata).filter(([key]) => key !== 'managedFields');
   return {
     manifest: project(live, knownManifest(inputs), manager),
-    uid: metadata['uid'] ?? null,
+    uid: plainAt(live, 'metadata', 'uid'),
     preexisting,
-    object: { ...live, metadata: mapOf(kept) },
+    object: withoutManagers(live),
   };
+}
+
+export function withoutManagers(live: ValueMap): ValueMap {
+  const { managedFields: _, ...metadata } = mapAt(live, 'metadata');
+  return { ...live, metadata };
 }
 
 export function hasManager(live: ValueMap, manager: string): boolean {

@@ -6,10 +6,9 @@ import type { ApiServer } from '../connection/api-server.js';
 import type { Cluster } from './cluster.js';
 import { deleteObject } from './deletion.js';
 import { DryRuns } from './dry-runs.js';
-import { textAt } from './fields.js';
 import { knownManifest, targetOf } from './inputs.js';
 import type { LiveObjects } from './live-objects.js';
-import { definitionKind, groupKindOf } from './object-name.js';
+import { definitionKind, groupKindOf, kindDefinedBy } from './object-name.js';
 import { planCreation } from './plan-create.js';
 import { planUpdate } from './plan-update.js';
 import { awaitReady } from './readiness.js';
@@ -46,11 +45,7 @@ export function openManifests(
         : { object: await planCreation(cluster, dryRuns, subject, request), replacePaths: [] };
       const manifest = request.inputs['manifest'] ?? null;
       if (groupKindOf(manifest) === definitionKind && !isKnown(planned.object.value)) {
-        const [kind, group] = [
-          textAt(manifest, 'spec', 'names', 'kind'),
-          textAt(manifest, 'spec', 'group'),
-        ];
-        cluster.redefinedKinds.add(`${kind}.${group}`);
+        cluster.redefinedKinds.add(kindDefinedBy(manifest));
       }
       return planned;
     },
