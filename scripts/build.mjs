@@ -1,10 +1,10 @@
 // Builds dist/: the command, the library and the analyzer kit as chunks, and their types.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 
 const root = join(import.meta.dirname, '..');
 const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -24,7 +24,6 @@ const shared = {
 await build({
   ...shared,
   entryPoints: {
-    topoplan: 'src/cli/launcher.ts',
     index: 'src/api/index.ts',
     analyzer: 'src/policy/kit/index.ts',
     'analyzer-worker': 'src/policy/module/worker.ts',
@@ -50,27 +49,37 @@ await build({
   logLevel: 'warning',
 });
 
-// The command is one function, whose modules still start on demand. `cli/launcher.ts` runs it.
-const command = join(root, 'dist', 'command.js');
-const { metafile } = await build({
+// The command is chunks too, each made a function that `cli/launcher.ts` runs.
+await build({ ...shared, entryPoints: ['src/cli/launcher.ts'], outfile: 'dist/topoplan.cjs', format: 'cjs' });
+const command = join(root, 'dist', 'command');
+const bytecode = join(command, `${process.platform}-${process.arch}-${process.version}`);
+const { metafile, outputFiles } = await build({
   ...shared,
   entryPoints: ['src/cli/main.ts'],
-  outfile: command,
-  format: 'cjs',
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.url': 'launcherUrl' },
-  banner: { js: "(function (require, launcherUrl) { 'use strict';" },
-  footer: { js: '})' },
+  outdir: command,
+  splitting: true,
+  format: 'esm',
   metafile: true,
+  write: false,
 });
+mkdirSync(bytecode, { recursive: true });
+const asFunction = {
+  format: 'cjs',
+  platform: 'neutral',
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'launcherFile' },
+  banner: "(function (require, module, launcherFile) { 'use strict';",
+  footer: '})',
+};
+const chunks = await Promise.all(outputFiles.map(({ text }) => transform(text, asFunction)));
 setFlagsFromString('--no-lazy');
-const script = new Script(readFileSync(command, 'utf8'));
+const scripts = chunks.map(({ code }) => new Script(code));
 // Bytecode is taken only by an engine that has the flags under which it was saved.
 setFlagsFromString('--lazy');
-writeFileSync(
-  `${command}.${process.platform}-${process.arch}-${process.version}`,
-  script.createCachedData(),
-);
+for (const [index, { path }] of outputFiles.entries()) {
+  writeFileSync(path, chunks[index].code);
+  writeFileSync(join(bytecode, basename(path)), scripts[index].createCachedData());
+}
 
 const bundled = new Set(
   Object.keys(metafile.inputs).flatMap(

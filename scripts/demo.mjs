@@ -9,7 +9,7 @@ const state = mkdtempSync(join(tmpdir(), 'topoplan-demo-'));
 
 function topoplan(words, stdout = 'inherit') {
   console.log(`\n$ topoplan ${words.join(' ')}`);
-  return execFileSync(process.execPath, [join(root, 'dist', 'topoplan.js'), ...words], {
+  return execFileSync(process.execPath, [join(root, 'dist', 'topoplan.cjs'), ...words], {
     cwd: join(root, 'examples', 'web-server'),
     env: { ...process.env, TOPOPLAN_STATE: state },
     stdio: ['ignore', stdout, 'inherit'],

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { prefixOf } from '../program-cache.mjs';
 import { time } from './timing.mjs';
 
-export const command = join(import.meta.dirname, '..', '..', 'dist', 'topoplan.js');
+export const command = join(import.meta.dirname, '..', '..', 'dist', 'topoplan.cjs');
 export const pluginDir = join(prefixOf('providers'), 'plugins');
 
 /** Nothing else is inherited: `NODE_EXTRA_CA_CERTS`, for one, triples the time of Node's start. */

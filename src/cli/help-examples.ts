@@ -39,8 +39,8 @@ export const helpExamples: Readonly<Record<string, readonly string[]>> = {
   types: ['topoplan types cloudify.nodes.aws.ec2.Vpc'],
   schema: ['topoplan schema > blueprint.schema.json'],
   completion: [
-    'topoplan completion bash > ~/.local/share/bash-completion/completions/topoplan',
-    'topoplan completion zsh > "${fpath[1]}/_topoplan"',
-    'topoplan completion fish > ~/.config/fish/completions/topoplan.fish',
+    'source <(topoplan completion bash)   # in ~/.bashrc',
+    'source <(topoplan completion zsh)    # in ~/.zshrc, after compinit',
+    'topoplan completion fish | source    # in ~/.config/fish/config.fish',
   ],
 };

@@ -3,7 +3,6 @@ import { exitCodes } from './exit-codes.js';
 import { pointersFor } from './pointers.js';
 import { createProgram } from './program.js';
 import { Terminal } from './terminal.js';
-import { tuneForShortRuns } from './tuning.js';
 
 // A reader that goes away, such as `head`, must not end a run between an effect and its record.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
@@ -17,6 +16,6 @@ if (words[0] === '__complete') {
   new Terminal({ color: !words.some((word) => word.endsWith('-no-color')) }).report(pointers);
   process.exitCode = exitCodes.error;
 } else {
-  tuneForShortRuns();
-  void program.parseAsync();
+  // The parser's own `help` knows no command below another.
+  void program.parseAsync(words[0] === 'help' ? [...words.slice(1), '--help'] : words, { from: 'user' });
 }

@@ -22,6 +22,8 @@ const flagPointers = new Map([
   ['backend', 'Use --state, or "state" in topoplan.yaml.'],
   ['backend-config', 'Use --state, or "state" in topoplan.yaml.'],
   ['migrate-state', 'Use "topoplan state export", then "topoplan state import".'],
+  ['v', 'Use --version. There is no verbose mode: "topoplan history REVISION" has the logs.'],
+  ['b', 'Give the blueprint by its file or folder, and name the deployment with -d.'],
   ['blueprint-id', 'Give the blueprint by its file or folder.'],
   ['deployment-id', 'Use -d NAME.'],
 ]);
@@ -54,6 +56,8 @@ const commandPointers = new Map([
   ['secrets update', 'Use "topoplan secrets set NAME".'],
   ['secrets delete', 'Use "topoplan secrets rm NAME".'],
   ['secrets get', 'A stored secret is never printed. "topoplan secrets list" gives the names.'],
+  ['version', 'Use "topoplan --version".'],
+  ['fmt', 'Blueprints are YAML, so any formatter of YAML will do.'],
   ['refresh', drift],
   ['taint', 'Use "topoplan apply --replace ADDRESS".'],
   ['force-unlock', 'Use "topoplan unlock ID".'],
@@ -81,7 +85,7 @@ export function pointersFor(program: Command, words: readonly string[]): Diagnos
   }
   const ours = new Set(['--help', ...optionsOf(command).map(({ long }) => long)]);
   return flags.flatMap((word) => {
-    const [flag = '', name = ''] = /^--?([a-z][a-z-]+)(?==|$)/.exec(word) ?? [];
+    const [flag = '', name = ''] = /^--?([a-z][a-z-]*)(?==|$)/.exec(word) ?? [];
     if (ours.has(flag)) return [];
     const hint = ours.has(`--${name}`)
       ? `Write it with two dashes: --${name}`

@@ -3,21 +3,19 @@ import { diagnosticsOf, failure, messageOf, TopoplanError, warning } from '../mo
 import { sameValue } from '../model/equality.js';
 import type { Scope } from '../model/evaluation.js';
 import { appendTo, reachable } from '../model/graph.js';
-import { isEffective, type Change, type Reason } from '../model/plan.js';
+import { isEffective, type Change } from '../model/plan.js';
 import type { Resource } from '../model/resource.js';
 import { isKnown } from '../model/secret.js';
-import { objectKey, type StoredResource } from '../model/state.js';
+import type { StoredResource } from '../model/state.js';
 import { unknown } from '../model/value.js';
-import { blankChange } from './change.js';
-import { isOwned } from './claims.js';
-import { requireSamePlace, type Link } from './connections.js';
+import type { Link } from './connections.js';
 import { holdIfOnlyEdited, underFocus } from './holding.js';
+import { planLookUp, planManaged, type Upstream } from './plan-resource.js';
 import { defer, noteSetback, type Planning } from './planning.js';
-import { inputsOf, lookUp, preview, propose, type Case } from './proposal.js';
+import { inputsOf, type Case } from './proposal.js';
 import { isWrittenBy } from './refresh.js';
 import { driverOf, laneOf, subjectOf } from './run.js';
 import { scopeOver, type Readable } from './scope.js';
-import { concealsMore } from './secrecy.js';
 import { clusterIsUnreachable } from './unreachable.js';
 import { walk } from './walk.js';
 
@@ -28,8 +26,8 @@ export class DeclaredPlanner {
   /** Reads values as they will be after apply. */
   scope: Scope;
   readonly #planning: Planning;
+  readonly #upstream: Upstream;
   readonly #amenders = new Map<string, string[]>();
-  /** The resources that a dependent's replacement replaces, with that dependent. */
   readonly #dragged = new Map<string, string>();
   /** For a resource, one that it waits for or is, and whose creation may bring a cluster about. */
   readonly #makers = new Map<string, string>();
@@ -40,6 +38,7 @@ export class DeclaredPlanner {
 
   constructor(planning: Planning) {
     this.#planning = planning;
+    this.#upstream = { planning, changes: this.changes, dragged: this.#dragged };
     this.#reached = new Set(
       planning.ledger.resources
         .filter(({ connection }) => driverOf(planning.run, connection.driver).isPerCluster)
@@ -242,8 +241,8 @@ export class DeclaredPlanner {
       defer(this.#planning, resource.address, 'its inputs are not known yet');
     } else {
       const change = await (subject.mode === 'data'
-        ? this.#lookUp(it)
-        : this.#manage(it, stored, holders));
+        ? planLookUp(this.#upstream, it)
+        : planManaged(this.#upstream, it, holders));
       run.redactor.learn(change.planned?.value ?? null);
       const protect = resource.lifecycle.protect ?? false;
       const isPartial = !link.isKnown || !isKnown(it.inputs);
@@ -253,102 +252,4 @@ export class DeclaredPlanner {
       this.#planning.onChange?.(decided);
     }
   }
-
-  /** A look-up waits for apply if anything that it depends on is about to change. */
-  async #lookUp(it: Case): Promise<Change> {
-    const { resource, subject, link, inputs } = it;
-    const blank = blankChange(resource.address, resource.connection.driver, null);
-    const stored = this.#planning.ledger.current(subject.address);
-    const isAnswered =
-      stored !== undefined &&
-      sameValue([stored.object.inputs, stored.connection.identity], [inputs, link.stored.identity]);
-    if (
-      resource.isPinned &&
-      isAnswered &&
-      !this.#planning.selection.replaced.has(subject.address)
-    ) {
-      return { ...blank, planned: stored.object };
-    }
-    const isPending = (address: string): boolean => this.changes.get(address)?.action !== 'no-op';
-    if (!isKnown(inputs) || !link.isKnown || resource.dependencies.some(isPending)) {
-      const kind = isKnown(inputs) ? 'dependency-pending' : 'inputs-unknown';
-      return { ...blank, action: 'read', reason: { kind }, planned: preview(it), previewed: true };
-    }
-    const sources = resource.dependencies.map((address) => this.#readable(address).value);
-    const object = await lookUp(it, sources);
-    if (stored) this.#planning.ledger.put({ ...stored, object });
-    return { ...blank, planned: object };
-  }
-
-  async #manage(
-    it: Case,
-    stored: StoredResource | undefined,
-    holders: readonly StoredResource[],
-  ): Promise<Change> {
-    const { run, ledger, refresher } = this.#planning;
-    const { resource, link } = it;
-    if (stored) requireSamePlace(resource.connection, stored.connection, link.stored);
-    const refreshed = stored && (await refresher.refresh(stored, link, resource));
-    const prior = refreshed?.prior ?? null;
-    const blank = blankChange(resource.address, resource.connection.driver, prior);
-    if (!link.isKnown) return { ...blank, action: 'create', planned: preview(it), previewed: true };
-    const creation = async (): Promise<Pick<Change, 'planned' | 'awaits'>> => {
-      const present = holders.flatMap((holder) => ledger.find(objectKey(holder)) ?? []);
-      const awaits = present.filter((holder) => isOwned(run, holder)).map(objectKey);
-      if (prior && !isOwned(run, prior) && present.includes(prior)) throw notOursToReplace();
-      return { planned: (await propose(it, null, awaits.length > 0)).object, awaits };
-    };
-    if (!prior) return { ...blank, action: 'create', ...(await creation()) };
-
-    const relocatedBy = refreshed?.relocatedBy ?? [];
-    requireSamePlace(resource.connection, prior.connection, link.stored, relocatedBy);
-    const canCompare = relocatedBy.length === 0 && !prior.tainted;
-    const update = canCompare ? await propose(it, prior.object) : undefined;
-    const replacePaths = update?.replacePaths ?? [];
-    const reason = this.#whyReplace(resource, prior, relocatedBy, replacePaths.length > 0);
-    if (reason || !update) {
-      return { ...blank, action: 'replace', reason, replacePaths, ...(await creation()) };
-    }
-    const [before, after] = [prior.object.value, update.object.value];
-    if (!sameValue(before, after) || concealsMore(after, before)) {
-      const { object: planned, releasesFirst } = update;
-      return { ...blank, action: 'update', planned, ...(releasesFirst && { releasesFirst }) };
-    }
-    return { ...blank, planned: { ...prior.object, inputs: update.object.inputs } };
-  }
-
-  #whyReplace(
-    resource: Resource,
-    prior: StoredResource,
-    relocatedBy: readonly string[],
-    cannotUpdate: boolean,
-  ): Reason | null {
-    const { ledger, selection } = this.#planning;
-    if (prior.tainted) return { kind: 'tainted' };
-    if (relocatedBy.length > 0) return { kind: 'relocated', settings: relocatedBy };
-    if (selection.replaced.has(formatAddress(resource.address))) return { kind: 'requested' };
-    const dragger = this.#dragged.get(formatAddress(resource.address));
-    const trigger =
-      dragger ??
-      resource.replaceWith.find((address) => {
-        const born = prior.dependencies[address];
-        if (born === undefined || !this.changes.has(address)) return false;
-        if (this.changes.get(address)?.address.mode === 'data') return false;
-        return (
-          this.changes.get(address)?.action === 'replace' || ledger.current(address)?.born !== born
-        );
-      });
-    if (trigger !== undefined) return { kind: 'replaced-with', address: trigger };
-    return cannotUpdate ? { kind: 'cannot-update' } : null;
-  }
-}
-
-function notOursToReplace(): Error {
-  return failure(
-    'preexisting',
-    'It would have to be replaced, and it existed before this deployment.',
-    {
-      hint: 'Delete it yourself and apply again, or take the change back.',
-    },
-  );
 }

@@ -86,19 +86,25 @@ export type Fields = {
 type FieldValue = string | number | boolean | Uint8Array | Fields;
 
 export function encodeMessage(fields: Fields): Uint8Array {
-  const writer = new PbfWriter();
+  // From Node's pool. The writer's own buffer starts at 16 bytes, and is copied each time it doubles.
+  const writer = new PbfWriter(Buffer.allocUnsafe(1024));
   writeFields(fields, writer);
   return writer.finish();
 }
 
 function writeFields(fields: Fields, writer: PbfWriter): void {
-  for (const [key, entry] of Object.entries(fields)) {
-    const field = Number(key);
-    for (const value of [entry ?? []].flat()) {
-      if (typeof value === 'string') writer.writeBytesField(field, Buffer.from(value));
-      else if (typeof value !== 'object') writer.writeVarintField(field, Number(value));
-      else if (value instanceof Uint8Array) writer.writeBytesField(field, value);
-      else writer.writeMessage(field, writeFields, value);
-    }
-  }
+  for (const field of Object.keys(fields).map(Number)) writeField(field, fields[field], writer);
+}
+
+function writeField(field: number, value: Fields[number], writer: PbfWriter): void {
+  if (value === undefined) return;
+  if (typeof value === 'string') writer.writeBytesField(field, Buffer.from(value));
+  else if (typeof value !== 'object') writer.writeVarintField(field, Number(value));
+  else if (value instanceof Uint8Array) writer.writeBytesField(field, value);
+  else if (isRepeated(value)) for (const item of value) writeField(field, item, writer);
+  else writer.writeMessage(field, writeFields, value);
+}
+
+function isRepeated(value: Fields | readonly FieldValue[]): value is readonly FieldValue[] {
+  return Array.isArray(value);
 }

@@ -34,3 +34,12 @@ it('names only the first clusters of a large wave', () => {
     "
   `);
 });
+
+it.each([
+  ['\u001b[1;32mgreen\u001b[0m done', 'green done'],
+  ['10%\r\u001b[K50%\r', '50%'],
+  ['\u001b[2Jgone', '\\u001b[2Jgone'],
+])("shows a script's line %j as a terminal would, but obeys none of it", (line, shown) => {
+  const event = { sequence: 1, kind: 'log', address: 'a.b', level: 'info', line } as const;
+  expect(eventText(event, painter(false))).toBe(`a.b | ${shown}\n`);
+});

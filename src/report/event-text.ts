@@ -45,12 +45,19 @@ export function eventText(event: Event, paint: Paint): string {
       const prefix = paint('dim', `${printable(event.address)} |`);
       return event.line
         .split('\n')
-        .map((line) => `${prefix} ${printable(line)}\n`)
+        .map((line) => `${prefix} ${printable(asDrawn(line))}\n`)
         .join('');
     }
     case 'finished':
       return finishedText(event, paint);
   }
+}
+
+/** Without a script's colours, and as its last redraw has left it. */
+function asDrawn(line: string): string {
+  const [start, ...coded] = line.split('\u001b[');
+  const plain = coded.map((it) => (/^[\d;]*[mK]/.test(it) ? it.replace(/^[\d;]*./, '') : `\u001b[${it}`));
+  return [start, ...plain].join('').split('\r').findLast(Boolean) ?? '';
 }
 
 function finishedText(event: Event & { kind: 'finished' }, paint: Paint): string {

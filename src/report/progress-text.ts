@@ -76,12 +76,20 @@ function durationText(milliseconds: number): string {
     : `${Math.floor(minutes / 60)}h${two(minutes)}m`;
 }
 
+const wide = /[\p{sc=Han}\p{sc=Hangul}\p{scx=Hira}\p{scx=Kana}\p{EPres}\uff01-\uff60]/u;
+
+/** As many from the start as fit into so many columns. */
+function fitting(characters: readonly string[], columns: number): string[] {
+  let left = columns;
+  return characters.filter((it) => (left -= wide.test(it) ? 2 : 1) >= 0);
+}
+
 /** Loses its middle, as both ends of an address tell more. */
 function shortened(text: string, width: number): string {
   const characters = Array.from(text);
-  if (characters.length <= width) return text;
+  if (fitting(characters, width).length === characters.length) return text;
   if (width < 1) return '';
   const head = Math.floor((width - 1) / 2);
-  const tail = characters.slice(characters.length - (width - 1 - head));
-  return `${characters.slice(0, head).join('')}…${tail.join('')}`;
+  const tail = fitting(characters.toReversed(), width - 1 - head).toReversed();
+  return `${fitting(characters, head).join('')}…${tail.join('')}`;
 }

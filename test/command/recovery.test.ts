@@ -52,7 +52,7 @@ function atTerminal(ours: Project, words: string, answers: string[]) {
   const command = `"$NODE" "$TOPOPLAN" ${words}`;
   const paths = {
     NODE: process.execPath,
-    TOPOPLAN: `${import.meta.dirname}/../../dist/topoplan.js`,
+    TOPOPLAN: `${import.meta.dirname}/../../dist/topoplan.cjs`,
   };
   const flags =
     process.platform === 'darwin'

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { blueprint, finished, Project, type Finished } from '../support/project.js';
 
-const command = join(import.meta.dirname, '..', '..', 'dist', 'topoplan.js');
+const command = join(import.meta.dirname, '..', '..', 'dist', 'topoplan.cjs');
 const showing = blueprint([], 'outputs: { token: { value: { get_secret: token } } }\n');
 
 function set(ours: Project, name: string, input: string | Buffer): Promise<Finished> {

@@ -74,6 +74,16 @@ describeWith(['kubernetes'], 'the client, on a real server', () => {
     ]);
   });
 
+  it('keeps the connections of only 64 idle clusters', async () => {
+    const { front } = await behind({});
+    const settings = settingsFor(cluster, undefined, { server: front.server });
+    for (let count = 0; count < 70; count++) {
+      await statusOf(connectWith(settings, { limits: { idle: 1e6 } }));
+    }
+    const isOpen = () => front.sockets.map(({ destroyed }) => !destroyed);
+    await expect.poll(isOpen, { timeout: 30_000 }).toEqual(Array.from({ length: 70 }, (_, n) => n >= 6));
+  });
+
   describe.each([false, true])('with HTTP/1.1 alone: %s', (isHttp1) => {
     it('applies many objects under a path prefix, and lists them compressed', async () => {
       const handle = ({ request, forward }: Visit) => forward({ path: request.url.slice(4) });

@@ -49,7 +49,7 @@ export interface PlanJson {
   configuration: { root_module: { resources: { address: string; expressions?: unknown }[] } };
 }
 
-export const command = join(import.meta.dirname, '..', '..', 'dist', 'topoplan.js');
+export const command = join(import.meta.dirname, '..', '..', 'dist', 'topoplan.cjs');
 
 /** Shared by all tests, so that each provider is hashed and asked for its schema once. */
 const cacheHome = join(pluginDir, '..', '..', 'home');

@@ -14,7 +14,7 @@ it.each(commands.map(pathOf))('has examples of "%s" that the parser takes', (pat
 });
 
 it('ends the help of a command with its example', async () => {
-  expect(await new Project().must('state', 'mv', '--help')).toMatch(
+  expect(await new Project().must('help', 'state', 'mv')).toMatch(
     /\nExample:\n {2}topoplan state mv web frontend\n$/,
   );
 });
@@ -35,6 +35,8 @@ it.each([
   ['blueprints upload -b shop x.yaml', 'Nothing is uploaded'],
   ['secrets create key -s hunter2', '"topoplan secrets set NAME"'],
   ['state pull', '"topoplan state export"'],
+  ['version', '--version'],
+  ['install -b shop', 'by its file or folder'],
   ['plna', 'Did you mean plan?'],
 ])('points from "%s" to our words', async (line, pointer) => {
   const { code, stdout, stderr } = await new Project().run(...line.split(' '));

@@ -13,6 +13,12 @@ export interface Outgoing extends HttpRequest {
   readonly certificate?: ClientCertificate | undefined;
 }
 
+/** In the whole process, so that the sockets do not grow with the fleet. */
+const mostIdle = 64;
+
+/** The longest idle first, each with the timer that ends it. */
+const idle = new Map<Transport, NodeJS.Timeout>();
+
 /** Keeps a connection to one server for as long as requests use it. It never tries twice. */
 export class Transport {
   readonly #route: Route;
@@ -27,7 +33,6 @@ export class Transport {
   #current: Channel | undefined;
   #certificate: string | undefined;
   #active = 0;
-  #idleTimer: NodeJS.Timeout | undefined;
   #hasConnected = false;
 
   constructor(route: Route, limits: Limits) {
@@ -42,7 +47,7 @@ export class Transport {
   /** `prepare` runs once there is room, so that a request that has queued has fresh credentials. */
   async exchange(prepare: () => Promise<Outgoing>): Promise<HttpResponse> {
     this.#active++;
-    clearTimeout(this.#idleTimer);
+    this.#wake();
     try {
       return await this.#slots.run(async () => {
         const request = await prepare();
@@ -51,17 +56,27 @@ export class Transport {
         return channel.exchange(request);
       });
     } finally {
-      if (--this.#active === 0) {
-        this.#idleTimer = setTimeout(() => this.disconnect(), this.#limits.idle).unref();
-      }
+      if (--this.#active === 0) this.#rest();
     }
   }
 
   disconnect(): void {
+    this.#wake();
     for (const attempt of this.#dialling) attempt.abort();
     for (const channel of this.#channels) channel.destroy();
     this.#channels.clear();
     this.#current = undefined;
+  }
+
+  #rest(): void {
+    idle.set(this, setTimeout(() => this.disconnect(), this.#limits.idle).unref());
+    const [oldest] = idle.keys();
+    if (idle.size > mostIdle) oldest?.disconnect();
+  }
+
+  #wake(): void {
+    clearTimeout(idle.get(this));
+    idle.delete(this);
   }
 
   async #channelFor(certificate: ClientCertificate | undefined): Promise<Channel> {
