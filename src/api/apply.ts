@@ -1,6 +1,6 @@
 import { Connections } from '../engine/connections.js';
 import type { SavedPlan } from '../formats/saved-plan.js';
-import { failure } from '../model/diagnostic.js';
+import { failure, warning } from '../model/diagnostic.js';
 import type { Finding } from '../model/finding.js';
 import type { Goal, Summary } from '../model/plan.js';
 import { carryOut } from './carry-out.js';
@@ -70,6 +70,10 @@ function act(goal: Goal, options: ApplyOptions & TeardownOptions): Promise<Apply
     const project = await loadProject(command, { ...options, deployment });
     const purpose = goal === 'destroy' ? 'destroy' : 'apply';
     return withLock(command, project, { ...options, purpose }, async (locked) => {
+      if (goal === 'destroy' && locked.state.revision === 0 && locked.entries === 0) {
+        const message = `${project.store} has no deployment "${project.deployment}".`;
+        command.report([warning('no-state', message, { hint: 'Check -d and the store.' })]);
+      }
       const connections = new Connections(command);
       const planning = { command, connections, project, loaded: locked };
       const prepared = await (given

@@ -84,7 +84,7 @@ export interface LockOptions {
 
 export interface AdoptionChoices {
   /** Each is `ADDRESS=ID`: what to import a resource by, in place of what the file tells. */
-  readonly ids?: readonly string[];
+  readonly id?: readonly string[];
   /** The addresses of resources to leave for the next apply to create. */
   readonly skip?: readonly string[];
 }

@@ -1,5 +1,5 @@
 import { Connections } from '../engine/connections.js';
-import { diagnosticsOf } from '../model/diagnostic.js';
+import { diagnosticsOf, failure } from '../model/diagnostic.js';
 import type { Goal } from '../model/plan.js';
 import { withCommand } from './command.js';
 import { strandedConsumers } from './composition/consumers.js';
@@ -34,6 +34,11 @@ function look(goal: Goal, options: PlanOptions): Promise<PlanResult> {
   return withCommand(options, async (command) => {
     const project = await loadProject(command, options);
     const loaded = await readSettledState(command, project, options);
+    if (goal === 'inspect' && loaded.state.revision === 0 && loaded.entries === 0) {
+      throw failure('no-state', `${project.store} has no deployment "${project.deployment}".`, {
+        hint: 'Check -d and the store. "topoplan status" lists its deployments.',
+      });
+    }
     const planning = { command, connections: new Connections(command), project, loaded };
     const { saved } = await prepare(planning, goal, options);
     const stranded =

@@ -55,7 +55,14 @@ export async function loadProject(command: Command, options: CommonOptions): Pro
     command.report([warning('unlisted-deployment', message, { hint })]);
   }
   const store =
-    options.state || environment['TOPOPLAN_STATE'] || own?.state || manifest.state || '.topoplan';
+    options.state ?? environment['TOPOPLAN_STATE'] ?? (own?.state || manifest.state || '.topoplan');
+  // A pipeline's secret that is missing comes as empty text, and must not stand for a new store.
+  if (store.trim() === '') {
+    const name = options.state === undefined ? 'TOPOPLAN_STATE' : '--state';
+    throw failure('invalid-option', `${name} is empty.`, {
+      hint: 'Name the store, or leave it unset.',
+    });
+  }
   const location = locateStore(command, store);
   if (location.storeUrl !== undefined) command.requireOwnPassphrase();
   command.scopeFlags = scopeFlags(options);

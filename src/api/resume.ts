@@ -72,10 +72,14 @@ function changedGround({ command, project, loaded }: Planning, saved: SavedPlan)
   const isOtherStore = basis.lineage === null && basis.store !== project.store;
   if (isOtherStore) return [`it is for the state in ${basis.store}`];
   const { lineage, revision } = loaded.state;
+  const isLater = revision > basis.revision;
+  const later = isLater
+    ? `; "topoplan history" shows what came after revision ${basis.revision}`
+    : '';
   const isSameState =
     basis.lineage === lineage && basis.revision === revision && basis.entries === loaded.entries;
   return [
-    ...(isSameState ? [] : ['state has changed since it was made']),
+    ...(isSameState ? [] : [`state has changed since it was made${later}`]),
     ...Object.entries(basis.secrets)
       .filter(([name, value]) => !sameValue(value, command.findSecret(name) ?? null))
       .map(([name]) => `the secret "${name}" has changed or is not set`),

@@ -1,12 +1,15 @@
 import { formatAddress } from '../model/address.js';
 import { compareText } from '../model/equality.js';
-import type { LockHolder } from '../model/store.js';
+import { valueAt } from '../model/path.js';
+import { operationDriver, unfinishedMember } from '../model/script-program.js';
+import { sharedSecrets, type LockHolder } from '../model/store.js';
 import { withCommand } from './command.js';
 import { readState } from './deployment.js';
 import { openHistory } from './history-reader.js';
 import type { ListedRevision } from './history.js';
 import type { CommonOptions } from './options.js';
 import { loadProject } from './project.js';
+import { storeOf } from './stores.js';
 
 export type Status = {
   readonly deployment: string;
@@ -20,7 +23,11 @@ export type Status = {
     readonly address: string;
     readonly operation: 'create' | 'update' | 'delete';
   }[];
+  /** The nodes whose scripts have stopped part way. The next apply or destroy resumes at `operation`. */
+  readonly halfDone: readonly { readonly address: string; readonly operation: string }[];
   readonly lock: LockHolder | null;
+  /** The other deployments in the store. */
+  readonly others: readonly string[];
 };
 
 /** Needs no passphrase. */
@@ -38,7 +45,19 @@ export function status(options: CommonOptions = {}): Promise<Status> {
       pending: state.pending
         .map(({ operation, resource }) => ({ address: formatAddress(resource.address), operation }))
         .toSorted((a, b) => compareText(a.address, b.address)),
+      halfDone: state.resources
+        .filter(({ connection }) => connection.driver === operationDriver)
+        .flatMap(({ address, object }) => {
+          const operation = valueAt(object.value, [unfinishedMember, 'operation']);
+          return typeof operation === 'string'
+            ? { address: formatAddress(address), operation }
+            : [];
+        })
+        .toSorted((a, b) => compareText(a.address, b.address)),
       lock: history.holder ?? null,
+      others: (await (await storeOf(command, project)).deployments()).filter(
+        (name) => name !== project.deployment && name !== sharedSecrets,
+      ),
     };
   });
 }

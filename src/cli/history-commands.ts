@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import type { Status } from '../api/index.js';
 import { historyText, revisionText, runSummary } from '../report/history-text.js';
+import { briefList } from '../report/listing.js';
 import { plural, printable } from '../report/style.js';
 import { act, present, withApproval, type ApplyFlags } from './change-commands.js';
 import { exitCodes } from './exit-codes.js';
@@ -75,7 +76,8 @@ function parseRevision(text: string): number {
   throw new InvalidArgumentError('Give the number of a revision, as "topoplan history" lists it.');
 }
 
-function statusText({ deployment, revision, resources, lastRun, pending, lock }: Status): string {
+function statusText(status: Status): string {
+  const { deployment, revision, resources, lastRun, pending, halfDone, lock, others } = status;
   const lines = [
     `Deployment ${deployment}: revision ${revision}, ${plural(resources, 'resource')}.`,
     ...(lastRun ? [`Last run: ${runSummary(lastRun)} (revision ${lastRun.revision}).`] : []),
@@ -87,6 +89,10 @@ function statusText({ deployment, revision, resources, lastRun, pending, lock }:
       : ['Not locked.']),
     pending.length === 0 ? 'No unfinished operations.' : 'Unfinished operations:',
     ...pending.map(({ address, operation }) => `  ${operation} ${address}`),
+    ...(pending.length > 0 && !lock ? ['"topoplan recover" settles them.'] : []),
+    ...(halfDone.length > 0 ? ['Nodes whose scripts are part way through:'] : []),
+    ...halfDone.map(({ address, operation }) => `  ${address}, at ${operation}`),
+    ...(others.length > 0 ? [`Other deployments in this store: ${briefList(others)}.`] : []),
   ];
   return lines.map((line) => `${printable(line)}\n`).join('');
 }

@@ -6,7 +6,7 @@ const labels: Record<Verdict['kind'], string> = {
   adopt: 'It exists: take it into state by its id',
   'not-created': 'It does not exist: the next apply creates it',
   rerun: 'It has ended, and is safe to run again',
-  'mark-done': 'It did finish: carry on after it',
+  'mark-done': 'It did finish: carry on after it, without the runtime properties that it set',
 };
 
 /** Undefined for an operation that the person leaves for later. */

@@ -112,10 +112,10 @@ function addAdopt(program: Command): void {
     .addOption(inputsOption())
     .option('--detailed-exitcode', 'exit 2 if the next plan has changes');
   withLockTimeout(command).action((file: string) =>
-    invoke<{ id?: string[]; detailedExitcode?: boolean }>(command, async (invocation) => {
+    invoke<{ detailedExitcode?: boolean }>(command, async (invocation) => {
       const { flags, options, terminal } = invocation;
       const { adopt } = await import('../api/adopt.js');
-      const { plan, ...adopted } = await adopt({ ...options, file, ids: flags.id });
+      const { plan, ...adopted } = await adopt({ ...options, file });
       const { hasChanges, summary, deferred } = plan;
       if (flags.json)
         terminal.printJson({ ...adopted, hasChanges, summary: { ...summary }, deferred });

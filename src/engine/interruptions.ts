@@ -22,7 +22,7 @@ const conditions: Record<Verdict['kind'], string> = {
   adopt: 'If it exists',
   'not-created': 'If it does not',
   rerun: 'Once it has ended, if it is safe to repeat',
-  'mark-done': 'If it did finish',
+  'mark-done': 'If it did finish, and set no runtime property that is needed',
 };
 
 /** Refuses to plan over an interruption. */

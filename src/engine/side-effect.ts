@@ -114,6 +114,7 @@ class Recorder {
     );
     return {
       signal: this.#run.abort,
+      stop: this.#run.stop,
       ...waitContext(this.#run, subject, idle),
       checkpoint: (object) =>
         this.#journal.append(recordEntry({ put: this.#records(object, false) })),

@@ -227,6 +227,8 @@ export interface WaitContext {
 export interface StepContext extends WaitContext {
   /** Fires when the step must stop at once. */
   readonly signal: AbortSignal;
+  /** Fires when the run is to stop. A step of several parts then begins no further one. */
+  readonly stop?: AbortSignal;
   /** Durably records how far the step has come. References then read this object. */
   checkpoint(object: ResourceObject): Promise<void>;
   /** Works out a part of `late` against the resources as they are at this moment. */

@@ -54,6 +54,16 @@ it('lets flags beat the environment, which beats the manifest', async () => {
   expect(stores.filter((store) => ours.has(`${store}/deployments/prod`))).toEqual(stores.slice(1));
 });
 
+it('takes no empty variable for the default store, and warns of destroying what never was', async () => {
+  const ours = await starter();
+  expect(await ours.run('destroy', '-d', 'prdo')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('has no deployment "prdo"'),
+  });
+  ours.environment['TOPOPLAN_STATE'] = '';
+  expect((await ours.run('apply', '--yes')).stderr).toContain('TOPOPLAN_STATE is empty');
+});
+
 it('works from another folder with -C, before or after the command', async () => {
   const [ours, elsewhere] = [await starter(), new Project()];
   await elsewhere.must('-C', ours.folder, 'apply', '--yes');
@@ -87,6 +97,8 @@ it.each([
   [['plan', '-C', 'absent'], 'no folder'],
   [['show', 'blueprint.yaml'], 'is not JSON'],
   [['plan', '--out', 'blueprint.yaml'], 'is no saved plan'],
+  [['plan', '--state', ''], '--state is empty'],
+  [['drift', '-d', 'prdo'], 'has no deployment "prdo"'],
   [['output', 'absent'], 'no output "absent"'],
   [['state', 'rm', 'absent'], 'No resource matches'],
 ])('explains %j', async (words, explanation) => {

@@ -89,6 +89,24 @@ it.each(['SIGINT', 'SIGTERM'] as const)(
   },
 );
 
+it("stops between a node's scripts, says where, and resumes there", async () => {
+  const ours = waiting();
+  ours.write('start.sh', 'echo start >> ran');
+  ours.edit('blueprint.yaml', 'create: wait.sh', 'create: wait.sh, start: start.sh');
+  const { ended, interrupt } = await startWaiting(ours);
+  await interrupt('SIGTERM');
+  ours.write('go', '');
+  expect((await ended).stderr).toContain('interrupted before start');
+  expect(ours.has('ran')).toBe(false);
+  expect(await ours.must('status')).toContain(
+    'part way through:\n  topoplan_operation.first, at start\n',
+  );
+  expect(await ours.json('status', '-d', 'other')).toMatchObject({ others: ['default'] });
+  ours.remove('started');
+  await ours.apply();
+  expect([ours.read('ran'), ours.has('started')]).toEqual(['start\n', false]);
+});
+
 it('stops at once on a second signal, and still knows of the step', async () => {
   const ours = waiting();
   const { child, ended, interrupt } = await startWaiting(ours);

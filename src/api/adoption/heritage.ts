@@ -53,7 +53,7 @@ export function heritageOf(
 
 function readChoices(
   desired: Desired,
-  { ids: pairs = [], skip = [] }: AdoptionChoices,
+  { id: pairs = [], skip = [] }: AdoptionChoices,
 ): { ids: Map<string, string>; skipped: Set<string>; diagnostics: Diagnostic[] } {
   const diagnostics: Diagnostic[] = [];
   const addressOf = (name: string): string[] => {

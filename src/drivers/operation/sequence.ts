@@ -33,6 +33,7 @@ type Attempt =
   | { readonly kind: 'setback'; readonly setback: Setback; readonly lines: readonly string[] };
 
 const linesShown = 20;
+const resumeHint = 'Run the command again to resume here. Finished operations will not run again.';
 
 /** One phase of one resource while it runs: its operations in order, and what they have set. */
 export class Sequence {
@@ -67,6 +68,12 @@ export class Sequence {
     const goesOn = phase === 'uninstall' && this.#execution.workflow?.ignoresFailure === true;
     const ignored: Diagnostic[] = [];
     for (const step of steps) {
+      if (this.#hasStarted && this.#context.stop?.aborted) {
+        const stopped = error('interrupted', `The run was interrupted before ${step.key}.`, {
+          hint: resumeHint,
+        });
+        return { object: this.#stoppedAt(step), diagnostics: [...ignored, stopped] };
+      }
       // Before the first too, so that what a killed script has made can still be uninstalled.
       const unrecorded = await this.#context
         .checkpoint(this.#stoppedAt(step))
@@ -241,7 +248,7 @@ export class Sequence {
     const output = lines.length > 0 ? [' Its last lines:', ...lines].join('\n') : '';
     return error(code, `Operation ${step.key} (${step.script}) ${reason}${count}.${output}`, {
       path: [phase, step.key],
-      hint: 'Run the command again to resume here. Finished operations will not run again.',
+      hint: resumeHint,
     });
   }
 }
