@@ -50,7 +50,12 @@ await build({
 });
 
 // The command is chunks too, each made a function that `cli/launcher.ts` runs.
-await build({ ...shared, entryPoints: ['src/cli/launcher.ts'], outfile: 'dist/topoplan.cjs', format: 'cjs' });
+await build({
+  ...shared,
+  entryPoints: ['src/cli/launcher.ts'],
+  outfile: 'dist/topoplan.cjs',
+  format: 'cjs',
+});
 const command = join(root, 'dist', 'command');
 const bytecode = join(command, `${process.platform}-${process.arch}-${process.version}`);
 const { metafile, outputFiles } = await build({
@@ -73,7 +78,9 @@ const asFunction = {
 };
 const chunks = await Promise.all(outputFiles.map(({ text }) => transform(text, asFunction)));
 setFlagsFromString('--no-lazy');
-const scripts = chunks.map(({ code }) => new Script(code));
+const scripts = chunks.map(
+  ({ code }, index) => new Script(code, { filename: basename(outputFiles[index].path) }),
+);
 // Bytecode is taken only by an engine that has the flags under which it was saved.
 setFlagsFromString('--lazy');
 for (const [index, { path }] of outputFiles.entries()) {

@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import { GoPlugin } from '../../../plugin/go-plugin.js';
 import { encodeMessage, Message, type Fields } from '../../../plugin/protobuf.js';
 
@@ -43,6 +44,15 @@ const magicCookie = 'd602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9
 /** Providers log at trace level unless told otherwise, which doubles the cost of a call. */
 const loggers = ['SDK', 'SDK_PROTO', 'SDK_FRAMEWORK', 'SDK_HELPER_SCHEMA', 'SDK_MUX', 'PROVIDER'];
 
+/**
+ * A small provider's heap is so small that Go collects it every few calls, which takes a quarter of
+ * its time. A large one would take gigabytes with this setting.
+ */
+async function collectorSettings(executable: string): Promise<Record<string, string>> {
+  const size = (await stat(executable).catch(() => undefined))?.size ?? Infinity;
+  return size < 40e6 ? { GOGC: '400' } : {};
+}
+
 /** One provider process, whichever protocol it speaks. */
 export class ProviderClient {
   /** How messages name it. */
@@ -65,7 +75,12 @@ export class ProviderClient {
       title,
       args: [],
       protocols: [5, 6],
-      environment: { ...quiet, ...environment, TF_PLUGIN_MAGIC_COOKIE: magicCookie },
+      environment: {
+        ...quiet,
+        ...(await collectorSettings(command.executable)),
+        ...environment,
+        TF_PLUGIN_MAGIC_COOKIE: magicCookie,
+      },
     });
     return new ProviderClient(title, plugin);
   }
