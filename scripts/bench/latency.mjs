@@ -16,21 +16,36 @@ const graphs = [
   { name: 'binary tree', count: 600, shape: (index) => (index > 0 ? (index - 1) >> 1 : undefined) },
 ];
 
+/** Two calls configure the provider. The new store, its lock, snapshot and history take the rest. */
+const fixedTrips = 2 + 17;
+
+/** The trips until all are done, if each starts as soon as its source and a free place allow. */
+function scheduled(count, sourceOf, tripsOf, after) {
+  const places = Array.from({ length: parallelism }, () => 0);
+  const ends = [];
+  for (let index = 0; index < count; index++) {
+    const ready = ends[sourceOf(index)] ?? 0;
+    const end = Math.max(ready, places.sort((a, b) => a - b)[0]) + tripsOf(index);
+    places[0] = end;
+    ends.push(end + after);
+  }
+  return Math.max(...ends);
+}
+
 /**
- * A plan makes two calls for a resource: validate and plan. Its step makes both again if an input
- * was unknown, writes the intent, and calls apply, all in one of the places that the parallelism
- * gives. Only its dependents wait for the write of the result.
+ * What it would take if only the delays took time. A plan makes two calls for a resource: validate
+ * and plan. Its step makes both again if an input was unknown, writes the intent, and calls apply,
+ * all in one place. Only its dependents wait for the write of the result.
  */
 function leastSeconds(count, sourceOf) {
-  const indexes = Array.from({ length: count }, (_, index) => index);
-  const phase = (tripsOf, after) => {
-    const pathOf = (index) =>
-      index === undefined ? 0 : tripsOf(index) + after + pathOf(sourceOf(index));
-    const work = indexes.reduce((sum, index) => sum + tripsOf(index), 0);
-    return Math.max(work / parallelism, ...indexes.map(pathOf));
-  };
-  const trips = phase(() => 2, 0) + phase((index) => (sourceOf(index) === undefined ? 2 : 4), 1);
-  return (trips * delay) / 1000;
+  const planning = scheduled(count, sourceOf, () => 2, 0);
+  const applying = scheduled(
+    count,
+    sourceOf,
+    (index) => (sourceOf(index) === undefined ? 2 : 4),
+    1,
+  );
+  return ((fixedTrips + planning + applying) * delay) / 1000;
 }
 
 /** A folder of plugins in which the random provider is behind `slow-provider.mjs`. */

@@ -54,6 +54,7 @@ describeWith(['openstack'], 'a machine with a network, a firewall and a public a
         fixed_ip: ['subnet.subnet.id'],
         security_group_ids: ['secgroup.firewall.id'],
       },
+      'secgroup_rule.firewall': { security_group_id: ['secgroup.firewall.id'] },
       'keypair.key': { public_key: ['topoplan_key.key.public_key'] },
       'instance.vm': {
         image_id: ['data.images_image.vm.id'],
