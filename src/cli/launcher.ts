@@ -16,7 +16,9 @@ function load(name: string): unknown {
   const known = loaded.get(name);
   if (known) return known;
   const filename = `${__dirname}/command/${name.slice(2)}`;
-  const cachedData = hasBytecode ? readFileSync(`${__dirname}/command/${engine}/${name}`) : undefined;
+  const cachedData = hasBytecode
+    ? readFileSync(`${__dirname}/command/${engine}/${name}`)
+    : undefined;
   const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
   const module = { exports: {} };
   (script.runInThisContext() as Chunk)(load, module, __filename);

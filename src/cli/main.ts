@@ -17,5 +17,7 @@ if (words[0] === '__complete') {
   process.exitCode = exitCodes.error;
 } else {
   // The parser's own `help` knows no command below another.
-  void program.parseAsync(words[0] === 'help' ? [...words.slice(1), '--help'] : words, { from: 'user' });
+  void program.parseAsync(words[0] === 'help' ? [...words.slice(1), '--help'] : words, {
+    from: 'user',
+  });
 }

@@ -49,5 +49,7 @@ it.each([12, 20, 40, 300].flatMap((columns) => [3, 8, 60].map((rows) => ({ colum
 it('counts two columns for a wide character', () => {
   const running = [['create 数据库数据库数据库[12]', 0]] as const;
   const reading = { title: 'A', unit: 'items', done: 0, total: 1, elapsed: 0, running } as const;
-  expect(liveLines([reading], { columns: 28, rows: 24 }, painter(false))[1]).toBe('     0s  create …据库[12]');
+  expect(liveLines([reading], { columns: 28, rows: 24 }, painter(false))[1]).toBe(
+    '     0s  create …据库[12]',
+  );
 });

@@ -56,7 +56,9 @@ export function eventText(event: Event, paint: Paint): string {
 /** Without a script's colours, and as its last redraw has left it. */
 function asDrawn(line: string): string {
   const [start, ...coded] = line.split('\u001b[');
-  const plain = coded.map((it) => (/^[\d;]*[mK]/.test(it) ? it.replace(/^[\d;]*./, '') : `\u001b[${it}`));
+  const plain = coded.map((it) =>
+    /^[\d;]*[mK]/.test(it) ? it.replace(/^[\d;]*./, '') : `\u001b[${it}`,
+  );
   return [start, ...plain].join('').split('\r').findLast(Boolean) ?? '';
 }
 

@@ -81,7 +81,9 @@ describeWith(['kubernetes'], 'the client, on a real server', () => {
       await statusOf(connectWith(settings, { limits: { idle: 1e6 } }));
     }
     const isOpen = () => front.sockets.map(({ destroyed }) => !destroyed);
-    await expect.poll(isOpen, { timeout: 30_000 }).toEqual(Array.from({ length: 70 }, (_, n) => n >= 6));
+    await expect
+      .poll(isOpen, { timeout: 30_000 })
+      .toEqual(Array.from({ length: 70 }, (_, n) => n >= 6));
   });
 
   describe.each([false, true])('with HTTP/1.1 alone: %s', (isHttp1) => {
