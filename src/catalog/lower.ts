@@ -73,6 +73,7 @@ export function lowerTopology(source: MappedTopology, context: LoweringContext):
     digests: new TaskDigests(),
     defaults: new Map(),
     shared: new Map(),
+    ownSettings: new Map(),
     sensitive: [...credentials],
     problems,
   };

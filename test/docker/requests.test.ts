@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { describeWith } from '../support/programs.js';
+import { blueprint, Project } from '../support/project.js';
 import { StandInEngine } from './engine.js';
 import { jobNodes, onEngine, outputsOf, projectOf } from './setting.js';
 
@@ -97,6 +98,29 @@ describeWith(['docker'], 'what the provider asks of a stand-in engine', () => {
     ]);
     await project.must('destroy', '--yes');
     expect(engines.map(({ containers }) => containers.size)).toEqual([0, 0]);
+  });
+
+  it("scales in a provider's own node on its engine, though a sibling's has the like", async () => {
+    const engines = [await StandInEngine.start(), await StandInEngine.start()];
+    const hosts = ['', ...engines.map(({ port }) => `tcp://127.0.0.1:${port}`)];
+    const body = `inputs: { hosts: { default: ${JSON.stringify(hosts)} } }
+node_templates:
+  host: { type: cloudify.nodes.Root, instances: { deploy: 2 } }
+  image:
+    type: docker_image
+    provider:
+      disable_docker_daemon_check: true
+      host: { get_input: [hosts, { get_attribute: [host, node_instance_index] }] }
+    properties: { name: 'nginx:1' }
+    relationships: [{ type: cloudify.relationships.contained_in, target: host }]
+`;
+    const project = new Project({ 'blueprint.yaml': blueprint(['kreuzwerker/docker'], body) });
+    await project.apply();
+    expect(engines.map(({ images }) => images.size)).toEqual([1, 1]);
+    project.edit('blueprint.yaml', 'deploy: 2', 'deploy: 1');
+    await project.apply();
+    expect(engines.map(({ images }) => images.size)).toEqual([1, 0]);
+    expect(await project.actions()).toEqual({});
   });
 
   it('gives a service time to stop, and keeps the image that it pulled', async () => {

@@ -1,14 +1,11 @@
-import { formatInstance } from '../../model/address.js';
 import { concealCredentials, concealedIn } from '../../model/credentials.js';
 import { failure, TopoplanError, type Locate } from '../../model/diagnostic.js';
 import {
-  Call,
   isExpressionMap,
   mapOperands,
   partOf,
   Reference,
   referencesOf,
-  termsOf,
   type Expression,
   type ExpressionMap,
 } from '../../model/expression.js';
@@ -18,7 +15,9 @@ import { suggest } from '../../model/suggestion.js';
 import type { Instance } from '../../model/topology.js';
 import { utilityDriver } from '../../model/utility.js';
 import { mapMembers, mapOf, member } from '../../model/value.js';
+import { connectionName } from '../connection-name.js';
 import type { Mapped, MappedResource, Mapping, MappingContext, ReadResource } from '../mapping.js';
+import { oncePerLowering } from '../mapping/once.js';
 import { peek } from '../written/preview.js';
 import { Bindings } from './bindings.js';
 import { CloudNode, type Declared } from './cloud-node.js';
@@ -122,21 +121,23 @@ function placeInLifecycle(node: CloudNode, type: CloudType): Mapped['standsFor']
   });
 }
 
+const settingsOnce = oncePerLowering<ExpressionMap>();
+
 function resourceOf(
-  { instance, origins }: CloudNode,
+  { instance, origins, context }: CloudNode,
   family: CloudFamily,
   { mode, type, part, inputs, after = [], ignoreChanges = [], ...options }: Declared,
   shared: ExpressionMap,
 ): MappedResource {
   const { address, providerSettings, lifecycle } = instance;
   const settings = { ...shared, ...providerSettings, ...options.settings };
-  // A node's instances share one connection, unless each may read its own, such as its host's address.
-  const indexes = readsAttribute(settings) ? address.indexes : [];
+  const firstSettings = (name: string): ExpressionMap =>
+    settingsOnce(context, name, () => settings);
   const locate: Locate = ([name] = []) =>
     origins.get(member(inputs, String(name)) ?? null)?.() ?? instance.locate();
   const connection = {
     driver: providerDriver(family.provider.source),
-    name: formatInstance({ ...address, indexes }, options.settings ? part || type : ''),
+    name: connectionName(address, options.settings ? part || type : '', settings, firstSettings),
     settings,
     locate: () => instance.locate(['properties', 'client_config']),
   };
@@ -159,10 +160,6 @@ function resourceOf(
     requires: [],
     locate,
   };
-}
-
-function readsAttribute(settings: ExpressionMap): boolean {
-  return termsOf(settings).some((term) => term instanceof Call && term.name === 'attribute');
 }
 
 function dottedPath(text: string): Path {

@@ -17,6 +17,8 @@ export interface Lowering {
   readonly defaults: Map<string, Connection>;
   /** The connections of mapped resources, by driver and name. */
   readonly shared: Map<string, Connection>;
+  /** The `provider` settings of the first instance of each node of a provider's own type. */
+  readonly ownSettings: Map<string, ExpressionMap>;
   readonly digests: TaskDigests;
   /** All that is written into a sensitive field. */
   readonly sensitive: Expression[];

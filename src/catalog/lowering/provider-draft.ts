@@ -1,8 +1,9 @@
-import { formatInstance, modulePrefix } from '../../model/address.js';
+import { modulePrefix } from '../../model/address.js';
 import type { Locate } from '../../model/diagnostic.js';
 import type { ExpressionMap } from '../../model/expression.js';
 import { providerDriver, type Connection } from '../../model/resource.js';
 import type { ProviderImport } from '../../model/topology.js';
+import { connectionName } from '../connection-name.js';
 import { resolveAttributes, type View } from './attributes.js';
 import type { Draft, Lowering } from './draft.js';
 import type { Layout } from './layout.js';
@@ -67,12 +68,12 @@ function connectionOf(
       ? instance.locate(['provider', ...path])
       : shared.locate?.(path);
   const settings = { ...shared.settings, ...readSettings(lowering, source, own, view) };
-  return {
-    driver: shared.driver,
-    name: formatInstance({ ...instance.address, indexes: [] }),
-    settings,
-    locate,
-  };
+  const name = connectionName(instance.address, '', own, (key) => {
+    const first = lowering.ownSettings.get(key) ?? own;
+    lowering.ownSettings.set(key, first);
+    return first;
+  });
+  return { driver: shared.driver, name, settings, locate };
 }
 
 export function readSettings(
