@@ -10,6 +10,7 @@ import { valueAt } from '../../src/model/path.js';
 import { conceal, reveal } from '../../src/model/secret.js';
 import type { ValueMap } from '../../src/model/value.js';
 import { describeWith, helm } from '../support/programs.js';
+import { blueprint, Project } from '../support/project.js';
 import { refusal } from '../support/refusal.js';
 import { chartTexts, configMap, local, Release, useFolders } from './helm/harness.js';
 import { digestOf, pack, serveRepository } from './helm/repository.js';
@@ -96,6 +97,38 @@ describeWith(['kubernetes'], "a release's chart, values and program", () => {
     ).toMatchObject([
       { code: 'offline', message: expect.stringContaining('charts.invalid/app.tgz') },
     ]);
+  });
+
+  it('conceals a URL that holds a login, and logs in with it', async () => {
+    const repository = await serveRepository('ann:open-sesame');
+    repository.publish('2.0.0', archiveOf('2.0.0'));
+    const place = `ann:open-sesame@${repository.host}`;
+    const project = new Project();
+    project.environment['KUBECONFIG'] = cluster().kubeconfig;
+    const release = (name: string, config: string): string => `  ${name}:
+    type: cloudify.nodes.helm.Release
+    properties:
+      client_config: {configuration: {}}
+      helm_config: {executable_path: '${helm}'}
+      resource_config: {name: ${name}, ${config}}
+`;
+    const body = `  - plugin:cloudify-helm-plugin
+inputs: {url: {default: 'http://${place}'}}
+outputs: {listed: {value: {get_attribute: [repo, list_output]}}}
+node_templates:
+  repo:
+    type: cloudify.nodes.helm.Repo
+    properties: {resource_config: {name: shop, repo_url: 'http://${place}/'}}
+${release('by-node', 'chart: shop/app')}${release('by-flag', 'chart: app, flags: [{name: repo, value: {get_input: url}}]')}${release('by-url', `chart: 'http://${place}/app-2.0.0.tgz'`)}${release('by-oci', `chart: 'oci://${place}/charts/app', flags: [{name: plain-http}]`)}`;
+    project.write('blueprint.yaml', blueprint([], body));
+    const texts = [await project.must('plan', '--json'), await project.apply()];
+    expect(await project.actions()).toEqual({});
+    project.edit('blueprint.yaml', 'shop/app', 'shop/absent');
+    const { stderr } = await project.run('plan');
+    expect(stderr).toContain('cannot be pulled');
+    for (const text of [...texts, stderr, project.storedText()]) {
+      expect(text).not.toContain('open-sesame');
+    }
   });
 
   it('has offline the chart that an earlier command pulled, also by its version', async () => {

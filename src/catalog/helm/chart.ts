@@ -11,6 +11,7 @@ import { normalPath } from '../mapping/paths.js';
 import { filledMembers, peek } from '../written/preview.js';
 import { earlyText, mistyped, type Written } from '../written/written.js';
 import { flagInputs, type Flag } from './flags.js';
+import { withLoginConcealed } from './logins.js';
 import { repositoryFor, type Repository } from './suppliers.js';
 
 export interface Chart {
@@ -31,11 +32,11 @@ export async function chartOf(
   const text = peek(chart.value);
   if (!(text instanceof Unknown) && (typeof text !== 'string' || text === ''))
     throw mistyped(chart, 'text');
-  const asWritten = { inputs: { chart: chart.value } };
+  const asWritten = { inputs: { chart: withLoginConcealed(chart.value) } };
   if (typeof text === 'string' && isUrl(text)) return asWritten;
 
   const repository = repoFlag
-    ? { name: null, url: repoFlag.value.value, flags: [] }
+    ? { name: null, url: withLoginConcealed(repoFlag.value.value), flags: [] }
     : namedRepository(release, text, context);
   if (repository) {
     const name = new Call('chart_name', [chart.value], chart.locate, withoutPrefix);

@@ -11,9 +11,10 @@ import {
   requireUsualBindings,
   type Roles,
 } from '../mapping/bindings.js';
-import { isEmpty } from '../written/preview.js';
+import { isEmpty, partAt } from '../written/preview.js';
 import { earlyBoolean, propertyOf, requireKeys } from '../written/written.js';
 import { releaseAttributes } from './attributes.js';
+import { credentialsInUrls } from './logins.js';
 import { releaseOf } from './release.js';
 import { executablePathOf, plugin, repositoryIn } from './suppliers.js';
 
@@ -58,17 +59,26 @@ async function mapInstance(
 
   if (task === 'install_binary') {
     const path = executablePathOf(instance);
-    return supplier(standsFor, 'executable_path', isEmpty(path) ? 'helm' : path);
+    return {
+      ...supplier(standsFor, 'executable_path', isEmpty(path) ? 'helm' : path),
+      credentials: credentialsInUrls(propertyOf(instance, 'installation_source').value),
+    };
   }
   if (task === 'add_repo') {
     requireKeys(propertyOf(instance, 'resource_config'), ['name', 'repo_url', 'flags']);
     const { name, url } = repositoryIn(instance);
-    return supplier(standsFor, 'list_output', [{ name, url }]);
+    const credentials = credentialsInUrls(url);
+    return { ...supplier(standsFor, 'list_output', [{ name, url }]), credentials };
   }
   const isExternal = earlyBoolean(propertyOf(instance, 'use_external_resource')) === true;
   if (!isExternal) requireDeletion(instance, bindings, roles);
   const release = await releaseOf(instance, creation, isExternal, context);
-  return { standsFor, resources: [release], attributes: releaseAttributes(instance) };
+  const { inputs } = release;
+  const credentials = credentialsInUrls(
+    partAt(inputs, 'chart'),
+    partAt(inputs, 'repository', 'url'),
+  );
+  return { standsFor, resources: [release], attributes: releaseAttributes(instance), credentials };
 }
 
 /** A node that only supplies releases with settings, and has one attribute. */

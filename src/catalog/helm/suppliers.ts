@@ -7,6 +7,7 @@ import { oncePerLowering } from '../mapping/once.js';
 import { filledMembers, partAt, peek } from '../written/preview.js';
 import { earlyBoolean, inside, propertyOf } from '../written/written.js';
 import { flagsIn, type Flag } from './flags.js';
+import { withLoginConcealed } from './logins.js';
 import { defaultSource } from './types.js';
 
 export const plugin = 'helm';
@@ -52,7 +53,10 @@ export function programOf(release: Instance, context: MappingContext): Expressio
   const isChosen = !isExisting && source !== defaultSource;
   return {
     ...own,
-    ...filledMembers({ path: executablePathOf(binary), source: isChosen ? source : null }),
+    ...filledMembers({
+      path: executablePathOf(binary),
+      source: isChosen ? withLoginConcealed(source) : null,
+    }),
   };
 }
 
@@ -61,7 +65,7 @@ export function repositoryIn(repo: Instance): Repository {
   const added = bindingTo(repo, 'add_repo');
   return {
     name: partAt(config.value, 'name'),
-    url: partAt(config.value, 'repo_url'),
+    url: withLoginConcealed(partAt(config.value, 'repo_url')),
     flags: flagsIn(inside(config, 'flags'), ...(added ? [inside(added.inputs, 'flags')] : [])),
   };
 }

@@ -1,6 +1,7 @@
 import { failure } from '../../../model/diagnostic.js';
-import { valueAt } from '../../../model/path.js';
+import { valueAt, type Path } from '../../../model/path.js';
 import { holdsSecret } from '../../../model/secret.js';
+import { loginIn } from '../../../model/url-login.js';
 import type { ValueMap } from '../../../model/value.js';
 import { listAt, textAt } from '../objects/fields.js';
 import { flagValue, readFlags, type Flags } from './flags.js';
@@ -38,7 +39,10 @@ export function sourceOf(inputs: ValueMap): Source | undefined {
   }
   const isRegistry = url.protocol === 'oci:';
   const shown = [['chart'], ...(isRegistry && !isUrl ? [['repository', 'url']] : [])];
-  const path = shown.find((it) => holdsSecret(valueAt(inputs, it) ?? null));
+  // A login makes its URL secret, and helm is given the two apart.
+  const path = shown.find(
+    (it) => holdsSecret(valueAt(inputs, it) ?? null) && !hasLogin(inputs, it),
+  );
   if (path) {
     const message = 'This cannot be a secret, since helm takes it only on its command line.';
     throw failure('secret-on-command-line', message, { path });
@@ -47,6 +51,10 @@ export function sourceOf(inputs: ValueMap): Source | undefined {
   if (!isRegistry) return { kind: 'repository', url, name, version, flags };
   if (!isUrl) url.pathname = `${url.pathname.replace(/\/$/, '')}/${name}`;
   return { kind: 'registry', url, name: /[:@]/.test(name) ? undefined : name, version, flags };
+}
+
+export function hasLogin(inputs: ValueMap, path: Path): boolean {
+  return loginIn(textAt(inputs, ...path) ?? '') !== undefined;
 }
 
 function parseUrl(text: string, input: string): URL {

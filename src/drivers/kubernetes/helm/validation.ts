@@ -7,10 +7,12 @@ import { conceal, concealAt, holdsSecret, isKnown, isNull } from '../../../model
 import { isList, isMap, mapOf, Unknown, type Value, type ValueMap } from '../../../model/value.js';
 import { listAt, mapAt, plainAt, textAt } from '../objects/fields.js';
 import { objectionTo, privateFlags, releaseFlags, repositoryFlags } from './flags.js';
-import { sourceOf } from './source.js';
+import { hasLogin, sourceOf } from './source.js';
 import { readValues } from './values.js';
 
 type Test = (value: Value) => boolean;
+
+const urls: readonly Path[] = [['chart'], ['repository', 'url'], ['helm', 'source']];
 
 const isText: Test = (value) => typeof value === 'string';
 const matches =
@@ -54,7 +56,7 @@ export function validateRelease(subject: Subject, given: ValueMap): ValueMap {
   );
   const secrets = secretTexts(values?.merged ?? null);
   return {
-    ...concealAt(inputs, passwords),
+    ...concealAt(inputs, [...passwords, ...urls.filter((path) => hasLogin(inputs, path))]),
     ...(secrets.length > 0 && { secrets: conceal(secrets) }),
   };
 }
