@@ -1,6 +1,6 @@
 import { Redactor, secretTexts, shortestSecret } from '../../model/redaction.js';
 import { conceal } from '../../model/secret.js';
-import { mapChildren, redactedText, type Value } from '../../model/value.js';
+import { isMap, mapChildren, member, redactedText, type Value } from '../../model/value.js';
 import type { Edit } from './editing.js';
 
 /** A shorter secret is part of other text by chance, so only a whole copy of it counts. */
@@ -29,11 +29,28 @@ export function copyConcealer(secrets: Value): Edit {
 const credentialAttribute =
   /(^|_)(password|passphrase|secret|token|credentials|(secret|private|api|access|client)_key(_pem)?)$/;
 
-/** For where a file does not say what is sensitive: conceals texts under a credential's name. */
+/** `DB_PASSWORD`, `db-password` and `dbPassword` are all `db_password`. */
+function namesCredential(name: string): boolean {
+  return credentialAttribute.test(name.replace(/[-.]|(?<=[a-z\d])(?=[A-Z])/g, '_').toLowerCase());
+}
+
+/** A switch such as `USE_TOKEN` is none, and would have each other `true` concealed as its copy. */
+function isCredential(name: string, text: string): boolean {
+  return namesCredential(name) && !/^(true|false|)$/i.test(text);
+}
+
+/**
+ * For where a file does not say what is sensitive: conceals texts under a credential's name. An
+ * environment may also be a list, of `NAME=text` or of maps with a `name` and a `value`.
+ */
 export function concealUnmarked(value: Value, name = ''): Value {
-  if (typeof value === 'string' && value !== '' && credentialAttribute.test(name))
-    return conceal(value);
+  if (typeof value === 'string') {
+    const [, variable = '', text = ''] = /^(\w+)=(.*)$/s.exec(value) ?? [];
+    return isCredential(name, value) || isCredential(variable, text) ? conceal(value) : value;
+  }
+  const label = isMap(value) ? member(value, 'name') : undefined;
   return mapChildren(value, (child, step) => {
+    if (step === 'value' && typeof label === 'string') return concealUnmarked(child, label);
     const isWrapper = typeof step === 'number' || step === 'constant_value';
     return concealUnmarked(child, isWrapper ? name : step);
   });

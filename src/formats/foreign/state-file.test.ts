@@ -34,3 +34,16 @@ it('conceals marked paths, sets with a marked item, and what is named like a cre
   const [resource] = readJson(stateOf([{ attributes, sensitive_attributes }])).resources;
   expect(reveal(resource?.after ?? {}).paths).toEqual([['list', 1], ['set'], ['password']]);
 });
+
+it("conceals a credential's name in any spelling, and in an environment's list", () => {
+  const hidden = { DB_PASSWORD: 'a', 'api-key': 'b', clientSecret: 'c', 'db.token': 'd' };
+  const open = { BYPASS: 'e', USE_TOKEN: 'true', SECRET_NAME: 'f' };
+  const env = [{ name: 'DB_PASSWORD', value: 'g' }, 'API_TOKEN=h', 'STAGE=i', 'TOKEN='];
+  const attributes = { variables: { ...hidden, ...open }, env };
+  const [resource] = readJson(stateOf([{ attributes }])).resources;
+  expect(reveal(resource?.after ?? {}).paths).toEqual([
+    ...Object.keys(hidden).map((name) => ['variables', name]),
+    ['env', 0, 'value'],
+    ['env', 1],
+  ]);
+});
