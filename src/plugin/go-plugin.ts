@@ -1,6 +1,7 @@
 import { failure, messageOf } from '../model/diagnostic.js';
 import { CallError, Channel } from './grpc.js';
 import { PluginProcess, within, type Command } from './process.js';
+import { quoteLine } from './quotation.js';
 
 export interface GoPluginOptions extends Command {
   /** How messages name it: `The provider hashicorp/aws`. */
@@ -96,7 +97,7 @@ export function parseHandshake(
 ): { protocol: number; path: string } {
   const [core, version, network, path, transport] = line.split('|');
   if (core !== '1' || !path) {
-    throw new Error(`its first line is no handshake: ${JSON.stringify(line.slice(0, 200))}`);
+    throw new Error(`its first line is no handshake: ${quoteLine(line)}`);
   }
   const protocol = Number(version);
   if (!protocols.includes(protocol)) {

@@ -3,6 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { Lines } from './lines.js';
+import { Tail } from './quotation.js';
 
 export interface Command {
   readonly executable: string;
@@ -28,7 +30,8 @@ folder=$1; shift
 exec "$@" 3<&-`;
 
 const keptOutput = 64 * 1024;
-const longestLine = 1024 * 1024;
+/** A line may be a whole JSON document. */
+const longestLine = 256 * 1024 * 1024;
 
 /** A socket's path may have 103 bytes on macOS, and the folder and file name take about 40. */
 const longestTemporaryRoot = 60;
@@ -43,7 +46,7 @@ export class PluginProcess {
   /** Settles, with how it ended, once the process and its socket folder are gone. */
   readonly ended: Promise<string>;
   readonly #child: ChildProcess;
-  #errorOutput = '';
+  readonly #errorOutput = new Tail(keptOutput);
 
   /** `prepare` is given a private folder whose path is short enough for a socket. */
   constructor(prepare: (socketFolder: string) => Command, onLine?: LineListener) {
@@ -59,7 +62,7 @@ export class PluginProcess {
     // A child that ends without reading it all says why by itself.
     this.#child.stdin?.on('error', () => {}).end(input);
     this.#child.stderr?.setEncoding('utf8').on('data', (chunk: string) => {
-      this.#errorOutput = (this.#errorOutput + chunk).slice(-keptOutput);
+      this.#errorOutput.add(chunk);
     });
     if (onLine) this.#relay(onLine);
     this.ended = this.#awaitEnd().finally(() => rmSync(folder, { recursive: true, force: true }));
@@ -68,7 +71,7 @@ export class PluginProcess {
 
   /** The end of what the process wrote on stderr. */
   get errorOutput(): string {
-    return this.#errorOutput;
+    return this.#errorOutput.text;
   }
 
   /** Asks the process to stop, as Ctrl-C would. */
@@ -123,20 +126,12 @@ export class PluginProcess {
   }
 }
 
-/** Hears each line of a stream, the unfinished last one too. An endless line comes in pieces. */
+/** Hears each line of a stream, the unfinished last one too. */
 export function forEachLine(stream: Readable, hear: (line: string) => void): void {
-  let unfinished = '';
-  const flush = (): void => {
-    if (unfinished !== '') hear(unfinished);
-    unfinished = '';
-  };
-  stream.setEncoding('utf8').on('data', (chunk: string) => {
-    const lines = (unfinished + chunk).split(/\r?\n/);
-    unfinished = lines.pop() ?? '';
-    for (const line of lines) hear(line);
-    if (unfinished.length > longestLine) flush();
-  });
-  stream.on('end', flush).on('close', flush);
+  const lines = new Lines(hear, longestLine);
+  const end = (): void => lines.end();
+  stream.setEncoding('utf8').on('data', (chunk: string) => lines.write(Buffer.from(chunk)));
+  stream.on('end', end).on('close', end);
 }
 
 /** The promise's value, or undefined if it takes longer than this. */

@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { systemCodeOf } from '../../model/diagnostic.js';
-import { Lines } from './lines.js';
+import { Lines } from '../../plugin/lines.js';
 
 const scratch = Buffer.allocUnsafe(64 * 1024);
 

@@ -2,6 +2,7 @@ import { failure, messageOf, type TopoplanError } from '../../model/diagnostic.j
 import { lastWords } from '../../plugin/go-plugin.js';
 import { CallError, Channel, unimplemented } from '../../plugin/grpc.js';
 import { PluginProcess, within } from '../../plugin/process.js';
+import { quoteLine } from '../../plugin/quotation.js';
 import type { Surroundings } from '../analyzer.js';
 import { decodeFailures, servicePath, type Failure, type Method } from './wire.js';
 
@@ -32,7 +33,7 @@ export class Connection {
     }
     const port = /^\d{1,5}$/.test(line) ? Number(line) : 0;
     if (port < 1 || port > 65_535) {
-      throw this.#failure(`Its first line is no port: ${JSON.stringify(line.slice(0, 200))}.`);
+      throw this.#failure(`Its first line is no port: ${quoteLine(line)}.`);
     }
     const channel = await Channel.open({ host: '127.0.0.1', port }).catch(async (thrown) => {
       throw await this.#breakdown(`The connection to its port ${port} failed`, thrown);

@@ -3,6 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { failure } from '../../../model/diagnostic.js';
 import { withPrivateFolder } from '../../../plugin/private-folder.js';
+import { Tail } from '../../../plugin/quotation.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -58,11 +59,10 @@ export class Workspace {
       detached: true,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
-    let [output, errors, ending] = ['', '', ''];
+    let [output, ending] = ['', ''];
+    const errors = new Tail(keptErrorOutput);
     child.stdout.setEncoding('utf8').on('data', (chunk: string) => (output += chunk));
-    child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
-      errors = (errors + chunk).slice(-keptErrorOutput);
-    });
+    child.stderr.setEncoding('utf8').on('data', (chunk: string) => errors.add(chunk));
     const kill = (): void => {
       child.kill('SIGKILL');
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
@@ -83,7 +83,7 @@ export class Workspace {
     signal.removeEventListener('abort', cancel);
     for (const timer of timers) clearTimeout(timer);
     if (outcome === 0 || (mayFail && !ending)) return output;
-    throw stopped(ending || `failed: ${complaintIn(errors) || String(outcome)}`);
+    throw stopped(ending || `failed: ${complaintIn(errors.text) || String(outcome)}`);
   }
 
   /** An exec plugin needs the user's own variables, but none of them may steer helm. */

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failure, messageOf } from '../../../model/diagnostic.js';
 import type { Ending } from '../ending.js';
-import { Lines } from '../lines.js';
+import { Lines } from '../../../plugin/lines.js';
 import { awaitLeader } from '../process-group.js';
 import type { Variables } from '../site.js';
 

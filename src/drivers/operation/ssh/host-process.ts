@@ -1,7 +1,7 @@
 import { failure } from '../../../model/diagnostic.js';
 import { within } from '../deadline.js';
 import type { Ending } from '../ending.js';
-import { Lines } from '../lines.js';
+import { Lines } from '../../../plugin/lines.js';
 import type { Script } from '../site.js';
 import { answerCall } from './host-ctx.js';
 import type { HostFolder } from './host-folder.js';

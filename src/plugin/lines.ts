@@ -1,17 +1,17 @@
 const newline = 0x0a;
 
-const longestLine = 1024 * 1024;
-
 /**
  * Gathers bytes into lines. A line is passed on whole or not at all, since a secret that had been
  * cut in two could not be redacted.
  */
 export class Lines {
   readonly #onLine: (line: string) => void;
+  readonly #longest: number;
   #parts: Buffer[] = [];
   #size = 0;
 
-  constructor(onLine: (line: string) => void) {
+  constructor(onLine: (line: string) => void, longest = 1024 * 1024) {
+    this.#longest = longest;
     this.#onLine = onLine;
   }
 
@@ -31,12 +31,12 @@ export class Lines {
 
   #keep(bytes: Buffer): void {
     this.#size += bytes.length;
-    if (this.#size <= longestLine) this.#parts.push(Buffer.from(bytes));
+    if (this.#size <= this.#longest) this.#parts.push(Buffer.from(bytes));
   }
 
   #emit(): void {
     const line =
-      this.#size > longestLine
+      this.#size > this.#longest
         ? `(a line of ${this.#size} bytes is not shown)`
         : Buffer.concat(this.#parts).toString().replace(/\r$/, '');
     this.#parts = [];
