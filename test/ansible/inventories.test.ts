@@ -59,6 +59,14 @@ describeWith(['remote'], 'inventories', () => {
   it.each([
     ['written out', gatedAgent],
     ['in a hidden input', '{get_input: agent}'],
+    [
+      'or may have by a secret',
+      '{user: me, key: id, extra: {fabric_env: {get_secret: [env, all]}}}',
+    ],
+    [
+      'or may have by an attribute',
+      '{user: me, key: id, extra: {fabric_env: {get_attribute: [SELF, env]}}}',
+    ],
   ])('refuses to go straight to a host whose agent has a jump host, %s', async (_, agent) => {
     const project = ansibleProject(
       `inputs:
@@ -76,6 +84,7 @@ node_templates:
 `,
       { 'site.yml': play('raw: echo ran') },
     );
+    project.environment['TOPOPLAN_SECRET_env'] = '{"all": {"gateway": "localhost"}}';
     expect((await project.run('plan')).stderr).toContain("Ansible through an agent's gateway");
     project.edit('blueprint.yaml', 'site.yml', 'site.yml, ssh_common_args: -J localhost');
     await project.must('plan');

@@ -6,7 +6,7 @@ import { member } from '../../model/value.js';
 import type { Site } from '../binder.js';
 import { filledMembers, isEmpty, partAt, peek } from '../written/preview.js';
 import type { MappingContext } from '../mapping.js';
-import { hasJumpHost } from '../ssh/agent.js';
+import { mayHaveJumpHost } from '../ssh/agent.js';
 import { argumentOf, taskOf } from './arguments.js';
 
 /** One host of an inventory, which a node stands for. */
@@ -14,7 +14,7 @@ export interface Host {
   readonly node: string;
   /** A task's `host` input. */
   readonly entry: ExpressionMap;
-  /** Whether its node names a jump host, of which `entry` says nothing. */
+  /** Whether its node may name a jump host, of which `entry` says nothing. */
   readonly needsProxy: boolean;
 }
 
@@ -37,7 +37,7 @@ export function hostOf(site: Site, context: MappingContext): Host | undefined {
     hostname: given('hostname', () => named.id),
     config: given('host_config', () => configOf(machine, site)),
   };
-  const needsProxy = isEmpty(argumentOf(site, 'host_config').value) && hasJumpHost(machine);
+  const needsProxy = isEmpty(argumentOf(site, 'host_config').value) && mayHaveJumpHost(machine);
   return { node: named.address.node, entry, needsProxy };
 }
 

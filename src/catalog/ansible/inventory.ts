@@ -63,7 +63,7 @@ export function requireRoute(site: Site, hosts: readonly Host[]): void {
   ];
   if (given.some((it) => !isEmpty(it))) return;
   throw failure('unsupported-operation', "Ansible through an agent's gateway is not supported.", {
-    hint: `To reach ${describeHosts(hidden)}, give the operation ssh_common_args with a ProxyCommand or ProxyJump.`,
+    hint: `To reach ${describeHosts(hidden)}, give the operation ssh_common_args with a ProxyCommand or ProxyJump. If there is no gateway, write agent_config and its fabric_env as maps.`,
   });
 }
 

@@ -6,6 +6,7 @@ import { pythonText } from '../../model/python-text.js';
 import type { Instance, Operation } from '../../model/topology.js';
 import { meaningOf, member } from '../../model/value.js';
 import { operationsOf } from '../instance-operations.js';
+import { isLate } from '../written/preview.js';
 import { hostNaming } from './credentials.js';
 import { firstOf, isUnset, knownOf, visibleMembers, withoutUnset } from './members.js';
 
@@ -30,8 +31,11 @@ function declaredBy(host: Instance, name: string): Expression {
   return firstOf(...places.map((place) => partOf('lookup', host.properties, [...place, name])));
 }
 
-export function hasJumpHost(host: Instance): boolean {
-  return !isUnset(visibleMembers(declaredBy(host, 'fabric_env'))?.['gateway']);
+/** Options that come whole from a secret or an attribute may name one. */
+export function mayHaveJumpHost(host: Instance): boolean {
+  const declared = declaredBy(host, 'fabric_env');
+  const options = visibleMembers(declared);
+  return options ? !isUnset(options['gateway']) : isLate(declared);
 }
 
 export function agentOf(host: Instance): Agent {
@@ -42,9 +46,9 @@ export function agentOf(host: Instance): Agent {
     });
   }
 
-  const isLate = describesItself(host);
+  const isSelfDescribed = describesItself(host);
   const own = (...path: string[]): Expression =>
-    isLate
+    isSelfDescribed
       ? new Call('own_attribute', [formatInstance(host.address), ...path])
       : partOf('lookup', host.properties, path);
   const option = (name: string): Expression => firstOf(...places.map((it) => own(...it, name)));
