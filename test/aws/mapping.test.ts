@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { component } from '../composition/projects.js';
+import { blueprint } from '../support/project.js';
 import { describeOnAws } from './account.js';
 
 interface Vpcs {
@@ -18,6 +20,23 @@ ${more}`;
 const plain = '{ CidrBlock: 10.0.0.0/16 }';
 
 describeOnAws('a mapped node', (account) => {
+  it("takes a tag from another deployment's capability", async () => {
+    const ours = account.withNodes(
+      vpc(plain, `  org: ${component('org', 'id: org')}\n`).replace(
+        '7',
+        '{ get_capability: [org, team] }',
+      ),
+      {
+        'org/blueprint.yaml': blueprint(
+          [],
+          'node_templates: { none: { type: cloudify.nodes.Root } }\ncapabilities: { team: { value: red } }\n',
+        ),
+      },
+    );
+    const [change] = (await ours.plan()).resource_changes;
+    expect(change?.change.after).toMatchObject({ tags: { team: 'red' } });
+  });
+
   it("has the plugin's tags, changes in place, and can be referred to", async () => {
     const ours = account.withNodes(
       vpc(plain, 'outputs: { id: { value: { get_attribute: [vpc, aws_resource_id] } } }'),

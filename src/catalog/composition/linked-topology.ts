@@ -16,6 +16,7 @@ export async function linkTopology(topology: Topology, linker: Linker): Promise<
       ...provider,
       settings: await linker.link(provider.settings),
     })),
+    resourceTags: await linker.link(topology.resourceTags),
     outputs: await inTurn(topology.outputs, async (output) => ({
       ...output,
       value: await linker.link(output.value),
