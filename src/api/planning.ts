@@ -100,7 +100,7 @@ export async function prepare(
     get configuration() {
       return found?.compiled.configuration() ?? emptyConfiguration;
     },
-    decisions: focus ? partialDecisions(state.decisions, decisions, plan) : decisions,
+    decisions: focus ? partialDecisions(state.decisions, decisions, plan, focus) : decisions,
     time: new Date().toISOString(),
     version,
     basis: await basisOf(planning, found, options.out !== undefined),

@@ -1,4 +1,4 @@
-import { formatAddress } from '../model/address.js';
+import { formatAddress, type ResourceAddress } from '../model/address.js';
 import { failure } from '../model/diagnostic.js';
 import { sameValue } from '../model/equality.js';
 import { isEffective, type Change } from '../model/plan.js';
@@ -49,6 +49,19 @@ export function holdIfOnlyEdited(
   if (followsChange(planning, changes, resource, stored)) return undefined;
   const isEdited = change.reason?.kind === 'relocated' || !sameValue(inputs, stored.object.inputs);
   return isEdited ? hold(stored) : undefined;
+}
+
+/**
+ * Whether a plan takes away instances that its focus is on. A deposed object is no instance, and
+ * what is deleted outside the focus is only in a replacement's way.
+ */
+export function scalesIn(
+  changes: readonly Change[],
+  focus: (address: ResourceAddress) => boolean,
+): boolean {
+  return changes.some(
+    ({ action, address, prior }) => action === 'delete' && !prior?.deposed && focus(address),
+  );
 }
 
 function followsChange(

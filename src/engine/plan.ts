@@ -19,6 +19,7 @@ import { Claims } from './claims.js';
 import type { Connections } from './connections.js';
 import { findDoomed, withholdNeeded } from './doomed.js';
 import { objectionsTo } from './guards.js';
+import { scalesIn } from './holding.js';
 import { requireRecovered } from './interruptions.js';
 import { applyMoves } from './moves.js';
 import { compareOutputs, evaluateOutputs, keepRenewed } from './outputs.js';
@@ -175,7 +176,7 @@ function planOutputs(
     const planned = evaluateOutputs(desired.outputs, ledger.outputs, planner.scope, isPlanned);
     problems.push(...planned.problems);
     // Under a focus, an output that is missing from the blueprint may be an edit that has to wait.
-    const keepsAll = selection.focus && changes.every(({ action }) => action !== 'delete');
+    const keepsAll = selection.focus && !scalesIn(changes, selection.focus);
     const outputs = keepRenewed(desired.outputs, ledger.outputs, planned.outputs, planner.scope);
     return keepsAll ? { ...ledger.outputs, ...outputs } : outputs;
   }

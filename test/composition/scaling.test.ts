@@ -77,3 +77,33 @@ it('keeps the counts that were set for a Component, and inside it, when state is
   await ours.must('state', 'mv', 'module.app', 'module.shop');
   expect(await ours.must('plan')).toBe('No changes.\n');
 });
+
+it.each([
+  ['run', 'start', '--node', 'web'],
+  ['heal', 'web', '--force-reinstall'],
+  ['scale', 'web', '2'],
+])('remembers a removed Component when %s deletes a deposed object', async (...words) => {
+  const operations = `{ create: { implementation: log.sh, inputs: { note: one } }, start: log.sh, delete: delete.sh }`;
+  const web = `  web: { type: cloudify.nodes.Root, lifecycle: { create_before_destroy: true }, interfaces: { cloudify.interfaces.lifecycle: ${operations} } }\n`;
+  const shop = `  shop: ${component('inner', 'id: shop')}\n`;
+  const ours = new Project({
+    'blueprint.yaml': nodes(web, shop),
+    'log.sh': logScript,
+    'delete.sh': '#!/bin/sh\ntest -e mended\n',
+    'inner/blueprint.yaml': nodes(node('db'), zone),
+    'inner/log.sh': logScript,
+  });
+  await ours.apply();
+  await refused(ours, 1, 'apply', '--yes', '--replace', 'web');
+  expect(await ours.must('state', 'list')).toContain('deposed');
+  ours.write('mended', '');
+  ours.edit('blueprint.yaml', shop, '');
+  await ours.must(...words, '--yes');
+  expect(await ours.must('state', 'list')).not.toContain('deposed');
+  const reads = 'outputs: { zone: { value: { get_capability: [shop, zone] } } }\n';
+  const reader = new Project({
+    'blueprint.yaml': nodes('  job: { type: cloudify.nodes.Root }\n', reads),
+  });
+  reader.environment['TOPOPLAN_STATE'] = ours.path('.topoplan');
+  expect(await reader.must('plan', '-d', 'reader')).toContain('north');
+});
