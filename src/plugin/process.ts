@@ -16,7 +16,7 @@ export interface Command {
   readonly input?: string;
 }
 
-/** Hears each line that a process prints, but for the one that `firstLine` gives. */
+/** Hears each line that a process prints. */
 export type LineListener = (line: string, stream: 'stdout' | 'stderr') => void;
 
 /**
@@ -88,13 +88,8 @@ export class PluginProcess {
 
   #relay(onLine: LineListener): void {
     const { stdout, stderr } = this.#child;
-    let isFirst = true;
     if (stderr) forEachLine(stderr, (line) => onLine(line, 'stderr'));
-    if (!stdout) return;
-    forEachLine(stdout, (line) => {
-      if (!isFirst) onLine(line, 'stdout');
-      isFirst = false;
-    });
+    if (stdout) forEachLine(stdout, (line) => onLine(line, 'stdout'));
   }
 
   #readLine(): Promise<string> {

@@ -20,7 +20,7 @@ const examples = join(
 
 /** Whether the plugin's public examples are at hand, and whether to run more than a few of them. */
 export const hasExamples = existsSync(examples);
-export const runsAllExamples = hasExamples && process.env['TOPOPLAN_TEST_AWS'] === 'all';
+export const runsAllExamples = hasExamples && process.env['TOPOPLAN_TEST_ALL'] === '1';
 
 export const region = 'us-east-1';
 

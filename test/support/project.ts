@@ -51,6 +51,8 @@ export interface PlanJson {
 
 export const command = join(import.meta.dirname, '..', '..', 'dist', 'topoplan.cjs');
 
+const keptKeys = join(import.meta.dirname, 'kept-keys.cjs');
+
 /** Shared by all tests, so that each provider is hashed and asked for its schema once. */
 const cacheHome = join(pluginDir, '..', '..', 'home');
 
@@ -77,6 +79,7 @@ export async function until(condition: () => boolean): Promise<void> {
 export class Project {
   readonly folder: string;
   readonly environment: Record<string, string | undefined>;
+  readonly #keys = mkdtempSync(join(tmpdir(), 'test-keys-'));
 
   /** The folder's name has a space by default, as users' often do. */
   constructor(files: Readonly<Record<string, string>> = {}, prefix = 'topoplan project-') {
@@ -90,7 +93,9 @@ export class Project {
       TOPOPLAN_PASSPHRASE: 'correct horse',
       CHECKPOINT_DISABLE: '1',
     };
-    onTestFinished(() => rmSync(this.folder, { recursive: true, force: true }));
+    onTestFinished(() => {
+      for (const it of [this.folder, this.#keys]) rmSync(it, { recursive: true, force: true });
+    });
     for (const [path, text] of Object.entries(files)) this.write(path, text);
   }
 
@@ -147,9 +152,9 @@ export class Project {
   }
 
   #spawn(stdin: 'ignore' | 'pipe', words: readonly string[]): ChildProcess {
-    return spawn(process.execPath, [command, ...words], {
+    return spawn(process.execPath, ['--require', keptKeys, command, ...words], {
       cwd: this.folder,
-      env: this.environment,
+      env: { ...this.environment, TOPOPLAN_TEST_KEYS: this.#keys },
       stdio: [stdin, 'pipe', 'pipe'],
     });
   }

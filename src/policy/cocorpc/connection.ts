@@ -20,9 +20,13 @@ export class Connection {
 
   constructor(executable: string, surroundings: Surroundings) {
     const { environment, directory } = surroundings;
+    let hasAnnounced = false;
     this.#process = new PluginProcess(
       () => ({ executable, args: [], environment, workingDirectory: directory }),
-      (line, stream) => surroundings.log(line, stream === 'stdout' ? 'info' : 'warning'),
+      (line, stream) => {
+        if (stream === 'stdout' && !hasAnnounced) hasAnnounced = true;
+        else surroundings.log(line, stream === 'stdout' ? 'info' : 'warning');
+      },
     );
   }
 

@@ -78,18 +78,7 @@ function readEntry(
 
 async function schemaMistakes({ name, schema }: Policy, properties: Struct): Promise<Diagnostic[]> {
   if (!schema) return [];
-  const [{ Ajv }, formats] = await Promise.all([
-    import('ajv'),
-    import('ajv-formats/dist/formats.js'),
-  ]);
-  const ajv = new Ajv({
-    allErrors: true,
-    strict: false,
-    logger: false,
-    validateSchema: false,
-    meta: false,
-    formats: formats.fullFormats,
-  });
+  const ajv = (await import('./schema-checker.js')).newSchemaChecker();
   try {
     ajv.validate({ type: 'object', ...schema }, properties);
   } catch (thrown) {

@@ -31,7 +31,6 @@ export class PackServer {
       } else surroundings.log(line, stream === 'stdout' ? 'info' : 'warning');
     };
     this.#process = new PluginProcess(() => command, hear);
-    void this.#process.firstLine.then((line) => line && hear(line, 'stdout'));
     this.#channel = this.#connect(announced);
     this.#signal = surroundings.signal;
     this.#signal.addEventListener('abort', this.#abort);

@@ -39,7 +39,7 @@ export function runProgram(executable: string, run: Run, signal: AbortSignal): P
     if (how !== 'exit code 0') {
       throw scanFailure(`It ended with ${how}. ${complaintIn(lines.stderr)}`.trim());
     }
-    return { output: ((await child.firstLine) ?? '') + lines.stdout.join(''), log: lines.stderr };
+    return { output: lines.stdout.join(''), log: lines.stderr };
   });
 }
 
