@@ -8,6 +8,7 @@ const thorough = [
   'aws/applications',
   'aws/balancing',
   'aws/identity',
+  'aws/network',
   'aws/storage',
   'command/aws',
   'command/generated-scripts',

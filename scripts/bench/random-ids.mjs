@@ -22,7 +22,7 @@ node_templates:
 ${nodes.join('')}`;
 }
 
-/** The flat stack. Both peers are faster with `count` than with a block for each. */
+/** The flat stack, as users of the peers would write it. */
 export function hclOfIds(count) {
   return `resource "random_id" "id" {
   count       = ${count}
