@@ -19,6 +19,7 @@ import { prepare } from './planning.js';
 import { loadProject } from './project.js';
 import { resume } from './resume.js';
 import { holdsPlan, openPlan } from './saved-plan.js';
+import { unknownDeployment } from './unknown-deployment.js';
 
 export interface ApprovalOptions extends LockOptions {
   /** Go ahead without `confirm`. A saved plan needs neither, as it was made to be reviewed. */
@@ -70,8 +71,8 @@ function act(goal: Goal, options: ApplyOptions & TeardownOptions): Promise<Apply
     const project = await loadProject(command, { ...options, deployment });
     const purpose = goal === 'destroy' ? 'destroy' : 'apply';
     return withLock(command, project, { ...options, purpose }, async (locked) => {
-      if (goal === 'destroy' && locked.state.revision === 0 && locked.entries === 0) {
-        const message = `${project.store} has no deployment "${project.deployment}".`;
+      const message = unknownDeployment(project, locked);
+      if (goal === 'destroy' && message) {
         command.report([warning('no-state', message, { hint: 'Check -d and the store.' })]);
       }
       const connections = new Connections(command);

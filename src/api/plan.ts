@@ -9,6 +9,7 @@ import { planResult, type PlanResult } from './plan-result.js';
 import { prepare } from './planning.js';
 import { loadProject } from './project.js';
 import { savePlan } from './saved-plan.js';
+import { unknownDeployment } from './unknown-deployment.js';
 
 export interface PlanOptions extends ChangeOptions, LockOptions {
   /** Plan to delete everything. */
@@ -34,8 +35,9 @@ function look(goal: Goal, options: PlanOptions): Promise<PlanResult> {
   return withCommand(options, async (command) => {
     const project = await loadProject(command, options);
     const loaded = await readSettledState(command, project, options);
-    if (goal === 'inspect' && loaded.state.revision === 0 && loaded.entries === 0) {
-      throw failure('no-state', `${project.store} has no deployment "${project.deployment}".`, {
+    const message = unknownDeployment(project, loaded);
+    if (goal === 'inspect' && message) {
+      throw failure('no-state', message, {
         hint: 'Check -d and the store. "topoplan status" lists its deployments.',
       });
     }
